@@ -1,0 +1,1 @@
+//! A frame-tick executor.
