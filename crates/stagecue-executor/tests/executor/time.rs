@@ -1,0 +1,77 @@
+use std::time::Duration;
+
+use stagecue_executor::{Executor, TimedOut, oneshot};
+
+use crate::{FRAME, Trace};
+
+#[test]
+fn next_frame_resumes_once_a_tick() {
+    let mut executor = Executor::new();
+    let (handle, trace) = (executor.handle(), Trace::default());
+    let log = trace.clone();
+    executor.spawn(async move {
+        loop {
+            log.note(handle.now().as_millis());
+            handle.next_frame().await;
+        }
+    });
+    (0..3).for_each(|_| executor.tick(FRAME));
+    executor.settle();
+    assert_eq!(trace.take(), ["10", "20", "30"]);
+}
+
+#[test]
+fn sleep_ends_in_the_first_tick_at_or_past_its_deadline() {
+    let mut executor = Executor::new();
+    let task = executor.spawn(executor.handle().sleep(FRAME * 3));
+    let finished = [0; 3].map(|_| {
+        executor.tick(FRAME);
+        task.is_finished()
+    });
+    assert_eq!(finished, [false, false, true]);
+}
+
+#[test]
+fn a_loop_of_empty_sleeps_takes_a_frame_each() {
+    let mut executor = Executor::new();
+    let (handle, trace) = (executor.handle(), Trace::default());
+    let log = trace.clone();
+    executor.spawn(async move {
+        for lap in 0..100 {
+            log.note(lap);
+            handle.sleep(Duration::ZERO).await;
+        }
+    });
+    (0..2).for_each(|_| executor.tick(FRAME));
+    assert_eq!(trace.take(), ["0", "1"]);
+}
+
+#[test]
+fn the_longest_sleep_and_tick_do_not_overflow() {
+    let mut executor = Executor::new();
+    executor.tick(FRAME);
+    let task = executor.spawn(executor.handle().sleep(Duration::MAX));
+    executor.tick(FRAME);
+    assert!(!task.is_finished());
+    executor.tick(Duration::MAX);
+    assert!(task.is_finished());
+}
+
+#[test]
+fn timeout_withdraws_the_question() {
+    let mut executor = Executor::new();
+    let (responder, reply) = oneshot::<()>();
+    let mut task = executor.spawn(executor.handle().timeout(FRAME, reply));
+    executor.tick(FRAME);
+    assert_eq!(task.try_take(), Some(Ok(Err(TimedOut))));
+    assert!(responder.is_withdrawn());
+}
+
+#[test]
+fn work_that_ends_on_the_deadline_is_in_time() {
+    let mut executor = Executor::new();
+    let handle = executor.handle();
+    let mut task = executor.spawn(handle.timeout(FRAME, handle.sleep(FRAME)));
+    executor.tick(FRAME);
+    assert_eq!(task.try_take(), Some(Ok(Ok(()))));
+}
