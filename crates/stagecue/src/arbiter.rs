@@ -1,0 +1,335 @@
+//! Deciding between systems that all write to one thing.
+
+use std::cmp::Reverse;
+use std::fmt;
+use std::pin::Pin;
+use std::sync::Arc;
+use std::task::{Context, Poll, ready};
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use stagecue_executor::{Reply, Responder, oneshot};
+
+use crate::ids::Priority;
+
+/// Decides between systems that write to one channel, such as an animator's pose. It needs no
+/// director; `P` may be an enum of your own categories.
+///
+/// The highest priority wins. In a tie, a command that is already playing stays; otherwise the
+/// source whose name sorts first wins, and within a source its latest claim. So the order in which
+/// systems run does not matter.
+///
+/// ```
+/// use stagecue::{Arbiter, Change};
+///
+/// #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// enum Rank { Movement, Cutscene }
+///
+/// let mut facing = Arbiter::new();
+/// let claim = facing.hold("cutscene", "camera", Rank::Cutscene);
+/// facing.submit("movement", "north", Rank::Movement);
+/// assert_eq!(facing.resolve(), Some(Change::Set(&"camera")));
+///
+/// drop(claim);
+/// facing.submit("movement", "north", Rank::Movement);
+/// assert_eq!(facing.resolve(), Some(Change::Set(&"north")));
+/// ```
+///
+/// A clone, or a serde save, has the latest result and no claims: those belong to their handles.
+/// Scenes make theirs again after a load.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(bound(serialize = "T: Serialize", deserialize = "T: Deserialize<'de>"))]
+pub struct Arbiter<T, P = Priority> {
+    value: Option<T>,
+    /// The command that won the latest resolve.
+    playing: Option<(Source, u64)>,
+    claims_made: u64,
+    #[serde(skip)]
+    entries: Vec<Entry<T, P>>,
+    #[serde(skip)]
+    standings: Vec<Standing<P>>,
+}
+
+#[derive(Debug)]
+struct Entry<T, P> {
+    standing: Standing<P>,
+    serial: u64,
+    value: T,
+    /// `None` for a submission, which lasts one frame.
+    owner: Option<Responder<CommandEnd>>,
+}
+
+impl<T, P> Entry<T, P> {
+    fn is_command(&self, command: Option<&(Source, u64)>) -> bool {
+        let Standing { source, kind, .. } = &self.standing;
+        *kind == ClaimKind::Command
+            && command.is_some_and(|(from, serial)| **from == **source && *serial == self.serial)
+    }
+
+    fn end(&mut self, end: CommandEnd) {
+        if let Some(owner) = self.owner.take() {
+            owner.respond(end);
+        }
+    }
+}
+
+/// Shares or borrows its text, so that a steady frame allocates nothing.
+#[derive(Clone, Debug)]
+pub(crate) enum Source {
+    Fixed(&'static str),
+    Shared(Arc<str>),
+}
+
+impl std::ops::Deref for Source {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        match self {
+            Self::Fixed(name) => name,
+            Self::Shared(name) => name,
+        }
+    }
+}
+
+impl Serialize for Source {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Source {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Arc::deserialize(deserializer).map(Self::Shared)
+    }
+}
+
+/// How long a claim lasts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ClaimKind {
+    /// For one frame: [`Arbiter::submit`].
+    Submission,
+    /// Until it is dropped: [`Arbiter::hold`].
+    Hold,
+    /// Until it completes or loses: [`Arbiter::command`].
+    Command,
+}
+
+/// One contender in the latest resolve.
+#[derive(Clone, Debug)]
+pub struct Standing<P> {
+    source: Source,
+    priority: P,
+    kind: ClaimKind,
+}
+
+impl<P: Copy> Standing<P> {
+    /// The system, or the scene, that made the claim.
+    pub fn source(&self) -> &str {
+        &self.source
+    }
+
+    /// The claim's priority.
+    pub fn priority(&self) -> P {
+        self.priority
+    }
+
+    /// What kind of claim it was.
+    pub fn kind(&self) -> ClaimKind {
+        self.kind
+    }
+}
+
+/// What the animator should do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Change<T> {
+    /// Show this value.
+    Set(T),
+    /// Play this command from its start, and call [`Arbiter::complete`] at its end.
+    Play(T),
+    /// Nobody claims the channel any more.
+    Clear,
+}
+
+/// How a command ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum CommandEnd {
+    /// It played to its end.
+    Completed,
+    /// It was [rescinded](Arbiter::rescind), or the arbiter was dropped.
+    Rescinded,
+    /// Another claim outranked it, before it began or while it played.
+    PushedOff,
+}
+
+impl<T, P: Ord + Copy> Arbiter<T, P> {
+    /// An arbiter with no claims.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Offers a value for this frame. A loser is not told; it wins once those above it stop.
+    pub fn submit(&mut self, source: &'static str, value: T, priority: P) {
+        let (source, kind) = (Source::Fixed(source), ClaimKind::Submission);
+        let standing = Standing { source, priority, kind };
+        let serial = self.next_serial();
+        self.entries.push(Entry { standing, serial, value, owner: None });
+    }
+
+    /// Offers a value in every frame, until the claim is dropped.
+    pub fn hold(&mut self, source: &'static str, value: T, priority: P) -> Claim {
+        let serial = self.next_serial();
+        self.claim(Source::Fixed(source), serial, ClaimKind::Hold, value, priority)
+    }
+
+    /// Sends a one-shot command. It lasts until it completes, is rescinded or is outranked, and
+    /// the claim tells which. Dropping the claim rescinds it.
+    pub fn command(&mut self, source: &'static str, value: T, priority: P) -> Claim {
+        let serial = self.next_serial();
+        self.claim(Source::Fixed(source), serial, ClaimKind::Command, value, priority)
+    }
+
+    fn next_serial(&mut self) -> u64 {
+        self.claims_made = self.claims_made.wrapping_add(1);
+        self.claims_made
+    }
+
+    pub(crate) fn claim(
+        &mut self,
+        source: Source,
+        serial: u64,
+        kind: ClaimKind,
+        value: T,
+        priority: P,
+    ) -> Claim {
+        let (owner, reply) = oneshot();
+        let standing = Standing { source, priority, kind };
+        self.entries.push(Entry { standing, serial, value, owner: Some(owner) });
+        Claim { reply, end: None }
+    }
+
+    /// Reports that the command from the latest [`Change::Play`] has played to its end.
+    pub fn complete(&mut self) {
+        let playing = self.playing.as_ref();
+        let done = self.entries.extract_if(.., |entry| entry.is_command(playing));
+        done.for_each(|mut entry| entry.end(CommandEnd::Completed));
+    }
+
+    /// Takes back every claim of `source`. A scene's claims have its name as their source.
+    pub fn rescind(&mut self, source: &str) {
+        self.entries.retain(|entry| *entry.standing.source != *source);
+    }
+
+    /// Picks this frame's winner, and tells what changed, if anything. Call it once a frame, after
+    /// every system and the director's tick.
+    pub fn resolve(&mut self) -> Option<Change<&T>>
+    where
+        T: Clone + PartialEq,
+    {
+        let was_playing = self.playing.take();
+        self.rank(was_playing.as_ref());
+
+        let winner = self.entries.first();
+        let command = winner.filter(|winner| winner.standing.kind == ClaimKind::Command);
+        self.playing = command.map(|command| (command.standing.source.clone(), command.serial));
+        let differs = self.value.as_ref() != winner.map(|winner| &winner.value);
+        let changed = match command {
+            Some(command) => !command.is_command(was_playing.as_ref()),
+            None => differs || was_playing.is_some(),
+        };
+        if differs {
+            self.value = winner.map(|winner| winner.value.clone());
+        }
+
+        for loser in self.entries.iter_mut().skip(1) {
+            if loser.standing.kind == ClaimKind::Command {
+                loser.end(CommandEnd::PushedOff);
+            }
+        }
+        self.entries.retain(|entry| entry.owner.is_some());
+
+        changed.then_some(match (&self.value, &self.playing) {
+            (Some(value), Some(_)) => Change::Play(value),
+            (Some(value), None) => Change::Set(value),
+            (None, _) => Change::Clear,
+        })
+    }
+
+    fn rank(&mut self, playing: Option<&(Source, u64)>) {
+        fn key<'a, T, P: Copy + Ord>(
+            entry: &'a Entry<T, P>,
+            playing: Option<&(Source, u64)>,
+        ) -> impl Ord + use<'a, T, P> {
+            let Standing { source, priority, .. } = &entry.standing;
+            (Reverse(*priority), !entry.is_command(playing), &**source, Reverse(entry.serial))
+        }
+        self.entries.retain(|entry| !entry.owner.as_ref().is_some_and(Responder::is_withdrawn));
+        self.entries.sort_unstable_by(|a, b| key(a, playing).cmp(&key(b, playing)));
+        self.standings.clear();
+        self.standings.extend(self.entries.iter().map(|entry| entry.standing.clone()));
+    }
+
+    /// The value that won the latest resolve.
+    pub fn value(&self) -> Option<&T> {
+        self.value.as_ref()
+    }
+
+    /// Who took part in the latest resolve: the winner, then the losers from best to worst.
+    pub fn standings(&self) -> &[Standing<P>] {
+        &self.standings
+    }
+}
+
+impl<T, P> Default for Arbiter<T, P> {
+    fn default() -> Self {
+        Self { value: None, playing: None, claims_made: 0, entries: vec![], standings: vec![] }
+    }
+}
+
+impl<T: Clone, P> Clone for Arbiter<T, P> {
+    fn clone(&self) -> Self {
+        let (value, playing) = (self.value.clone(), self.playing.clone());
+        Self { value, playing, claims_made: self.claims_made, ..Self::default() }
+    }
+}
+
+/// Compares the latest results, so that a game that holds an arbiter can be compared in a test.
+impl<T: PartialEq, P> PartialEq for Arbiter<T, P> {
+    fn eq(&self, other: &Self) -> bool {
+        self.value == other.value
+    }
+}
+
+/// A hold or a command on an [`Arbiter`]. Await it, or poll its [`end`](Self::end).
+#[must_use = "dropping a claim takes it back"]
+pub struct Claim {
+    reply: Reply<CommandEnd>,
+    end: Option<CommandEnd>,
+}
+
+impl Claim {
+    /// How it ended, or `None` while it stands.
+    pub fn end(&mut self) -> Option<CommandEnd> {
+        let fresh = || Some(self.reply.try_take()?.unwrap_or(CommandEnd::Rescinded));
+        self.end = self.end.or_else(fresh);
+        self.end
+    }
+}
+
+impl Future for Claim {
+    type Output = CommandEnd;
+
+    fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<CommandEnd> {
+        let end = match self.end {
+            Some(end) => end,
+            None => ready!(Pin::new(&mut self.reply).poll(cx)).unwrap_or(CommandEnd::Rescinded),
+        };
+        Poll::Ready(*self.end.insert(end))
+    }
+}
+
+impl fmt::Debug for Claim {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Claim").finish_non_exhaustive()
+    }
+}

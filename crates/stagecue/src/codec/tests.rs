@@ -1,0 +1,116 @@
+use std::collections::{BTreeMap, HashMap};
+use std::fmt::Debug;
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::{decode, digest, encode};
+
+/// Compared as text, since NaN differs from itself.
+#[track_caller]
+fn survives<T: Serialize + DeserializeOwned + Debug>(value: T) {
+    let text = encode(&value).unwrap().to_string();
+    let back: T = decode(&serde_json::from_str(&text).unwrap()).unwrap();
+    assert_eq!(format!("{back:?}"), format!("{value:?}"), "through {text}");
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
+struct Name(String);
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+enum Tree {
+    Unit,
+    Float(f64),
+    Small(f32),
+    Big(i128, u128),
+    #[serde(rename = "$some")]
+    Disguised(char),
+    Maybe(Option<Option<Option<()>>>),
+    Named(BTreeMap<Name, Tree>),
+    Grid {
+        cells: BTreeMap<(i8, bool), Tree>,
+        spare: Option<Box<Tree>>,
+    },
+    List(Vec<Tree>),
+}
+
+fn tree() -> impl Strategy<Value = Tree> {
+    let leaf = prop_oneof![
+        Just(Tree::Unit),
+        any::<u64>().prop_map(|bits| Tree::Float(f64::from_bits(bits))),
+        proptest::num::f32::ANY.prop_map(Tree::Small),
+        any::<(i128, u128)>().prop_map(|(a, b)| Tree::Big(a, b)),
+        any::<char>().prop_map(Tree::Disguised),
+        any::<Option<Option<Option<()>>>>().prop_map(Tree::Maybe),
+    ];
+    leaf.prop_recursive(4, 32, 4, |inner| {
+        use proptest::collection::{btree_map, vec};
+        let name = r"\$(map|some|float|int)|[a-c]".prop_map(Name);
+        let cells = btree_map(any::<(i8, bool)>(), inner.clone(), 0..3);
+        prop_oneof![
+            btree_map(name, inner.clone(), 0..3).prop_map(Tree::Named),
+            (cells, proptest::option::of(inner.clone().prop_map(Box::new)))
+                .prop_map(|(cells, spare)| Tree::Grid { cells, spare }),
+            vec(inner, 0..4).prop_map(Tree::List),
+        ]
+    })
+}
+
+proptest! {
+    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), cases: 1000, ..Config::default() })]
+
+    #[test]
+    fn any_value_survives_json_text(value in tree()) {
+        survives(value);
+    }
+}
+
+#[test]
+fn what_plain_json_loses_survives() {
+    survives([f64::NAN, f64::INFINITY, f64::NEG_INFINITY, -0.0]);
+    survives((Some(()), Some(None::<u8>), None::<()>));
+    survives((i128::MIN, u128::MAX, u64::MAX as i128));
+}
+
+#[test]
+fn untagged_flattened_and_internally_tagged_types_survive() {
+    #[derive(Debug, Serialize, Deserialize)]
+    #[serde(untagged)]
+    enum Loose {
+        Number(f64),
+        Nothing(Option<()>),
+    }
+    #[derive(Debug, Serialize, Deserialize)]
+    #[serde(tag = "type")]
+    enum Tagged {
+        Row {
+            z: Loose,
+            #[serde(flatten)]
+            rest: BTreeMap<String, Loose>,
+        },
+    }
+    let rest = [("a".to_owned(), Loose::Nothing(Some(())))].into();
+    survives(Tagged::Row { z: Loose::Number(f64::NAN), rest });
+}
+
+#[test]
+fn a_value_too_deep_to_read_back_is_refused() {
+    let deep = (0..60).fold(Tree::Unit, |inner, _| Tree::List(vec![inner]));
+    assert!(encode(&deep).unwrap_err().to_string().contains("deeper than 100"));
+}
+
+#[test]
+fn the_digest_ignores_map_order_and_nothing_else() {
+    let sorted: BTreeMap<_, _> = (0..20).map(|n| (format!("{n}"), n)).collect();
+    let shuffled: HashMap<_, _> = sorted.clone().into_iter().collect();
+    assert_eq!(digest(&encode(&shuffled).unwrap()), digest(&encode(&sorted).unwrap()));
+
+    let distinct = json!([null, false, 0, 0.5, -1, "", "\0", "a", [], [[]], [1, 2], [2, 1], {},
+        {"a": 1, "b": 2}, {"a": 2, "b": 1}]);
+    let digests: BTreeMap<_, _> =
+        distinct.as_array().unwrap().iter().map(|value| (digest(value), value)).collect();
+    assert_eq!(digests.len(), 15);
+}

@@ -1,0 +1,208 @@
+//! Which listener gets which cue.
+
+use std::any::TypeId;
+use std::collections::HashMap;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::erased::{AnyCue, AnyTicket};
+use super::ticket::Seat;
+use crate::error::{Error, ErrorKind, Result};
+use crate::ids::Stage;
+
+/// In the order of precedence, for a listener that has several roles in one cue.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Role {
+    Handler,
+    Participant,
+    Observer,
+}
+
+/// Turns a ticket into one listener's message and sends it.
+pub(crate) trait Outlet {
+    fn is_closed(&self) -> bool;
+    fn send(&self, ticket: &Arc<dyn AnyTicket>, seat: Option<Seat>, tick: u64);
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct CueType {
+    pub(crate) name: &'static str,
+    pub(crate) id: TypeId,
+    pub(crate) decode: fn(&Value) -> Result<Box<dyn AnyCue>>,
+}
+
+/// One listener's interest in one type of cue.
+pub(crate) struct Route {
+    pub(crate) cue: CueType,
+    pub(crate) listener: Arc<str>,
+    /// The listener's place in the order of connection.
+    pub(crate) rank: u64,
+    pub(crate) role: Role,
+    pub(crate) stage: Option<Stage>,
+    pub(crate) outlet: Box<dyn Outlet>,
+}
+
+impl Route {
+    fn clash(&self, other: &Self) -> Option<Error> {
+        let (cue, holder) = (self.cue.name, &other.listener);
+        let what = match (self.role, other.role) {
+            _ if self.cue.name != other.cue.name => return None,
+            _ if self.cue.id != other.cue.id => return Some(name_clash(cue)),
+            (Role::Handler, Role::Handler) if self.stage == other.stage => format!(
+                "the cue `{cue}` is already handled by `{holder}`; drop that listener, give one \
+                 of them a stage, or observe the cue instead"
+            ),
+            (Role::Participant, Role::Participant) if self.listener == other.listener => format!(
+                "the cue `{cue}` already has a participant named `{holder}`; saves tell \
+                 participants apart by name, so give each its own"
+            ),
+            _ => return None,
+        };
+        Some(ErrorKind::Taken { what }.into())
+    }
+}
+
+fn name_clash(cue: &str) -> Error {
+    let what = format!("two cue types have the name `{cue}`; give each its own `Cue::NAME`");
+    ErrorKind::Taken { what }.into()
+}
+
+struct Routes {
+    cue: CueType,
+    everywhere: Vec<Rc<Route>>,
+    by_stage: HashMap<Stage, Vec<Rc<Route>>>,
+}
+
+impl Routes {
+    /// The live routes that hear `stage`, or any stage if it is `None`.
+    fn hearing(&self, stage: Option<&Stage>) -> impl Iterator<Item = &Rc<Route>> {
+        let one = stage.and_then(|stage| self.by_stage.get(stage));
+        let all = stage.is_none().then(|| self.by_stage.values()).into_iter().flatten();
+        let routes = self.everywhere.iter().chain(one.into_iter().chain(all).flatten());
+        routes.filter(|route| !route.outlet.is_closed())
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Switchboard {
+    routes: HashMap<&'static str, Routes>,
+    listeners_connected: u64,
+    connections_until_sweep: usize,
+    pub(crate) tick: u64,
+}
+
+impl Switchboard {
+    pub(crate) fn next_rank(&mut self) -> u64 {
+        self.listeners_connected += 1;
+        self.listeners_connected
+    }
+
+    /// Adds all of a listener's routes, or none.
+    pub(crate) fn connect(&mut self, new: &[Rc<Route>]) -> Result {
+        for (index, route) in new.iter().enumerate() {
+            let known = self.routes.get(route.cue.name);
+            if known.is_some_and(|known| known.cue.id != route.cue.id) {
+                return Err(name_clash(route.cue.name));
+            }
+            let others = known.into_iter().flat_map(|known| known.hearing(route.stage.as_ref()));
+            if let Some(error) = others.chain(&new[..index]).find_map(|other| route.clash(other)) {
+                return Err(error);
+            }
+        }
+        self.sweep_now_and_then();
+        for route in new {
+            let routes = self.routes.entry(route.cue.name).or_insert_with(|| Routes {
+                cue: route.cue,
+                everywhere: Vec::new(),
+                by_stage: HashMap::new(),
+            });
+            match &route.stage {
+                Some(stage) => routes.by_stage.entry(stage.clone()).or_default(),
+                None => &mut routes.everywhere,
+            }
+            .push(route.clone());
+        }
+        Ok(())
+    }
+
+    /// Forgets dropped listeners, rarely enough that a connection costs constant time on average.
+    fn sweep_now_and_then(&mut self) {
+        if let Some(fewer) = self.connections_until_sweep.checked_sub(1) {
+            self.connections_until_sweep = fewer;
+            return;
+        }
+        let mut sweep = |routes: &mut Vec<Rc<Route>>| {
+            routes.retain(|route| !route.outlet.is_closed());
+            self.connections_until_sweep += routes.len();
+            !routes.is_empty()
+        };
+        for routes in self.routes.values_mut() {
+            sweep(&mut routes.everywhere);
+            routes.by_stage.retain(|_, routes| sweep(routes));
+        }
+    }
+
+    pub(crate) fn cue_type(&self, name: &str) -> Option<CueType> {
+        self.routes.get(name).map(|routes| routes.cue)
+    }
+
+    /// Everyone who hears `cue` on `stage` (or on any stage), in the order of connection.
+    pub(crate) fn audience(&self, cue: &dyn AnyCue, stage: Option<&Stage>) -> Result<Audience> {
+        let Some(known) = self.routes.get(cue.name()) else { return Ok(Audience::default()) };
+        if known.cue.id != cue.cue_type() {
+            return Err(name_clash(cue.name()));
+        }
+        let mut routes: Vec<_> = known.hearing(stage).cloned().collect();
+        let is_local_handler = |route: &Route| route.role == Role::Handler && route.stage.is_some();
+        if stage.is_some() && routes.iter().any(|route| is_local_handler(route)) {
+            routes.retain(|route| route.role != Role::Handler || is_local_handler(route));
+        }
+        routes.sort_by_key(|route| (route.rank, route.role));
+        Ok(Audience { routes, tick: self.tick })
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Audience {
+    routes: Vec<Rc<Route>>,
+    tick: u64,
+}
+
+impl Audience {
+    pub(crate) fn in_role(&self, role: Role) -> impl Iterator<Item = &Route> {
+        self.routes.iter().map(|route| &**route).filter(move |route| route.role == role)
+    }
+
+    pub(crate) fn only(mut self, rank: u64) -> Self {
+        self.routes.retain(|route| route.rank == rank);
+        self
+    }
+
+    /// Sends a cue that nobody waits for to every listener, once each.
+    pub(crate) fn tell(&self, ticket: &Arc<dyn AnyTicket>) {
+        for listener in self.routes.chunk_by(|a, b| a.rank == b.rank) {
+            listener[0].outlet.send(ticket, None, self.tick);
+        }
+    }
+
+    /// Sends a cue that was answered without its listeners. Only observers need it, unless it lasts.
+    pub(crate) fn notify(&self, ticket: &Arc<dyn AnyTicket>) {
+        match ticket.status().origin.lasting {
+            true => self.tell(ticket),
+            false => self.ask(ticket, |_| None),
+        }
+    }
+
+    /// Sends a cue to those who have a seat, and to every other listener that observes it.
+    pub(crate) fn ask(&self, ticket: &Arc<dyn AnyTicket>, seat: impl Fn(&Route) -> Option<Seat>) {
+        for listener in self.routes.chunk_by(|a, b| a.rank == b.rank) {
+            let seated = listener.iter().find_map(|route| Some((route, Some(seat(route)?))));
+            let observing = listener.iter().find(|route| route.role == Role::Observer);
+            if let Some((route, seat)) = seated.or(observing.map(|route| (route, None))) {
+                route.outlet.send(ticket, seat, self.tick);
+            }
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! What a sent cue shares between the engine and its listeners, on any thread.
+
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::task::Waker;
+use std::time::Duration;
+
+use serde_json::Value;
+
+use crate::arena::StepKey;
+use crate::error::Error;
+use crate::ids::{RunId, Stage};
+
+/// Nothing that is kept under these locks can be left half-changed by a panic.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Where one listener's reply belongs.
+#[derive(Clone, Copy)]
+pub(crate) struct Seat {
+    pub(crate) step: StepKey,
+    pub(crate) index: usize,
+}
+
+pub(crate) enum Answer {
+    Reply(Value),
+    Invalid(Error),
+    Dropped,
+}
+
+/// Replies in their order of arrival. Each load makes a new inbox, so that a responder from
+/// before it cannot answer a restored cue.
+#[derive(Default)]
+pub(crate) struct Inbox {
+    answers: Mutex<Vec<(Seat, Answer)>>,
+    closed: AtomicBool,
+}
+
+impl Inbox {
+    pub(crate) fn swap(&self, empty: &mut Vec<(Seat, Answer)>) {
+        std::mem::swap(&mut *lock(&self.answers), empty);
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        lock(&self.answers).is_empty()
+    }
+
+    pub(crate) fn close(&self) {
+        self.closed.store(true, Ordering::Release);
+    }
+}
+
+/// Who sent a cue.
+pub(crate) struct Origin {
+    pub(crate) run: Option<RunId>,
+    pub(crate) stage: Stage,
+    pub(crate) restored: bool,
+    pub(crate) lasting: bool,
+}
+
+pub(crate) struct Status {
+    pub(crate) origin: Origin,
+    inbox: Arc<Inbox>,
+    /// How many listeners have yet to answer. Zero once the scene no longer waits.
+    awaited: AtomicUsize,
+    skipping: AtomicBool,
+    time_left: Mutex<Option<Duration>>,
+    watchers: Mutex<Vec<Waker>>,
+}
+
+impl Status {
+    pub(crate) fn new(origin: Origin, inbox: &Arc<Inbox>, awaited: usize) -> Self {
+        Self {
+            origin,
+            inbox: inbox.clone(),
+            awaited: AtomicUsize::new(awaited),
+            skipping: AtomicBool::new(false),
+            time_left: Mutex::new(None),
+            watchers: Mutex::new(Vec::new()),
+        }
+    }
+
+    pub(crate) fn is_open(&self) -> bool {
+        self.awaited.load(Ordering::Acquire) > 0
+    }
+
+    /// Whether a load, a reset or the director's drop has come since it was sent.
+    pub(crate) fn is_outdated(&self) -> bool {
+        self.inbox.closed.load(Ordering::Acquire)
+    }
+
+    pub(crate) fn is_skipping(&self) -> bool {
+        self.skipping.load(Ordering::Acquire)
+    }
+
+    pub(crate) fn set_skipping(&self, skipping: bool) {
+        self.skipping.store(skipping, Ordering::Release);
+    }
+
+    pub(crate) fn time_left(&self) -> Option<Duration> {
+        *lock(&self.time_left)
+    }
+
+    pub(crate) fn set_time_left(&self, left: Duration) {
+        *lock(&self.time_left) = Some(left);
+    }
+
+    pub(crate) fn answer(&self, seat: Seat, answer: Answer) {
+        let one_fewer = |awaited: usize| awaited.checked_sub(1);
+        if self.awaited.fetch_update(Ordering::AcqRel, Ordering::Acquire, one_fewer).is_ok() {
+            lock(&self.inbox.answers).push((seat, answer));
+        }
+    }
+
+    pub(crate) fn watch(&self, waker: &Waker) {
+        let mut watchers = lock(&self.watchers);
+        if !watchers.iter().any(|known| known.will_wake(waker)) {
+            watchers.push(waker.clone());
+        }
+    }
+
+    pub(crate) fn close(&self) {
+        self.awaited.store(0, Ordering::Release);
+        let watchers = std::mem::take(&mut *lock(&self.watchers));
+        watchers.into_iter().for_each(Waker::wake);
+    }
+}
+
+pub(crate) struct Ticket<C> {
+    pub(crate) cue: C,
+    pub(crate) status: Status,
+}

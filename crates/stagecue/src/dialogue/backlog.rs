@@ -1,0 +1,52 @@
+use std::collections::VecDeque;
+
+use serde::{Deserialize, Serialize};
+
+use super::{ChoiceOption, Line};
+use crate::{CueContext, Result, RunId, Stage, State};
+
+/// The latest lines and picks, up to [`Limits::backlog`](crate::Limits). It is saved, and a reset
+/// clears it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Backlog(VecDeque<BacklogEntry>);
+
+/// One entry of the [`Backlog`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct BacklogEntry {
+    /// The line or the pick.
+    pub said: Said,
+    /// The run in which it was said.
+    pub run: RunId,
+    /// That run's stage.
+    pub stage: Stage,
+}
+
+/// What a [`BacklogEntry`] holds.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Said {
+    /// A line that was shown or skipped.
+    Line(Line),
+    /// An option that was picked.
+    Pick(ChoiceOption),
+}
+
+impl State for Backlog {
+    const NAME: &str = "stagecue.backlog";
+}
+
+impl Backlog {
+    /// The entries, oldest first.
+    pub fn entries(&self) -> impl DoubleEndedIterator<Item = &BacklogEntry> + ExactSizeIterator {
+        self.0.iter()
+    }
+
+    pub(super) fn record(context: &mut CueContext<'_>, said: Said) -> Result {
+        let Self(entries) = context.states.get_mut()?;
+        entries.push_back(BacklogEntry { said, run: context.run, stage: context.stage.clone() });
+        entries.drain(..entries.len().saturating_sub(context.limits.backlog));
+        Ok(())
+    }
+}

@@ -1,0 +1,102 @@
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Backlog, ReadLines, Said};
+use crate::{Cue, CueContext, Identity, OnSkip, Result, Skip};
+
+/// One line of dialogue or narration. The reply says that the player is done with it.
+///
+/// ```
+/// let line = stagecue::Line::new("Halt!").speaker("Guard").variant("angry").id("gate.halt");
+/// assert_eq!(line.to_string(), "Guard: Halt!");
+/// ```
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Line {
+    // An empty field is left out, so that adding one leaves the identity of old lines as it was.
+    /// What is said.
+    pub text: String,
+    /// Who says it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub speaker: Option<String>,
+    /// How the speaker looks or sounds, such as a portrait's name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub variant: Option<String>,
+    /// Whatever else the game wants to know.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tags: Vec<String>,
+    /// A lasting name for the line.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+}
+
+impl Line {
+    /// A line with no speaker.
+    pub fn new(text: impl Into<String>) -> Self {
+        Self { text: text.into(), speaker: None, variant: None, tags: Vec::new(), id: None }
+    }
+
+    /// Sets who says it.
+    #[must_use]
+    pub fn speaker(self, speaker: impl Into<String>) -> Self {
+        Self { speaker: Some(speaker.into()), ..self }
+    }
+
+    /// Sets how the speaker looks or sounds.
+    #[must_use]
+    pub fn variant(self, variant: impl Into<String>) -> Self {
+        Self { variant: Some(variant.into()), ..self }
+    }
+
+    /// Adds a tag.
+    #[must_use]
+    pub fn tag(mut self, tag: impl Into<String>) -> Self {
+        self.tags.push(tag.into());
+        self
+    }
+
+    /// Names the line, so that it can be reworded without breaking saves or becoming unread.
+    #[must_use]
+    pub fn id(self, id: impl Into<String>) -> Self {
+        Self { id: Some(id.into()), ..self }
+    }
+}
+
+impl Cue for Line {
+    const NAME: &str = "line";
+    type Reply = ();
+
+    fn identity(&self) -> Identity {
+        self.id.as_ref().map_or_else(|| Identity::content(self), Identity::id)
+    }
+
+    fn on_skip(&self, context: &CueContext<'_>) -> OnSkip<()> {
+        let is_read = || context.states.get::<ReadLines>().is_ok_and(|read| read.contains(self));
+        if context.skip == Some(Skip::All) || is_read() { OnSkip::Answer(()) } else { OnSkip::Stop }
+    }
+
+    fn on_send(&mut self, context: &mut CueContext<'_>) -> Result {
+        if context.restored {
+            return Ok(());
+        }
+        Backlog::record(context, Said::Line(self.clone()))
+    }
+
+    fn on_reply(&self, (): &(), context: &mut CueContext<'_>) -> Result {
+        if context.skip.is_none() {
+            context.states.get_mut::<ReadLines>()?.insert(self, context.limits.read_lines);
+        }
+        Ok(())
+    }
+}
+
+/// `Speaker: text`, or the text alone.
+impl fmt::Display for Line {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.speaker {
+            Some(speaker) => write!(f, "{speaker}: {}", self.text),
+            None => f.write_str(&self.text),
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! Game time, per-frame work and the calendar.
+
+use std::time::Duration;
+
+use serde_json::Value;
+
+use super::Engine;
+use super::records::{Spent, Timer, Wait};
+use super::steps::Release;
+use crate::arena::{RunKey, StepKey};
+use crate::error::{ErrorKind, contain};
+use crate::scene::frames::FrameWork;
+use crate::scene::order::{Expiry, StepResult};
+use crate::timestamp::Timestamp;
+
+pub(super) struct Frame<G> {
+    pub(super) step: StepKey,
+    pub(super) work: Box<dyn FrameWork<G>>,
+}
+
+impl<G> Frame<G> {
+    /// Gives the step's result if this frame was its last.
+    pub(super) fn run(&mut self, dt: Duration, game: &mut G) -> Option<(StepKey, StepResult)> {
+        let ended = contain(|| self.work.frame(game, dt).then(|| self.work.state()).transpose());
+        Some((self.step, ended.transpose()?))
+    }
+}
+
+pub(super) struct Due {
+    what: Sleeper,
+    /// Whether it lay in the future when it was set. Only then does waiting for it count as a wait.
+    ahead: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Sleeper {
+    Step(StepKey),
+    Run(RunKey),
+}
+
+impl<G: 'static> Engine<G> {
+    pub(crate) fn time(&self) -> Duration {
+        self.time
+    }
+
+    pub(super) fn calendar_now(&self) -> Timestamp {
+        self.calendar_cursor.or(self.host_calendar).unwrap_or(self.saved_calendar)
+    }
+
+    pub(super) fn set_alarm(&mut self, at: Timestamp, serial: u64, what: Sleeper) {
+        self.calendar.insert((at, serial), Due { what, ahead: at > self.calendar_now() });
+    }
+
+    /// Lets time reach a step, unless its run is paused.
+    pub(super) fn start_clocks(&mut self, key: StepKey) {
+        let Some(step) = self.steps.get_mut(key) else { return };
+        if let (Wait::Cue(cue), Some(timer)) = (&step.wait, step.timer) {
+            cue.ticket.status().set_time_left(timer.left(self.time));
+        }
+        if self.runs.get(step.run).is_none_or(|run| run.paused) {
+            return;
+        }
+        let serial = step.serial;
+        if let Some(Timer::Stopped { left }) = step.timer {
+            let deadline = self.time.saturating_add(left);
+            step.timer = Some(Timer::Running { deadline });
+            self.timers.insert((deadline, serial), key);
+        }
+        match &mut step.wait {
+            Wait::Cue(_) if step.timer.is_some() => drop(self.countdowns.insert(serial, key)),
+            Wait::Frames(work, _) => {
+                self.frames.extend(work.take().map(|work| (serial, Frame { step: key, work })));
+            }
+            &mut Wait::Calendar(at) => self.set_alarm(at, serial, Sleeper::Step(key)),
+            _ => {}
+        }
+    }
+
+    pub(super) fn stop_clocks(&mut self, key: StepKey) {
+        let Some(step) = self.steps.get_mut(key) else { return };
+        if let Some(timer @ Timer::Running { deadline }) = step.timer {
+            step.timer = Some(Timer::Stopped { left: timer.left(self.time) });
+            self.timers.remove(&(deadline, step.serial));
+        }
+        match &mut step.wait {
+            Wait::Cue(_) => drop(self.countdowns.remove(&step.serial)),
+            Wait::Frames(work @ None, _) => {
+                *work = self.frames.remove(&step.serial).map(|frame| frame.work);
+            }
+            Wait::Calendar(at) => drop(self.calendar.remove(&(*at, step.serial))),
+            _ => {}
+        }
+    }
+
+    /// One frame. Work settles before timers, so work that ends on its deadline is in time.
+    pub(super) fn advance(&mut self, dt: Duration, game: &mut G) {
+        self.time = self.time.saturating_add(dt);
+        let ended: Vec<_> =
+            self.frames.values_mut().filter_map(|frame| frame.run(dt, game)).collect();
+        ended.into_iter().for_each(|(key, result)| self.settle(key, result));
+        while let Some(first) = self.timers.first_entry()
+            && first.key().0 <= self.time
+        {
+            let key = first.remove();
+            self.expire(key);
+        }
+    }
+
+    pub(super) fn expire(&mut self, key: StepKey) {
+        match self.steps.get(key).map(|step| &step.wait) {
+            Some(Wait::Timer(_, Expiry::Pass)) => self.settle(key, Ok(Value::Null)),
+            Some(&Wait::Timer(after, Expiry::TimeOut)) => {
+                self.settle(key, Err(ErrorKind::TimedOut { after }.into()));
+            }
+            Some(Wait::Cue(cue)) => {
+                let default = cue.default.clone().unwrap_or_default();
+                self.answer_for_all(key, &default, Release::Soon);
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn show_countdowns(&self) {
+        for step in self.countdowns.values().filter_map(|key| self.steps.get(*key)) {
+            if let (Wait::Cue(cue), Some(timer)) = (&step.wait, step.timer) {
+                cue.ticket.status().set_time_left(timer.left(self.time));
+            }
+        }
+    }
+
+    /// Fires what is overdue in timestamp order, with the calendar reading each deadline in turn.
+    pub(super) fn catch_up_calendar(&mut self, game: &mut G) {
+        let now = self.calendar_now();
+        // Enough for a loop that makes no headway to fail; a long backlog goes on in the next tick.
+        let budget = self.limits.steps_per_tick.saturating_mul(2);
+        for _ in 0..=budget.saturating_add(self.calendar.len() + self.run_keys.len()) {
+            let Some(first) = self.calendar.first_entry().filter(|first| first.key().0 <= now)
+            else {
+                break;
+            };
+            let ((at, _), Due { what, ahead }) = first.remove_entry();
+            self.calendar_cursor = Some(at);
+            match what {
+                Sleeper::Step(key) => {
+                    let run = self.steps.get(key).and_then(|step| self.runs.get_mut(step.run));
+                    run.filter(|_| ahead).into_iter().for_each(|run| run.spent = Spent::default());
+                    self.settle(key, Ok(Value::Null));
+                }
+                Sleeper::Run(run) => {
+                    self.starts_left = self.starts_left.saturating_add(usize::from(ahead));
+                    self.arrive(run);
+                }
+            }
+            self.release_all(game);
+        }
+        self.calendar_cursor = None;
+    }
+}

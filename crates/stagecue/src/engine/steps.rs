@@ -1,0 +1,259 @@
+//! The life of a step: opened, settled, then delivered or closed.
+
+use std::cell::RefCell;
+use std::mem;
+use std::panic::AssertUnwindSafe;
+use std::rc::Rc;
+use std::time::Duration;
+
+use futures::FutureExt;
+use serde_json::Value;
+use stagecue_executor::TaskError;
+
+use super::Engine;
+use super::jobs::Opening;
+use super::records::{Code, Foreign, Owned, Ready, StepRecord, Timer, Wait, discard};
+use crate::arena::{RunKey, StepKey, StrandKey};
+use crate::codec::encode;
+use crate::error::{Error, Place, Result, contain};
+use crate::save::format::Address;
+use crate::scene::order::{Claimant, Issue, Query, StepResult, Work};
+use crate::scene::snapshot::Turn;
+
+pub(super) type ForeignResults = Rc<RefCell<Vec<(StepKey, StepResult)>>>;
+
+/// Which queue a settled step joins.
+#[derive(Clone, Copy)]
+pub(super) enum Release {
+    Soon,
+    /// As skip's budget allows.
+    BySkip,
+}
+
+impl<G: 'static> Engine<G> {
+    pub(super) fn add_step(
+        &mut self,
+        strand_key: StrandKey,
+        serial: u64,
+        address: Address,
+        since: Duration,
+    ) -> Option<StepKey> {
+        let strand = self.strands.get_mut(strand_key)?;
+        let key = self.steps.insert(StepRecord {
+            serial,
+            run: strand.run,
+            strand: strand_key,
+            position: strand.open.len(),
+            address,
+            since,
+            port: None,
+            site: None,
+            wait: Wait::Child,
+            timer: None,
+            child: None,
+        });
+        strand.open.push(key);
+        Some(key)
+    }
+
+    /// Joins the scene's end of a step to the engine's.
+    pub(super) fn bind(&mut self, key: StepKey, issue: &Issue<G>) -> Option<RunKey> {
+        let step = self.steps.get_mut(key)?;
+        (step.port, step.site) = (issue.port.clone(), Some(issue.site));
+        step.port.as_ref()?.bind(key);
+        Some(step.run)
+    }
+
+    pub(super) fn open_step(&mut self, opening: Opening<G>, game: &mut G) {
+        let Opening { strand, address, issue } = opening;
+        if !issue.is_awaited() {
+            return discard(issue);
+        }
+        if let Some(dormant) = self.find_dormant(strand, &issue) {
+            return self.adopt_in_tick(dormant, issue);
+        }
+        let serial = self.next_serial();
+        let Some(key) = self.add_step(strand, serial, address, self.time) else { return };
+        let Some(run) = self.bind(key, &issue) else { return };
+        if let Some(result) = self.begin(key, run, issue.work, game).transpose() {
+            self.settle(key, result);
+        }
+    }
+
+    /// Starts a step's work, and gives its result if that is known at once.
+    fn begin(
+        &mut self,
+        key: StepKey,
+        run: RunKey,
+        work: Work<G>,
+        game: &mut G,
+    ) -> Result<Option<Value>> {
+        match work {
+            Work::Query(query) => return self.query(run, query, game).map(Some),
+            Work::Play(request) => return encode(&self.play(request?)?.id).map(Some),
+            Work::CheckLoan(stage) => {
+                return self.check_loan(run, &stage).map(|()| Some(Value::Null));
+            }
+            Work::Loan(stage) => {
+                let granted = self.lend(stage, key, run);
+                self.set_wait(key, Wait::Loan(granted), None);
+            }
+            Work::Timer(length, expiry) => {
+                self.set_wait(key, Wait::Timer(length, expiry), Some(length))
+            }
+            Work::Calendar(time) => self.set_wait(key, Wait::Calendar(time), None),
+            Work::Frames(work) => {
+                let mover = work.mover();
+                self.set_wait(key, Wait::Frames(Some(work), mover), None);
+            }
+            Work::Ask(cue, quorum) => self.ask(key, run, cue, quorum)?,
+            Work::Foreign(start, kind) => {
+                self.set_wait(key, Wait::Foreign(Foreign::Unstarted(Some(start)), kind), None);
+                self.offer_to_skip(key);
+                self.start_foreign(key, game);
+            }
+            Work::Strand(body) => {
+                let child = self.add_strand(run, Some(key))?;
+                self.install(child, body);
+                self.resume(child, game);
+            }
+            Work::Call(request) => {
+                let request = request?;
+                let scene = self.registry.get(&request.scene)?;
+                let body = scene.body(&request.args)?;
+                let child = self.add_strand(run, Some(key))?;
+                self.rename_strand(child, &scene.name, scene.version);
+                self.install(child, body);
+                self.resume(child, game);
+            }
+            // These are never awaited, so they do not come this way.
+            Work::Nothing | Work::Apply(_) | Work::Cleanup(_) | Work::Tell(_) | Work::Cancel(_) => {
+            }
+        }
+        Ok(None)
+    }
+
+    fn query(&mut self, run: RunKey, query: Query<G>, game: &mut G) -> StepResult {
+        let now = self.calendar_now();
+        let Some(run) = self.runs.get_mut(run) else { return Ok(Value::Null) };
+        contain(|| query(&mut Turn { game, states: &mut self.states, dice: &mut run.dice, now }))
+    }
+
+    pub(super) fn set_wait(&mut self, key: StepKey, wait: Wait<G>, time_left: Option<Duration>) {
+        self.stop_clocks(key);
+        if let Some(step) = self.steps.get_mut(key) {
+            step.timer = time_left.map(|left| Timer::Stopped { left });
+            discard(mem::replace(&mut step.wait, wait));
+            self.start_clocks(key);
+        }
+    }
+
+    pub(super) fn start_foreign(&mut self, key: StepKey, game: &mut G) {
+        let Some(step) = self.steps.get_mut(key) else { return };
+        let Wait::Foreign(foreign, _) = &mut step.wait else { return };
+        let Foreign::Unstarted(start) = foreign else { return };
+        let (Some(start), Some(strand)) = (start.take(), self.strands.get(step.strand)) else {
+            return;
+        };
+        let claimant = Claimant { scene: strand.scene.clone(), serial: step.serial };
+        match contain(|| Ok(start(game, claimant))) {
+            Ok(future) => {
+                let results = self.foreign_results.clone();
+                let task = self.foreign_executor.spawn(async move {
+                    let result =
+                        AssertUnwindSafe(future).catch_unwind().await.unwrap_or_else(|payload| {
+                            Err(Error::from_task(TaskError::from_panic(&*payload)))
+                        });
+                    results.borrow_mut().push((key, result));
+                });
+                *foreign = Foreign::Started { _task: Owned(task) };
+            }
+            Err(error) => self.settle(key, Err(error)),
+        }
+    }
+
+    pub(super) fn collect_foreign(&mut self) {
+        self.foreign_executor.settle();
+        let mut results = self.foreign_results.take();
+        // The order of wakes is not saved; the order of issue is.
+        results.sort_by_key(|(key, _)| self.steps.get(*key).map(|step| step.serial));
+        results.into_iter().for_each(|(key, result)| self.settle(key, result));
+    }
+
+    pub(super) fn settle(&mut self, key: StepKey, result: StepResult) {
+        self.settle_for(Release::Soon, key, result);
+    }
+
+    pub(super) fn settle_for(&mut self, release: Release, key: StepKey, result: StepResult) {
+        let Some(run) = self.steps.get(key).map(|step| step.run) else { return };
+        let result = result.map_err(|error| self.locate(error, key));
+        self.set_wait(key, Wait::Settled(result), None);
+        match (release, self.runs.get_mut(run)) {
+            (Release::BySkip, Some(run)) => run.held.push_back(Ready::Step(key)),
+            _ => self.ready.push_back(Ready::Step(key)),
+        }
+    }
+
+    /// Gives a settled step's result to its strand. This is the moment at which it is journalled.
+    pub(super) fn deliver(&mut self, key: StepKey, game: &mut G) {
+        let Some(StepRecord { wait: Wait::Settled(_), run, .. }) = self.steps.get(key) else {
+            return;
+        };
+        let run = *run;
+        if let Err(error) = self.spend(run).and_then(|()| self.hand_over(key)) {
+            return self.fail_run(run, error, self.place_of(key));
+        }
+        let Some(step) = self.remove_step(key) else { return };
+        if let (Some(strand), Address::Number(number), Wait::Settled(result)) =
+            (self.strands.get_mut(step.strand), step.address, step.wait)
+            && let Code::Async(_, journal) = &mut strand.code
+        {
+            journal.results.push((number, result));
+        }
+        self.resume(step.strand, game);
+    }
+
+    fn hand_over(&self, key: StepKey) -> Result {
+        match self.steps.get(key) {
+            Some(StepRecord { wait: Wait::Settled(Err(error)), .. }) if error.is_fatal() => {
+                Err(error.clone())
+            }
+            Some(StepRecord { wait: Wait::Settled(result), port: Some(port), .. }) => {
+                port.deliver(result)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Withdraws a step that its scene no longer wants.
+    pub(super) fn close_step(&mut self, key: StepKey) {
+        let Some(step) = self.remove_step(key) else { return };
+        if let Some(stage) = step.loan() {
+            self.hand_back(stage, key);
+        }
+        if let Some(child) = step.child {
+            self.remove_strand(child);
+        }
+        discard(step);
+    }
+
+    fn remove_step(&mut self, key: StepKey) -> Option<StepRecord<G>> {
+        self.stop_clocks(key);
+        let step = self.steps.remove(key)?;
+        if let Some(strand) = self.strands.get_mut(step.strand) {
+            strand.open.swap_remove(step.position);
+            let moved = strand.open.get(step.position).and_then(|key| self.steps.get_mut(*key));
+            moved.into_iter().for_each(|moved| moved.position = step.position);
+        }
+        Some(step)
+    }
+
+    pub(super) fn place_of(&self, key: StepKey) -> Option<Place> {
+        let step = self.steps.get(key)?;
+        Some(self.strands.get(step.strand)?.place(&step.address, step.site))
+    }
+
+    pub(super) fn locate(&self, error: Error, key: StepKey) -> Error {
+        error.at(self.place_of(key))
+    }
+}

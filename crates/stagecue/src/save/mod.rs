@@ -1,0 +1,111 @@
+//! A save, and the envelope that gives its format and guards its content.
+
+pub(crate) mod format;
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::Value;
+
+use self::format::SavedDirector;
+use crate::codec::digest;
+use crate::error::{Error, ErrorKind, Result};
+
+const FORMAT: u64 = 1;
+
+/// Everything that a director owns, between two ticks. Cheap to clone.
+///
+/// Write it with [`to_json`](Self::to_json), or make it a field of your own serde save, in any
+/// format. Either way, store the game's state with it.
+#[derive(Clone, PartialEq)]
+pub struct Save(pub(crate) Arc<SavedDirector>);
+
+#[derive(Serialize)]
+struct Envelope {
+    format: u64,
+    checksum: String,
+    director: Value,
+}
+
+fn checksum(director: &Value) -> String {
+    format!("{:012x}", digest(director))
+}
+
+impl Save {
+    /// The save as JSON text.
+    pub fn to_json(&self) -> String {
+        // Neither step can fail: the format has only string keys, and users' values are JSON already.
+        self.envelope().and_then(|envelope| serde_json::to_string(&envelope)).unwrap_or_default()
+    }
+
+    /// Reads what [`to_json`](Self::to_json) wrote, in this release or any earlier one.
+    ///
+    /// # Errors
+    ///
+    /// [`ErrorKind::CorruptSave`] or [`ErrorKind::NewerSave`].
+    pub fn from_json(text: &str) -> Result<Self> {
+        let parsed = serde_json::from_str(text.trim_start_matches('\u{feff}'));
+        Self::open(&parsed.map_err(|error| match error.is_eof() {
+            true => Error::corrupt(format!("it is cut off ({error})")),
+            false => Error::corrupt(format!("it is not JSON ({error})")),
+        })?)
+    }
+
+    fn envelope(&self) -> serde_json::Result<Envelope> {
+        let director = serde_json::to_value(&self.0)?;
+        Ok(Envelope { format: FORMAT, checksum: checksum(&director), director })
+    }
+
+    fn open(envelope: &Value) -> Result<Self> {
+        let Some(format @ 1..) = envelope["format"].as_u64() else {
+            return Err(Error::corrupt("it has no `format` number, so it is not a stagecue save"));
+        };
+        if format > FORMAT {
+            return Err(ErrorKind::NewerSave { format, supported: FORMAT }.into());
+        }
+        let Some(director) = envelope.get("director") else {
+            return Err(Error::corrupt("it has no `director`, so it is not a stagecue save"));
+        };
+        match envelope.get("checksum") {
+            Some(Value::Null) => {}
+            Some(sum) if *sum == checksum(director) => {}
+            _ => {
+                return Err(Error::corrupt(
+                    "its content does not match its checksum; if you edited it on purpose, set \
+                     `checksum` to null",
+                ));
+            }
+        }
+        Ok(Self(Arc::new(SavedDirector::deserialize(director).map_err(Error::corrupt)?)))
+    }
+}
+
+/// A binary format such as bincode cannot hold free-form JSON, so it gets the text.
+impl Serialize for Save {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if serializer.is_human_readable() {
+            self.envelope().map_err(serde::ser::Error::custom)?.serialize(serializer)
+        } else {
+            self.to_json().serialize(serializer)
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Save {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let stored = match deserializer.is_human_readable() {
+            true => Value::deserialize(deserializer)?,
+            false => Value::String(String::deserialize(deserializer)?),
+        };
+        // serde's own buffering, as for `flatten`, calls every format human-readable.
+        let save = stored.as_str().map_or_else(|| Self::open(&stored), Self::from_json);
+        save.map_err(serde::de::Error::custom)
+    }
+}
+
+impl fmt::Debug for Save {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.to_json())
+    }
+}

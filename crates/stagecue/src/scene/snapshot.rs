@@ -1,0 +1,148 @@
+//! Scenes that save their own state instead of keeping a journal.
+
+use std::task::Poll;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::Scene;
+use super::order::{Body, Work};
+use super::step::{Step, fallible};
+use crate::codec::{decode, encode};
+use crate::dice::Dice;
+use crate::error::Result;
+use crate::identity::{Identity, StepName};
+use crate::state::States;
+use crate::timestamp::Timestamp;
+
+/// A scene, or a part of one, that keeps no journal: it is a state machine, and a save holds its
+/// state. Interpreters are built on this, as their saves must survive edits and must not grow.
+///
+/// It makes [`Step`]s as any scene does, but keeps them and polls them with [`Step::try_take`].
+/// After a load it makes the open ones again, in [`restore`](Self::restore) or in the first
+/// [`resume`](Self::resume). A step with the same identity or [id](Step::id) as a saved one takes
+/// it up, with its time left, its roster, its journal and any reply already sent. Saved steps
+/// that are not taken up by then are dropped.
+///
+/// ```
+/// use std::task::Poll;
+/// use stagecue::{Director, Result, Scene, Snapshot, Step, Turn};
+///
+/// struct Recital {
+///     next: usize,
+///     showing: Option<Step<Result>>,
+/// }
+///
+/// impl<G: 'static> Snapshot<G> for Recital {
+///     const NAME: &str = "recital";
+///     type State = usize;
+///     type Output = ();
+///
+///     fn resume(&mut self, cx: &Scene<G>, _: &mut Turn<G>) -> Result<Poll<()>> {
+///         if let Some(showing) = &mut self.showing {
+///             let Some(shown) = showing.try_take() else { return Ok(Poll::Pending) };
+///             shown?;
+///             self.next += 1;
+///         }
+///         let Some(verse) = ["One", "Two"].get(self.next) else { return Ok(Poll::Ready(())) };
+///         self.showing = Some(cx.say("Bard", *verse).id("verse"));
+///         Ok(Poll::Pending)
+///     }
+///
+///     fn save(&self) -> Result<usize> {
+///         Ok(self.next)
+///     }
+///
+///     fn restore(&mut self, next: usize, _: &Scene<G>) -> Result {
+///         self.next = next;
+///         Ok(())
+///     }
+/// }
+///
+/// let mut director = Director::new();
+/// director.register("recital", |cx: Scene| cx.snapshot(Recital { next: 0, showing: None }))?;
+/// # Result::<()>::Ok(())
+/// ```
+pub trait Snapshot<G>: 'static {
+    /// Its name in a save. Keep it for good.
+    const NAME: &'static str;
+
+    /// What a save holds.
+    type State: Serialize + DeserializeOwned;
+
+    /// What it gives when it ends.
+    type Output: Serialize + DeserializeOwned + 'static;
+
+    /// Goes on as far as it can. Called at the start, each time one of its steps ends, and in the
+    /// first tick after a load. Take what has ended into the state before returning.
+    ///
+    /// # Errors
+    ///
+    /// An error ends it, and goes to whoever awaits it.
+    fn resume(&mut self, cx: &Scene<G>, turn: &mut Turn<'_, G>) -> Result<Poll<Self::Output>>;
+
+    /// Its state. Called only when a save is taken.
+    ///
+    /// # Errors
+    ///
+    /// An error refuses the save.
+    fn save(&self) -> Result<Self::State>;
+
+    /// Takes on a saved state, during a load and in place of the start. Effects are muted.
+    ///
+    /// Make parts and calls again here, so that the load checks their journals. Leave a step that
+    /// needs the game, such as a line that shows a variable, to `resume`.
+    ///
+    /// # Errors
+    ///
+    /// An error refuses the load.
+    fn restore(&mut self, state: Self::State, cx: &Scene<G>) -> Result;
+}
+
+/// What a [`Snapshot`] can reach directly while it runs.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Turn<'a, G> {
+    /// The game.
+    pub game: &'a mut G,
+    /// The director's state slots.
+    pub states: &'a mut States,
+    /// The run's random generator.
+    pub dice: &'a mut Dice,
+    /// The calendar time, as [`Scene::now`] gives it.
+    pub now: Timestamp,
+}
+
+pub(crate) trait AnySnapshot<G> {
+    fn resume(&mut self, cx: &Scene<G>, turn: &mut Turn<'_, G>) -> Result<Poll<Value>>;
+    fn save(&self) -> Result<Value>;
+    fn restore(&mut self, state: &Value, cx: &Scene<G>) -> Result;
+}
+
+impl<G, S: Snapshot<G>> AnySnapshot<G> for S {
+    fn resume(&mut self, cx: &Scene<G>, turn: &mut Turn<'_, G>) -> Result<Poll<Value>> {
+        match Snapshot::resume(self, cx, turn)? {
+            Poll::Ready(output) => encode(&output).map(Poll::Ready),
+            Poll::Pending => Ok(Poll::Pending),
+        }
+    }
+
+    fn save(&self) -> Result<Value> {
+        encode(&Snapshot::save(self)?)
+    }
+
+    fn restore(&mut self, state: &Value, cx: &Scene<G>) -> Result {
+        Snapshot::restore(self, decode(state)?, cx)
+    }
+}
+
+/// # Snapshots
+impl<G: 'static> Scene<G> {
+    /// Runs a [`Snapshot`] and gives its output.
+    #[track_caller]
+    pub fn snapshot<S: Snapshot<G>>(&self, snapshot: S) -> Step<Result<S::Output>> {
+        let work = Work::Strand(Body::Snapshot(Box::new(snapshot)));
+        self.step(StepName::of("snapshot", S::NAME, Identity::NONE), work, fallible)
+    }
+}

@@ -1,0 +1,168 @@
+//! Named, typed state that outlives a run and is saved with the director.
+
+use std::any::Any;
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::codec::{decode, encode};
+use crate::error::{Error, ErrorKind, Result, contain};
+
+/// State that belongs to the story rather than to one run or to the game, such as visit counts.
+///
+/// ```
+/// # use stagecue::{Director, Scene, State};
+/// #[derive(Default, serde::Serialize, serde::Deserialize)]
+/// struct Visits(u32);
+///
+/// impl State for Visits {
+///     const NAME: &str = "visits";
+/// }
+///
+/// async fn inn(cx: Scene) -> stagecue::Result {
+///     cx.state(|visits: &mut Visits| visits.0 += 1).await;
+///     Ok(())
+/// }
+///
+/// let mut director = Director::new();
+/// director.register_state::<Visits>()?;
+/// let inn = director.register("inn", inn)?;
+/// director.play(&inn)?;
+/// director.settle(&mut ());
+/// assert_eq!(director.states().get::<Visits>()?.0, 1);
+/// # stagecue::Result::Ok(())
+/// ```
+pub trait State: Default + Serialize + DeserializeOwned + 'static {
+    /// Its name in a save. Keep it for good.
+    const NAME: &'static str;
+
+    /// Called during a load or a reset, on the new value, with the value that it will replace.
+    ///
+    /// This is the place to carry over what is not saved, and to check what is.
+    ///
+    /// # Errors
+    ///
+    /// An error refuses the load.
+    fn loaded(&mut self, previous: &Self) -> Result {
+        let _ = previous;
+        Ok(())
+    }
+}
+
+trait AnyState: Any {
+    fn encode(&self) -> Result<Value>;
+    fn successor(&self, saved: Option<&Value>) -> Result<Box<dyn AnyState>>;
+}
+
+impl<T: State> AnyState for T {
+    fn encode(&self) -> Result<Value> {
+        contain(|| encode(self)).map_err(naming::<T>)
+    }
+
+    fn successor(&self, saved: Option<&Value>) -> Result<Box<dyn AnyState>> {
+        let next = contain(|| {
+            let mut next = saved.map_or_else(|| Ok(T::default()), decode).map_err(naming::<T>)?;
+            next.loaded(self)?;
+            Ok(next)
+        });
+        Ok(Box::new(next.map_err(Error::into_mismatch)?))
+    }
+}
+
+fn naming<T: State>(error: Error) -> Error {
+    match error.kind() {
+        ErrorKind::BadValue { reason } => {
+            ErrorKind::BadValue { reason: format!("state slot `{}`: {reason}", T::NAME) }.into()
+        }
+        _ => error,
+    }
+}
+
+/// A director's [`State`] slots.
+pub struct States {
+    slots: BTreeMap<&'static str, Box<dyn AnyState>>,
+    /// Loaded but not registered. Kept, so that the next save loses nothing.
+    unclaimed: BTreeMap<String, Value>,
+}
+
+impl States {
+    pub(crate) fn new() -> Self {
+        Self { slots: BTreeMap::new(), unclaimed: BTreeMap::new() }
+    }
+
+    /// The slot of type `T`.
+    ///
+    /// # Errors
+    ///
+    /// [`ErrorKind::NotRegistered`] unless it was [registered](crate::Director::register_state).
+    pub fn get<T: State>(&self) -> Result<&T> {
+        let slot = self.slots.get(T::NAME).and_then(|slot| (&**slot as &dyn Any).downcast_ref());
+        slot.ok_or_else(not_registered::<T>)
+    }
+
+    /// The slot of type `T`, to change it.
+    ///
+    /// # Errors
+    ///
+    /// As for [`get`](Self::get).
+    pub fn get_mut<T: State>(&mut self) -> Result<&mut T> {
+        let slot = self.slots.get_mut(T::NAME);
+        let slot = slot.and_then(|slot| (&mut **slot as &mut dyn Any).downcast_mut());
+        slot.ok_or_else(not_registered::<T>)
+    }
+
+    /// For a new director's own slots, whose names cannot clash.
+    pub(crate) fn with<T: State>(mut self) -> Self {
+        self.slots.insert(T::NAME, Box::new(T::default()));
+        self
+    }
+
+    pub(crate) fn register<T: State>(&mut self) -> Result {
+        if self.get::<T>().is_ok() {
+            return Ok(());
+        }
+        if self.slots.contains_key(T::NAME) {
+            let what = format!("the state slot `{}` belongs to another type; rename one", T::NAME);
+            return Err(ErrorKind::Taken { what }.into());
+        }
+        let slot = match self.unclaimed.get(T::NAME) {
+            Some(saved) => T::default().successor(Some(saved))?,
+            None => Box::new(T::default()),
+        };
+        self.unclaimed.remove(T::NAME);
+        self.slots.insert(T::NAME, slot);
+        Ok(())
+    }
+
+    pub(crate) fn save(&self) -> Result<BTreeMap<String, Value>> {
+        let mut saved = self.unclaimed.clone();
+        for (name, slot) in &self.slots {
+            saved.insert((*name).to_owned(), slot.encode()?);
+        }
+        Ok(saved)
+    }
+
+    /// The same slots, holding what was saved.
+    pub(crate) fn successor(&self, saved: &BTreeMap<String, Value>) -> Result<Self> {
+        let slots =
+            self.slots.iter().map(|(name, slot)| Ok((*name, slot.successor(saved.get(*name))?)));
+        let unclaimed = saved.iter().filter(|(name, _)| !self.slots.contains_key(name.as_str()));
+        Ok(Self {
+            slots: slots.collect::<Result<_>>()?,
+            unclaimed: unclaimed.map(|(name, value)| (name.clone(), value.clone())).collect(),
+        })
+    }
+}
+
+fn not_registered<T: State>() -> Error {
+    ErrorKind::NotRegistered { what: format!("the state slot `{}`", T::NAME) }.into()
+}
+
+impl fmt::Debug for States {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_set().entries(self.slots.keys()).finish()
+    }
+}
