@@ -33,7 +33,7 @@ use crate::error::{Error, ErrorKind, Result, contain};
 /// director.play(&inn)?;
 /// director.settle(&mut ());
 /// assert_eq!(director.states().get::<Visits>()?.0, 1);
-/// # stagecue::Result::Ok(())
+/// # stagecue::Result::<()>::Ok(())
 /// ```
 pub trait State: Default + Serialize + DeserializeOwned + 'static {
     /// Its name in a save. Keep it for good.

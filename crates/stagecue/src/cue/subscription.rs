@@ -34,7 +34,7 @@ use crate::ids::Stage;
 ///     Subscription::new("ui").on("main").handle(Ui::Line).handle(Ui::Choice).observe(Ui::Event),
 /// )?;
 /// assert!(ui.try_next().is_none());
-/// # stagecue::Result::Ok(())
+/// # stagecue::Result::<()>::Ok(())
 /// ```
 #[must_use = "a subscription does nothing until it is connected"]
 pub struct Subscription<M> {

@@ -1,0 +1,128 @@
+//! How events are written: as JSON lines, or as plain text.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+use serde_json::Value;
+use stagecue::{Choice, Line, Request};
+
+use crate::shown::{Action, pickable};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Format {
+    JsonLines,
+    Plain,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Printed<'a> {
+    Line(&'a Line),
+    Choice(&'a Request<Choice>),
+    Action(&'a Action),
+    End(&'a Value),
+    Stopped,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+enum JsonEvent<'a> {
+    Line {
+        speaker: Option<&'a str>,
+        text: &'a str,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        variant: Option<&'a str>,
+        #[serde(skip_serializing_if = "<[_]>::is_empty")]
+        tags: &'a [String],
+    },
+    Choice {
+        options: Vec<&'a str>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        prompt: Option<&'a str>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        seconds_left: Option<f64>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        follows: Option<String>,
+    },
+    Action {
+        name: &'a str,
+        args: &'a [Value],
+    },
+    Lasting {
+        name: &'a str,
+        args: &'a [Value],
+    },
+    End {
+        value: &'a Value,
+    },
+    Stopped,
+}
+
+impl<'a> Printed<'a> {
+    pub(crate) fn print(self, format: Format) -> io::Result<()> {
+        let text = match format {
+            Format::JsonLines => serde_json::to_string(&self.json())?,
+            Format::Plain => self.plain(),
+        };
+        writeln!(io::stdout(), "{text}")
+    }
+
+    fn json(self) -> JsonEvent<'a> {
+        match self {
+            Self::Line(line) => JsonEvent::Line {
+                speaker: line.speaker.as_deref(),
+                text: &line.text,
+                variant: line.variant.as_deref(),
+                tags: &line.tags,
+            },
+            Self::Choice(choice) => JsonEvent::Choice {
+                options: pickable(choice).map(|option| option.text.as_str()).collect(),
+                prompt: choice.prompt.as_deref(),
+                seconds_left: choice.time_left().map(|left| left.as_secs_f64()),
+                follows: reminder(choice).map(Line::to_string),
+            },
+            Self::Action(Action { name, args, brought_back: true, .. }) => {
+                JsonEvent::Lasting { name, args }
+            }
+            Self::Action(Action { name, args, .. }) => JsonEvent::Action { name, args },
+            Self::End(value) => JsonEvent::End { value },
+            Self::Stopped => JsonEvent::Stopped,
+        }
+    }
+
+    pub(crate) fn plain(self) -> String {
+        printable(&match self {
+            Self::Line(line) => line.to_string(),
+            Self::Choice(choice) => menu(choice),
+            Self::Action(action) => format!("    ({})", action.caption),
+            Self::End(Value::Null) => "\nThe end.".to_owned(),
+            Self::End(Value::String(ending)) => format!("\nThe end: {ending}"),
+            Self::End(value) => format!("\nThe end: {value}"),
+            Self::Stopped => "Stopped.".to_owned(),
+        })
+    }
+}
+
+/// The line before a choice, if the player has come to the choice from a save.
+fn reminder(choice: &Request<Choice>) -> Option<&Line> {
+    choice.follows.as_ref().filter(|_| choice.is_restored())
+}
+
+fn menu(choice: &Request<Choice>) -> String {
+    let mut rows = Vec::from_iter(reminder(choice).map(Line::to_string));
+    rows.push(String::new());
+    rows.extend(choice.prompt.clone());
+    let mut number = 0;
+    for option in &choice.options {
+        number += usize::from(option.enabled);
+        rows.push(match option.enabled {
+            true => format!("  {number}. {}", option.text),
+            false => format!("  -  {} (unavailable)", option.text),
+        });
+    }
+    rows.join("\n")
+}
+
+/// Keeps a story's control characters from reaching the terminal as commands.
+pub(crate) fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{fffd}")
+}

@@ -1,0 +1,54 @@
+//! The three kinds of cue that the player shows and answers.
+
+use std::fmt::Display;
+
+use serde_json::Value;
+use stagecue::{Choice, ChoiceOption, Cue, Line, Request};
+
+use crate::args::Pick;
+
+pub(crate) enum Shown {
+    Line(Request<Line>),
+    Choice(Request<Choice>),
+    Action(Action),
+}
+
+/// Any other cue. The player cannot act it out, so it describes it and answers at once.
+pub(crate) struct Action {
+    pub(crate) name: String,
+    pub(crate) args: Vec<Value>,
+    pub(crate) caption: String,
+    /// A lasting cue that a load has brought back, for which no scene waits.
+    pub(crate) brought_back: bool,
+    pub(crate) respond: Box<dyn FnOnce()>,
+}
+
+impl Shown {
+    /// Shows a cue of a Rust scene by its `Display`, with its content as the one argument.
+    pub(crate) fn action<C: Cue<Reply = ()> + Display>(request: Request<C>) -> Self {
+        let content = serde_json::to_value(request.cue()).ok().filter(|it| !it.is_null());
+        Self::Action(Action {
+            name: C::NAME.to_owned(),
+            args: Vec::from_iter(content),
+            caption: request.cue().to_string(),
+            brought_back: request.is_restored() && !request.is_open(),
+            respond: Box::new(|| request.respond(())),
+        })
+    }
+}
+
+pub(crate) fn pickable(choice: &Choice) -> impl Iterator<Item = &ChoiceOption> {
+    choice.options.iter().filter(|option| option.enabled)
+}
+
+/// The key that `pick` stands for, or `None` for a timeout. The error says why it does not fit.
+pub(crate) fn key_for(pick: Pick, choice: &Request<Choice>) -> Result<Option<String>, String> {
+    match pick {
+        Pick::TimeOut if choice.time_left().is_some() => Ok(None),
+        Pick::TimeOut => Err("this choice has no time limit".to_owned()),
+        Pick::Option(number) => match pickable(choice).nth(number.get() - 1) {
+            Some(option) => Ok(Some(option.key.clone())),
+            None => Err(format!("pick from 1 to {}, not {number}", pickable(choice).count())),
+        },
+    }
+}

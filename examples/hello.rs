@@ -1,0 +1,30 @@
+//! A first cutscene: one line, one choice, and a loop that answers them.
+
+use stagecue::{Choice, Director, Line, Result, Scene, secs};
+
+async fn hello(cx: Scene) -> Result {
+    cx.say("Mara", "Hello, traveller.").await?;
+    let pick = cx.choose([("wave", "Wave"), ("bow", "Bow")]).await?;
+    cx.wait(secs(1)).await;
+    cx.say("Mara", if pick == "bow" { "How formal." } else { "Come on in." }).await
+}
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let mut director = Director::new();
+    let hello = director.register("hello", hello)?;
+    let (lines, choices) = (director.listen::<Line>()?, director.listen::<Choice>()?);
+    let run = director.play(&hello)?;
+
+    while !run.has_ended() {
+        director.tick(secs(1.0 / 60.0), &mut ());
+        if let Some(line) = lines.try_next() {
+            println!("{}", line.cue());
+            line.respond(());
+        }
+        if let Some(choice) = choices.try_next() {
+            println!("> {}", choice.options[0].text);
+            choice.pick_index(0)?;
+        }
+    }
+    Ok(())
+}
