@@ -35,13 +35,16 @@ use crate::ids::Priority;
 /// ```
 ///
 /// A clone, or a serde save, has the latest result and no claims: those belong to their handles.
-/// Scenes make theirs again after a load.
+/// Scenes make theirs again in the first tick after a load. Save the arbiter if you save the
+/// animator; otherwise start with a new one, which tells the animator everything afresh.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(bound(serialize = "T: Serialize", deserialize = "T: Deserialize<'de>"))]
 pub struct Arbiter<T, P = Priority> {
     value: Option<T>,
     /// The command that won the latest resolve.
     playing: Option<(Source, u64)>,
+    /// Whether that command is complete. After a load, this can come before its claim is back.
+    completed: bool,
     claims_made: u64,
     #[serde(skip)]
     entries: Vec<Entry<T, P>>,
@@ -205,11 +208,15 @@ impl<T, P: Ord + Copy> Arbiter<T, P> {
         let (owner, reply) = oneshot();
         let standing = Standing { source, priority, kind };
         self.entries.push(Entry { standing, serial, value, owner: Some(owner) });
+        if self.completed {
+            self.complete();
+        }
         Claim { reply, end: None }
     }
 
     /// Reports that the command from the latest [`Change::Play`] has played to its end.
     pub fn complete(&mut self) {
+        self.completed = true;
         let playing = self.playing.as_ref();
         let done = self.entries.extract_if(.., |entry| entry.is_command(playing));
         done.for_each(|mut entry| entry.end(CommandEnd::Completed));
@@ -227,6 +234,7 @@ impl<T, P: Ord + Copy> Arbiter<T, P> {
         T: Clone + PartialEq,
     {
         let was_playing = self.playing.take();
+        self.completed = false;
         self.rank(was_playing.as_ref());
 
         let winner = self.entries.first();
@@ -282,14 +290,15 @@ impl<T, P: Ord + Copy> Arbiter<T, P> {
 
 impl<T, P> Default for Arbiter<T, P> {
     fn default() -> Self {
-        Self { value: None, playing: None, claims_made: 0, entries: vec![], standings: vec![] }
+        let (entries, standings) = (Vec::new(), Vec::new());
+        Self { value: None, playing: None, completed: false, claims_made: 0, entries, standings }
     }
 }
 
 impl<T: Clone, P> Clone for Arbiter<T, P> {
     fn clone(&self) -> Self {
         let (value, playing) = (self.value.clone(), self.playing.clone());
-        Self { value, playing, claims_made: self.claims_made, ..Self::default() }
+        Self { value, playing, entries: Vec::new(), standings: Vec::new(), ..*self }
     }
 }
 

@@ -13,6 +13,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 
 use crate::error::Result;
 use crate::identity::Identity;
@@ -116,8 +117,11 @@ pub struct CueContext<'a> {
     pub run: RunId,
     /// That run's stage.
     pub stage: &'a Stage,
-    /// How that run is being skipped, if it is.
+    /// How that run is being skipped, if it is. In [`Cue::on_reply`], set only if skip gave the reply.
     pub skip: Option<Skip>,
     /// Whether the cue was first sent before the save that is being loaded.
     pub restored: bool,
+    /// What [`Cue::on_send`] leaves here is saved with the open cue, and is here again when a load
+    /// restores it. Otherwise it is null.
+    pub memo: Value,
 }

@@ -73,8 +73,8 @@ impl Roster {
     }
 
     /// Whoever gave a reply that the patched cue no longer accepts is asked again.
-    pub(crate) fn restore(quorum: Quorum, cue: &dyn AnyCue, members: &[Member]) -> Result<Self> {
-        let mut roster = Self { quorum, members: members.to_vec() };
+    pub(crate) fn restore(quorum: Quorum, cue: &dyn AnyCue, members: Vec<Member>) -> Result<Self> {
+        let mut roster = Self { quorum, members };
         for member in &mut roster.members {
             if let Standing::Replied(reply) = &member.standing
                 && !cue.accepts(reply)?
@@ -82,7 +82,8 @@ impl Roster {
                 member.standing = Standing::Waiting;
             }
         }
-        if roster.verdict(cue.name()).is_some() || (quorum == Quorum::Handler && members.len() > 1)
+        if roster.verdict(cue.name()).is_some()
+            || (quorum == Quorum::Handler && roster.members.len() > 1)
         {
             return Err(Error::mismatch("its listeners do not fit the number of replies it needs"));
         }

@@ -57,6 +57,13 @@ pub(crate) struct Origin {
     pub(crate) stage: Stage,
     pub(crate) restored: bool,
     pub(crate) lasting: bool,
+    pub(crate) memo: Value,
+}
+
+impl Origin {
+    pub(crate) fn new(run: Option<RunId>, stage: Stage) -> Self {
+        Self { run, stage, restored: false, lasting: false, memo: Value::Null }
+    }
 }
 
 pub(crate) struct Status {

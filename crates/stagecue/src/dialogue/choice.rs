@@ -164,12 +164,17 @@ impl Cue for Choice {
         if let Some(reason) = self.fault() {
             return Err(ErrorKind::BadCue { cue: Self::NAME.to_owned(), reason }.into());
         }
+        if context.restored {
+            self.follows = Option::deserialize(&context.memo).unwrap_or_default();
+            return Ok(());
+        }
         let mut entries = context.states.get::<Backlog>()?.entries();
-        self.follows = match entries.rfind(|entry| entry.run == context.run).map(|last| &last.said)
+        if let Some(Said::Line(line)) = entries.rfind(|it| it.run == context.run).map(|it| &it.said)
         {
-            Some(Said::Line(line)) => Some(line.clone()),
-            _ => None,
-        };
+            // Other stages may push it out of the backlog before a save is taken.
+            context.memo = serde_json::json!(line);
+            self.follows = Some(line.clone());
+        }
         Ok(())
     }
 

@@ -14,19 +14,19 @@ use crate::cue::CueContext;
 use crate::cue::erased::{AnyCue, AnyTicket, Erased};
 use crate::cue::lasting::LastingCue;
 use crate::cue::mailbox::Listener;
-use crate::cue::roster::{Member, Quorum, Roster, Standing};
+use crate::cue::roster::{Quorum, Roster, Standing};
 use crate::cue::subscription::Subscription;
 use crate::cue::switchboard::{Audience, CueType};
 use crate::cue::ticket::{Answer, Origin, Seat, Status};
 use crate::error::{Error, Result};
 use crate::event::Event;
 use crate::ids::{RunId, Stage};
+use crate::save::format::SavedCue;
 
-/// Whether a cue is going out for the first time, or was open in a save.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Sending {
+/// Whether a cue is going out for the first time, or was open in a save with this memo.
+enum Sending {
     New,
-    Restored,
+    Restored(Value),
 }
 
 impl<G: 'static> Engine<G> {
@@ -50,7 +50,8 @@ impl<G: 'static> Engine<G> {
             let decoded = (cue_type(cue)?.decode)(content).map_err(|error| {
                 Error::mismatch(format!("the lasting cue `{cue}` in slot `{slot}`: {error}"))
             });
-            let origin = Origin { run: None, stage: stage.clone(), restored: true, lasting: true };
+            let origin =
+                Origin { restored: true, lasting: true, ..Origin::new(None, stage.clone()) };
             Some(decoded.map(|cue| cue.seal(Status::new(origin, &self.inbox, 0))))
         };
         self.lasting.iter().filter_map(restore).collect()
@@ -66,14 +67,14 @@ impl<G: 'static> Engine<G> {
         }
         let event = event();
         let (run, heard_on) = (event.run(), event.run().map(|_| stage));
-        let origin = Origin { run, stage: stage.clone(), restored: false, lasting: false };
+        let origin = Origin::new(run, stage.clone());
         let ticket = Box::new(Erased(event)).seal(Status::new(origin, &self.inbox, 0));
         if let Ok(audience) = self.switchboard.audience(ticket.cue(), heard_on) {
             audience.tell(&ticket);
         }
     }
 
-    pub(super) fn cue_context(&mut self, run: RunKey, sending: Sending) -> Result<CueContext<'_>> {
+    pub(super) fn cue_context(&mut self, run: RunKey) -> Result<CueContext<'_>> {
         let run = self.runs.get(run).ok_or_else(|| Error::failed("the cue's run has ended"))?;
         Ok(CueContext {
             states: &mut self.states,
@@ -81,7 +82,8 @@ impl<G: 'static> Engine<G> {
             run: run.cell.id,
             stage: &run.cell.stage,
             skip: run.skip,
-            restored: sending == Sending::Restored,
+            restored: false,
+            memo: Value::Null,
         })
     }
 
@@ -93,12 +95,15 @@ impl<G: 'static> Engine<G> {
         sending: Sending,
         awaited: usize,
     ) -> Result<Arc<dyn AnyTicket>> {
-        let mut context = self.cue_context(run, sending)?;
+        let mut context = self.cue_context(run)?;
+        if let Sending::Restored(memo) = sending {
+            (context.restored, context.memo) = (true, memo);
+        }
         cue.on_send(&mut context)?;
-        let CueContext { run, skip, restored, .. } = context;
-        let (stage, slot) = (context.stage.clone(), cue.slot()?);
-        let origin = Origin { run: Some(run), stage, restored, lasting: slot.is_some() };
-        if let (Some(slot), Sending::New) = (slot, sending) {
+        let CueContext { run, stage, skip, restored, memo, .. } = context;
+        let (stage, slot) = (stage.clone(), cue.slot()?);
+        let origin = Origin { run: Some(run), stage, restored, lasting: slot.is_some(), memo };
+        if let Some(slot) = slot.filter(|_| !restored) {
             let (stage, content) = (origin.stage.clone(), cue.encode()?);
             self.lasting.insert(LastingCue { cue: cue.name().to_owned(), slot, stage, content });
         }
@@ -136,11 +141,12 @@ impl<G: 'static> Engine<G> {
         &mut self,
         key: StepKey,
         run: RunKey,
-        (cue, quorum): (Box<dyn AnyCue>, Quorum),
-        (members, left): (&[Member], Option<Duration>),
+        cue: Box<dyn AnyCue>,
+        quorum: Quorum,
+        SavedCue { members, left, memo }: SavedCue,
     ) -> Result {
         let roster = Roster::restore(quorum, &*cue, members)?;
-        let ticket = self.seal(run, cue, Sending::Restored, roster.waiting().count())?;
+        let ticket = self.seal(run, cue, Sending::Restored(memo), roster.waiting().count())?;
         self.await_replies(key, &ticket, roster, left)
     }
 
@@ -214,8 +220,11 @@ impl<G: 'static> Engine<G> {
             Answer::Dropped => Ok(Standing::Dropped),
             Answer::Invalid(error) => Err(error),
             Answer::Reply(reply) => self
-                .cue_context(run, Sending::New)
-                .and_then(|mut context| ticket.cue().on_reply(&reply, &mut context))
+                .cue_context(run)
+                .and_then(|mut context| {
+                    context.skip = context.skip.filter(|_| release == Release::Held);
+                    ticket.cue().on_reply(&reply, &mut context)
+                })
                 .map(|()| Standing::Replied(reply)),
         };
         match (standing, self.steps.get_mut(key).map(|step| &mut step.wait)) {

@@ -74,6 +74,7 @@ impl<G: 'static> Engine<G> {
     pub(crate) fn upcoming(&self) -> Upcoming {
         let calendar = self.calendar.first_key_value().map(|((at, _), _)| *at);
         let quiet = self.ready.is_empty()
+            && self.after_replies.is_empty()
             && self.startable.is_empty()
             && self.revivals.is_empty()
             && self.inbox.is_empty()

@@ -4,7 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::mem;
 
 use super::Engine;
-use super::records::{Code, Ready, RunRecord, Wait};
+use super::records::{Code, RunRecord, Wait};
+use super::steps::Release;
 use crate::arena::{RunKey, StepKey};
 use crate::error::{Error, ErrorKind, Result};
 use crate::event::Event;
@@ -97,17 +98,16 @@ impl<G: 'static> Engine<G> {
 
         settled.sort_by_key(|(turn, _)| *turn);
         for (turn, key) in settled {
-            let run = self.steps.get(key).and_then(|step| self.runs.get_mut(step.run));
-            match (turn, run) {
-                (ReleaseTurn::Held(_), Some(run)) => {
-                    run.held.push_back(Ready::Step(key));
-                    run.cell.call_attention();
-                }
-                _ => self.ready.push_back(Ready::Step(key)),
-            }
+            let release = match turn {
+                ReleaseTurn::Ready(_) => Release::Soon,
+                ReleaseTurn::Held(_) => Release::Held,
+                ReleaseTurn::AfterReplies => Release::AfterReplies,
+            };
+            self.queue(release, key);
         }
-        for key in self.run_keys.values().filter(|key| self.is_on_loan(**key)) {
-            self.runs.get(*key).inspect(|run| run.cell.call_attention());
+        for &key in self.run_keys.values() {
+            let run = self.runs.get(key).filter(|run| !run.held.is_empty() || self.is_on_loan(key));
+            run.inspect(|run| run.cell.call_attention());
         }
         Ok(misfits)
     }

@@ -67,6 +67,7 @@ pub(crate) struct Engine<G> {
     strands: Arena<OfStrand, Strand<G>>,
     steps: Arena<OfStep, StepRecord<G>>,
     ready: VecDeque<Ready>,
+    after_replies: BTreeMap<u64, StepKey>,
 
     // Indexes, so that a tick never visits a parked run. Those that give an order are keyed by
     // saved serials, so a loaded engine has the same order.
@@ -118,6 +119,7 @@ impl<G: 'static> Engine<G> {
             strands: Arena::new(),
             steps: Arena::new(),
             ready: VecDeque::new(),
+            after_replies: BTreeMap::new(),
             run_keys: BTreeMap::new(),
             stages: HashMap::new(),
             startable: BTreeMap::new(),

@@ -14,7 +14,7 @@ use crate::arena::{RunKey, StepKey, StrandKey};
 use crate::cue::roster::{Member, Quorum, Standing};
 use crate::error::{Error, Result, contain};
 use crate::registry::Registered;
-use crate::save::format::{Address, Journal, Memory, Progress};
+use crate::save::format::{Address, Journal, Memory, Progress, SavedCue};
 use crate::scene::order::{Body, Issue, Order, StepResult, Work};
 
 /// What a load leaves for its first tick, because it needs the game or a listener.
@@ -273,11 +273,12 @@ impl<G: 'static> Engine<G> {
             // The scene never saw this reply, so a patch that refuses it can simply ask again.
             (Progress::Settled { .. }, Work::Ask(cue, Quorum::Handler), _) => {
                 let handler = Member { listener: "handler".into(), standing: Standing::Waiting };
-                self.restore_cue(key, run, (cue, Quorum::Handler), (&[handler], None))?;
+                let saved = SavedCue { members: vec![handler], left: None, memo: Value::Null };
+                self.restore_cue(key, run, cue, Quorum::Handler, saved)?;
                 self.revivals.push(Revival::Resend(key));
             }
-            (Progress::Cue { members, left }, Work::Ask(cue, quorum), _) => {
-                self.restore_cue(key, run, (cue, quorum), (&members, left))?;
+            (Progress::Cue(saved), Work::Ask(cue, quorum), _) => {
+                self.restore_cue(key, run, cue, quorum, saved)?;
                 self.revivals.push(Revival::Resend(key));
             }
             (Progress::Timer { left }, Work::Timer(length, expiry), _) => {

@@ -7,7 +7,7 @@ use super::records::{Code, Ready, StepRecord, Strand, Wait};
 use crate::arena::RunKey;
 use crate::error::{Error, ErrorKind, Result, contain};
 use crate::save::format::{
-    Memory, Progress, ReleaseTurn, SavedDirector, SavedRun, SavedStep, SavedStrand,
+    Memory, Progress, ReleaseTurn, SavedCue, SavedDirector, SavedRun, SavedStep, SavedStrand,
 };
 
 /// The place in its queue of each settled step, by serial.
@@ -95,7 +95,7 @@ impl<G: 'static> Engine<G> {
         let left = step.timer.map(|timer| timer.left(self.time));
         Ok(match &step.wait {
             Wait::Settled(result) | Wait::Dormant(Progress::Settled { result, .. }) => {
-                let turn = turns.get(&step.serial).copied().unwrap_or(ReleaseTurn::Ready(0));
+                let turn = turns.get(&step.serial).copied().unwrap_or(ReleaseTurn::AfterReplies);
                 Progress::Settled { result: result.clone(), turn }
             }
             Wait::Dormant(progress) => progress.clone(),
@@ -106,7 +106,10 @@ impl<G: 'static> Engine<G> {
                 let state = work.map(|work| contain(|| work.state())).transpose()?;
                 Progress::Frames(state.unwrap_or_default())
             }
-            Wait::Cue(cue) => Progress::Cue { members: cue.roster.members.clone(), left },
+            Wait::Cue(cue) => {
+                let memo = cue.ticket.status().origin.memo.clone();
+                Progress::Cue(SavedCue { members: cue.roster.members.clone(), left, memo })
+            }
             Wait::Foreign(..) => Progress::Foreign,
             Wait::Child => Progress::Strand,
             Wait::Loan(stage) => Progress::Loan(stage.clone()),

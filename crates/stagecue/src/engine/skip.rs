@@ -6,7 +6,6 @@ use std::time::Duration;
 use serde_json::Value;
 
 use super::Engine;
-use super::cues::Sending;
 use super::records::{Spent, Timer, Wait};
 use super::steps::Release;
 use crate::arbiter::CommandEnd;
@@ -70,7 +69,7 @@ impl<G: 'static> Engine<G> {
 
     /// Asks a cue what skip should do with it, and stops skipping if that is its answer.
     fn skip_answer(&mut self, run: RunKey, ticket: &Arc<dyn AnyTicket>) -> Result<Option<Value>> {
-        let context = self.cue_context(run, Sending::New)?;
+        let context = self.cue_context(run)?;
         if context.skip.is_none() {
             return Ok(None);
         }
@@ -106,10 +105,10 @@ impl<G: 'static> Engine<G> {
         }
         match &step.wait {
             Wait::Foreign(_, ForeignKind::Command) => {
-                self.settle_for(Release::BySkip, key, encode(&CommandEnd::Completed));
+                self.settle_for(Release::Held, key, encode(&CommandEnd::Completed));
             }
             Wait::Cue(cue) => match self.skip_answer(step.run, &cue.ticket.clone()) {
-                Ok(Some(reply)) => self.answer_for_all(key, &reply, Release::BySkip),
+                Ok(Some(reply)) => self.answer_for_all(key, &reply, Release::Held),
                 Ok(None) => {}
                 Err(error) => self.settle(key, Err(error)),
             },

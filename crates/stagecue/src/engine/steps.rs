@@ -23,11 +23,13 @@ use crate::scene::snapshot::Turn;
 pub(super) type ForeignResults = Rc<RefCell<Vec<(StepKey, StepResult)>>>;
 
 /// Which queue a settled step joins.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Release {
     Soon,
-    /// As skip's budget allows.
-    BySkip,
+    /// In its run's own queue: as skip's budget allows, or once the run resumes.
+    Held,
+    /// After the replies that come before the next tick, whether or not a save collects it first.
+    AfterReplies,
 }
 
 impl<G: 'static> Engine<G> {
@@ -174,10 +176,9 @@ impl<G: 'static> Engine<G> {
 
     pub(super) fn collect_foreign(&mut self) {
         self.foreign_executor.settle();
-        let mut results = self.foreign_results.take();
-        // The order of wakes is not saved; the order of issue is.
-        results.sort_by_key(|(key, _)| self.steps.get(*key).map(|step| step.serial));
-        results.into_iter().for_each(|(key, result)| self.settle(key, result));
+        for (key, result) in self.foreign_results.take() {
+            self.settle_for(Release::AfterReplies, key, result);
+        }
     }
 
     pub(super) fn settle(&mut self, key: StepKey, result: StepResult) {
@@ -185,11 +186,16 @@ impl<G: 'static> Engine<G> {
     }
 
     pub(super) fn settle_for(&mut self, release: Release, key: StepKey, result: StepResult) {
-        let Some(run) = self.steps.get(key).map(|step| step.run) else { return };
         let result = result.map_err(|error| self.locate(error, key));
         self.set_wait(key, Wait::Settled(result), None);
-        match (release, self.runs.get_mut(run)) {
-            (Release::BySkip, Some(run)) => run.held.push_back(Ready::Step(key)),
+        self.queue(release, key);
+    }
+
+    pub(super) fn queue(&mut self, release: Release, key: StepKey) {
+        let Some(step) = self.steps.get(key) else { return };
+        match (release, self.runs.get_mut(step.run)) {
+            (Release::Held, Some(run)) => run.held.push_back(Ready::Step(key)),
+            (Release::AfterReplies, _) => drop(self.after_replies.insert(step.serial, key)),
             _ => self.ready.push_back(Ready::Step(key)),
         }
     }

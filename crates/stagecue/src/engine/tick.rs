@@ -1,5 +1,6 @@
 //! The phases of a tick.
 
+use std::mem;
 use std::time::Duration;
 
 use super::Engine;
@@ -14,6 +15,7 @@ impl<G: 'static> Engine<G> {
 
         self.revive(game);
         self.collect();
+        self.ready.extend(mem::take(&mut self.after_replies).into_values().map(Ready::Step));
         self.grant_wishes(game);
         if let Some(dt) = dt {
             self.advance(dt, game);

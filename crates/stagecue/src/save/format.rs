@@ -145,15 +145,21 @@ pub(crate) enum Progress {
     },
     Calendar(Timestamp),
     Frames(Value),
-    Cue {
-        members: Vec<Member>,
-        #[serde(default, skip_serializing_if = "is_default")]
-        left: Option<Duration>,
-    },
+    Cue(SavedCue),
     Foreign,
     Strand,
     /// The stage, if the loan was granted.
     Loan(Option<Stage>),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct SavedCue {
+    pub(crate) members: Vec<Member>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) left: Option<Duration>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) memo: Value,
 }
 
 /// A settled step's place in the director's queue, or in that of its paused or skipping run.
@@ -162,4 +168,5 @@ pub(crate) enum Progress {
 pub(crate) enum ReleaseTurn {
     Ready(usize),
     Held(usize),
+    AfterReplies,
 }

@@ -1,0 +1,125 @@
+//! Properties of saving, over seeded random scenes.
+//!
+//! `PROGRAMS=100000 cargo test --release --test random_scenes -- --nocapture` runs more of them.
+
+mod damage;
+mod host;
+mod program;
+mod scenes;
+
+use stagecue::{Backlog, ClaimKind, Result, Save};
+
+use crate::host::Host;
+use crate::program::Program;
+
+const FRAMES: usize = 24;
+
+fn programs(usual: u64) -> impl Iterator<Item = Program> {
+    let count = std::env::var("PROGRAMS").map_or(usual, |count| count.parse().unwrap());
+    (0..count).map(Program::new)
+}
+
+/// A frame has two halves, the tick and the listeners' turn. Plays from half `from` to the end.
+fn play_out(host: &mut Host, from: usize) -> Vec<Vec<String>> {
+    let mut seen: Vec<_> = (from..2 * FRAMES).map(|half| play_half(host, half)).collect();
+    // The last picks reach the backlog in the next tick.
+    seen.push(host.tick());
+    seen.push(vec![format!("{:?}", host.director.states().get::<Backlog>())]);
+    seen
+}
+
+fn play_half(host: &mut Host, half: usize) -> Vec<String> {
+    if half.is_multiple_of(2) {
+        return host.tick();
+    }
+    host.act();
+    Vec::new()
+}
+
+/// Gives how many saves it checked, or where one went wrong.
+fn check_every_frame(program: &Program) -> Result<usize, String> {
+    let describe = |error| format!("{error}");
+    let mut used = Host::new(program).map_err(describe)?;
+    let expected = play_out(&mut used, 0);
+    let final_world = used.world.clone();
+
+    let mut saver = Host::new(program).map_err(describe)?;
+    let mut rng = fastrand::Rng::with_seed(program.seed);
+    for frame in 0..FRAMES {
+        // A lazy machine shows its cue in the first tick after a load, so it is saved before a tick.
+        let save_after = 2 * frame + usize::from(program.has_lazy_machine || rng.bool());
+        for half in 2 * frame..2 * frame + 2 {
+            if play_half(&mut saver, half) != expected[half] {
+                return Err(format!("saving changed half {half}"));
+            }
+            if half != save_after {
+                continue;
+            }
+            let text = saver.director.save().map_err(describe)?.to_json();
+            let world = serde_json::to_string(&saver.world).unwrap();
+            let mut fresh = Host::new(program).map_err(describe)?;
+            let loader =
+                if rng.bool() && !used.skips_read_lines() { &mut used } else { &mut fresh };
+            let save = Save::from_json(&text).map_err(describe)?;
+            loader.load(&save, serde_json::from_str(&world).unwrap()).map_err(describe)?;
+            let rest = play_out(loader, half + 1);
+            if let Some((got, wanted)) =
+                rest.iter().zip(&expected[half + 1..]).find(|(a, b)| a != b)
+            {
+                return Err(format!(
+                    "saved after half {half}\n   got {got:#?}\nwanted {wanted:#?}"
+                ));
+            }
+            if loader.world != final_world {
+                return Err(format!("saved after half {half}, the final world differs"));
+            }
+        }
+    }
+    Ok(FRAMES)
+}
+
+#[test]
+fn a_save_at_any_frame_goes_on_as_if_it_had_never_stopped() {
+    let (mut saves, mut faults) = (0, Vec::new());
+    for program in programs(150) {
+        match check_every_frame(&program) {
+            Ok(checked) => saves += checked,
+            Err(fault) => faults.push(format!("seed {}: {fault}", program.seed)),
+        }
+    }
+    println!("{saves} saves held; {} programs broke", faults.len());
+    assert!(faults.is_empty(), "{} programs broke; the first: {}", faults.len(), faults[0]);
+}
+
+#[test]
+fn a_loaded_director_saves_what_it_loaded() -> Result {
+    for program in programs(100) {
+        let (mut original, mut loaded) = (Host::new(&program)?, Host::new(&program)?);
+        for half in 0..FRAMES {
+            play_half(&mut original, half);
+            let save = original.director.save()?;
+            loaded.director.load(&save)?;
+            assert_eq!(loaded.director.save()?, save, "seed {}, half {half}", program.seed);
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn cancelling_everything_leaves_no_lock_claim_or_run_behind() -> Result {
+    for program in programs(500) {
+        let mut host = Host::new(&program)?;
+        (0..program.seed as usize % FRAMES).for_each(|half| drop(play_half(&mut host, half)));
+        host.director.runs().iter().for_each(|run| run.cancel());
+        host.director.settle(&mut host.world);
+        host.world.pose.resolve();
+
+        let claims = host.world.pose.standings().iter();
+        let claims = claims.filter(|claim| claim.kind() != ClaimKind::Submission).count();
+        let upcoming = host.director.upcoming();
+        let left = (host.world.locks, claims, host.director.runs().len(), upcoming.frames);
+        assert_eq!(left, (0, 0, 0, false), "seed {}", program.seed);
+        assert_eq!((upcoming.timer, upcoming.calendar), (None, None), "seed {}", program.seed);
+    }
+    Ok(())
+}
