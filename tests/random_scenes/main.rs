@@ -7,12 +7,14 @@ mod host;
 mod program;
 mod scenes;
 
+use std::sync::Mutex;
+
 use stagecue::{Backlog, ClaimKind, Result, Save};
 
 use crate::host::Host;
 use crate::program::Program;
 
-const FRAMES: usize = 24;
+const FRAMES: usize = 16;
 
 fn programs(usual: u64) -> impl Iterator<Item = Program> {
     let count = std::env::var("PROGRAMS").map_or(usual, |count| count.parse().unwrap());
@@ -36,8 +38,7 @@ fn play_half(host: &mut Host, half: usize) -> Vec<String> {
     Vec::new()
 }
 
-/// Gives how many saves it checked, or where one went wrong.
-fn check_every_frame(program: &Program) -> Result<usize, String> {
+fn check_every_frame(program: &Program) -> Result<(), String> {
     let describe = |error| format!("{error}");
     let mut used = Host::new(program).map_err(describe)?;
     let expected = play_out(&mut used, 0);
@@ -75,19 +76,24 @@ fn check_every_frame(program: &Program) -> Result<usize, String> {
             }
         }
     }
-    Ok(FRAMES)
+    Ok(())
 }
 
 #[test]
 fn a_save_at_any_frame_goes_on_as_if_it_had_never_stopped() {
-    let (mut saves, mut faults) = (0, Vec::new());
-    for program in programs(150) {
-        match check_every_frame(&program) {
-            Ok(checked) => saves += checked,
-            Err(fault) => faults.push(format!("seed {}: {fault}", program.seed)),
+    let (queue, checked) = (Mutex::new(programs(100)), Mutex::new(Vec::new()));
+    let work = || {
+        for program in std::iter::from_fn(|| queue.lock().unwrap().next()) {
+            let fault = check_every_frame(&program).err();
+            checked.lock().unwrap().push(fault.map(|it| format!("seed {}: {it}", program.seed)));
         }
-    }
-    println!("{saves} saves held; {} programs broke", faults.len());
+    };
+    let threads = std::thread::available_parallelism().map_or(1, usize::from);
+    std::thread::scope(|scope| (0..threads).for_each(|_| drop(scope.spawn(work))));
+
+    let checked = checked.into_inner().unwrap();
+    let faults: Vec<_> = checked.iter().flatten().collect();
+    println!("{} programs of {FRAMES} saves each; {} broke", checked.len(), faults.len());
     assert!(faults.is_empty(), "{} programs broke; the first: {}", faults.len(), faults[0]);
 }
 

@@ -54,9 +54,7 @@ impl<G: 'static> Engine<G> {
     /// Lets time reach a step, unless its run is paused.
     pub(super) fn start_clocks(&mut self, key: StepKey) {
         let Some(step) = self.steps.get_mut(key) else { return };
-        if let (Wait::Cue(cue), Some(timer)) = (&step.wait, step.timer) {
-            cue.ticket.status().set_time_left(timer.left(self.time));
-        }
+        step.show_time_left(self.time);
         if self.runs.get(step.run).is_none_or(|run| run.paused) {
             return;
         }
@@ -78,6 +76,7 @@ impl<G: 'static> Engine<G> {
 
     pub(super) fn stop_clocks(&mut self, key: StepKey) {
         let Some(step) = self.steps.get_mut(key) else { return };
+        step.show_time_left(self.time);
         if let Some(timer @ Timer::Running { deadline }) = step.timer {
             step.timer = Some(Timer::Stopped { left: timer.left(self.time) });
             self.timers.remove(&(deadline, step.serial));
@@ -122,9 +121,7 @@ impl<G: 'static> Engine<G> {
 
     pub(super) fn show_countdowns(&self) {
         for step in self.countdowns.values().filter_map(|key| self.steps.get(*key)) {
-            if let (Wait::Cue(cue), Some(timer)) = (&step.wait, step.timer) {
-                cue.ticket.status().set_time_left(timer.left(self.time));
-            }
+            step.show_time_left(self.time);
         }
     }
 

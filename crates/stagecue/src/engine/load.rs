@@ -148,7 +148,9 @@ impl<G: 'static> Engine<G> {
             return Err(Error::corrupt("a step awaits a part or call that is not there"));
         }
         match self.runs.get(key).and_then(|run| Some((run.root?, run.scene.clone()))) {
-            Some((root, scene)) => self.wake_scene(root, &scene, &saved.args),
+            Some((root, scene)) => {
+                self.wake_scene(root, &scene, &saved.args).and_then(|open| self.adopt(open))
+            }
             None => Ok(()),
         }
     }

@@ -7,6 +7,7 @@
 //! Everything is found by key, and user code can end anything at almost any time, so a key that
 //! finds nothing is normal and means that there is nothing left to do.
 
+mod adoption;
 mod clock;
 mod cues;
 mod inspect;
@@ -14,6 +15,7 @@ mod jobs;
 pub(crate) mod load;
 mod records;
 mod replay;
+mod revival;
 mod runs;
 mod save;
 mod skip;
@@ -32,7 +34,7 @@ use stagecue_executor::Executor;
 use self::clock::{Due, Frame};
 use self::jobs::Job;
 use self::records::{Ready, RunRecord, StepRecord, Strand};
-use self::replay::Revival;
+use self::revival::Revival;
 use self::stages::StageRecord;
 use self::steps::ForeignResults;
 use crate::arena::{Arena, OfRun, OfStep, OfStrand, RunKey, StepKey};

@@ -206,6 +206,12 @@ pub(super) struct StepRecord<G> {
 }
 
 impl<G> StepRecord<G> {
+    pub(super) fn show_time_left(&self, time: Duration) {
+        if let (Wait::Cue(cue), Some(timer)) = (&self.wait, self.timer) {
+            cue.ticket.status().set_time_left(timer.left(time));
+        }
+    }
+
     /// The stage that it has borrowed.
     pub(super) fn loan(&self) -> Option<&Stage> {
         match &self.wait {

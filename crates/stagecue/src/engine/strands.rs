@@ -15,7 +15,7 @@ use crate::scene::Scene;
 use crate::scene::order::{Body, StepResult};
 use crate::scene::snapshot::Turn;
 
-/// A load recurses once for each level.
+/// Stops endless recursion, which would otherwise take all memory within one tick.
 const MAX_DEPTH: usize = 256;
 
 /// What the executor does in one call to `settle`, if a strand keeps waking itself.
@@ -58,6 +58,14 @@ impl<G: 'static> Engine<G> {
     pub(super) fn rename_strand(&mut self, key: StrandKey, scene: &Arc<str>, version: u32) {
         if let Some(strand) = self.strands.get_mut(key) {
             (strand.scene, strand.cx.version) = (scene.clone(), version);
+        }
+    }
+
+    /// For a loaded part, whose parent may have turned out to be a call to another scene.
+    pub(super) fn inherit_scene(&mut self, key: StrandKey) {
+        let step = self.strands.get(key).and_then(|strand| self.steps.get(strand.parent?));
+        if let Some(above) = step.and_then(|step| self.strands.get(step.strand)) {
+            self.rename_strand(key, &above.scene.clone(), above.cx.version);
         }
     }
 
