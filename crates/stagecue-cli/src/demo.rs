@@ -74,7 +74,7 @@ fn narrate(cx: &Scene<Harbour>, text: impl Into<String>) -> Step<Result> {
 
 async fn skerry_light(cx: Scene<Harbour>) -> Result<String> {
     cx.apply(|harbour| harbour.has_coat = true);
-    cx.tell(Ambience("wind, and sleet on the glass".to_owned()));
+    cx.ask(Ambience("wind, and sleet on the glass".to_owned())).await?;
     narrate(&cx, "For the first time in forty winters, the Skerry light is out.").await?;
     cx.say(KEEPER, "Wren. The mail boat is still on the water.").await?;
     cx.say(WREN, "And you're not climbing anything on that ankle.").await?;
@@ -154,7 +154,7 @@ async fn the_bell(cx: &Scene<Harbour>) -> Result<bool> {
 }
 
 async fn the_quay(cx: &Scene<Harbour>, signalled: bool) -> Result<String> {
-    cx.tell(Ambience("slack water, and ropes creaking".to_owned()));
+    cx.ask(Ambience("slack water, and ropes creaking".to_owned())).await?;
     let thanks = match signalled {
         true => "We had the rocks a boat's length off when you woke the coast.",
         false => "Never had a sign from the tower. But somebody woke the town.",
