@@ -9,5 +9,12 @@ macro_rules! pages {
 }
 
 pages! {
+    Agents: "docs/agents.md",
+    Arbiter: "docs/arbiter.md",
+    Cues: "docs/cues.md",
+    DelayedEvents: "docs/delayed-events.md",
     Readme: "README.md",
+    Saving: "docs/saving.md",
+    Scenes: "docs/scenes.md",
+    SkipAndRewind: "docs/skip-and-rewind.md",
 }

@@ -242,7 +242,8 @@ struct Machine {
 
 impl Machine {
     fn ask(&mut self, cx: &Scene<World>) {
-        self.open = Some((cx.ask(Ping(self.hash)).id("ask"), cx.wait(millis(60)).id("limit")));
+        // Unlike any other ping, since a lazy machine's comes back later than those.
+        self.open = Some((cx.ask(Ping(!self.hash)).id("ask"), cx.wait(millis(60)).id("limit")));
     }
 }
 

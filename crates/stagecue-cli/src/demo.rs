@@ -91,8 +91,11 @@ async fn skerry_light(cx: Scene<Harbour>) -> Result<String> {
 
     cx.wait(secs(1)).await;
     let houses = cx.ask_all(Lanterns).await?.len();
-    narrate(&cx, format!("The {houses} lanterns make a line, and it points at the harbour mouth."))
-        .await?;
+    narrate(
+        &cx,
+        format!("Chapel, inn, net loft: {houses} lanterns, in line with the harbour mouth."),
+    )
+    .await?;
     let landfall = cx.tween(secs(3), |harbour, along| harbour.boat = along);
     join(landfall, narrate(&cx, "Out in the dark, very slowly, a green lamp turns.")).await.1?;
     the_quay(&cx, signalled).await

@@ -18,19 +18,27 @@ impl<G: 'static> Engine<G> {
     /// Straight after a load, so that listeners can answer before the next tick, as they could
     /// have without it. A cue whose listener has yet to connect waits for that tick.
     pub(super) fn resend_to_those_present(&mut self) {
-        let mut present: Vec<_> = Vec::new();
-        for revival in mem::take(&mut self.revivals) {
+        for revival in self.take_revivals() {
             match revival {
-                Revival::Resend(key) if self.absent_members(key).is_empty() => present.push(key),
+                Revival::Resend(key) if self.absent_members(key).is_empty() => self.resend(key),
                 later => self.revivals.push(later),
             }
         }
-        self.in_order(&present).into_iter().for_each(|key| self.resend(key));
+    }
+
+    /// With cues in the order in which they were first sent.
+    fn take_revivals(&mut self) -> Vec<Revival<G>> {
+        let mut revivals = mem::take(&mut self.revivals);
+        revivals.sort_by_key(|revival| match revival {
+            Revival::Resend(key) => self.steps.get(*key).map(|step| step.serial),
+            _ => None,
+        });
+        revivals
     }
 
     pub(super) fn revive(&mut self, game: &mut G) {
         while !self.revivals.is_empty() {
-            for revival in mem::take(&mut self.revivals) {
+            for revival in self.take_revivals() {
                 match revival {
                     Revival::Resend(key) => self.resend(key),
                     Revival::StartForeign(key) => self.start_foreign(key, game),
