@@ -35,7 +35,7 @@
 //! |---|---|
 //! | Write a scene | [`Scene`], with [`join`], [`race`] and their kin for doing things side by side |
 //! | Run it | [`Director`], [`Play`], [`Run`] |
-//! | Show dialogue | [`Line`], [`Choice`], [`Listener`], [`Request`], [`Backlog`] |
+//! | Show dialogue | [`Line`], [`Choice`], [`Listener`], [`Request`], [`Backlog`], [`markup`] |
 //! | Send cues of your own | [`Cue`], [`Subscription`] |
 //! | Save, load and rewind | [`Director::save`], [`Save`], [`State`], [`History`] |
 //! | Share an animator | [`Arbiter`] |
@@ -57,6 +57,7 @@ mod identity;
 mod ids;
 mod inspect;
 mod limits;
+pub mod markup;
 mod mix;
 mod play;
 mod registry;

@@ -1,0 +1,218 @@
+//! Inline markup in the text of lines and options.
+//!
+//! | Source | Meaning |
+//! |---|---|
+//! | `[b]…[/b]`, `[color=red]…[/color]` | A tag over a range of the text |
+//! | `[pause=0.5/]`, `[shake/]` | A tag at a point in the text |
+//! | `[[` | A `[` |
+//!
+//! Every other character is kept. Tags mean nothing here: a text box decides what to do with them.
+//!
+//! ```
+//! use stagecue::markup::Markup;
+//!
+//! let line = Markup::parse("Ça [b]brûle[/b][pause=1/]!")?;
+//! assert_eq!(line.text(), "Ça brûle!");
+//! let [bold, pause] = line.tags() else { unreachable!() };
+//! assert_eq!(&line.text()[bold.range()], "brûle");
+//! assert_eq!((pause.is_point(), pause.value()), (true, Some("1")));
+//! # Ok::<(), stagecue::markup::MarkupError>(())
+//! ```
+
+use std::borrow::Cow;
+use std::fmt;
+use std::ops::Range;
+
+/// How many tags may be open at once.
+pub const MAX_NESTING: usize = 128;
+
+/// Text with its markup taken out and listed beside it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Markup {
+    text: String,
+    tags: Vec<Tag>,
+}
+
+/// One tag, and the part of the plain text that it applies to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Tag {
+    name: String,
+    value: Option<String>,
+    range: Range<usize>,
+    is_point: bool,
+}
+
+/// Why a text is not valid markup.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct MarkupError {
+    problem: Problem,
+    range: Range<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Problem {
+    NotATag,
+    NeverClosed(String),
+    NeverOpened(String),
+    Crossed { open: String, closed: String },
+    TooDeep,
+}
+
+impl Markup {
+    /// Reads markup source.
+    ///
+    /// # Errors
+    ///
+    /// Fails on a `[` that starts no tag, on tags that do not pair up, and on nesting deeper than
+    /// [`MAX_NESTING`].
+    pub fn parse(source: &str) -> Result<Self, MarkupError> {
+        let mut parser = Parser::default();
+        let mut at = 0;
+        while let Some(offset) = source[at..].find('[') {
+            let start = at + offset;
+            parser.markup.text.push_str(&source[at..start]);
+            let rest = &source[start + 1..];
+            if rest.starts_with('[') {
+                parser.markup.text.push('[');
+                at = start + 2;
+                continue;
+            }
+            let Some(length) = rest.find(['[', ']']).filter(|&end| rest[end..].starts_with(']'))
+            else {
+                return Err(MarkupError { problem: Problem::NotATag, range: start..start + 1 });
+            };
+            at = start + length + 2;
+            parser
+                .tag(&rest[..length], start..at)
+                .map_err(|problem| MarkupError { problem, range: start..at })?;
+        }
+        parser.markup.text.push_str(&source[at..]);
+        parser.finish()
+    }
+
+    /// The text without markup.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The tags in the order they were written, so their starts never decrease.
+    pub fn tags(&self) -> &[Tag] {
+        &self.tags
+    }
+}
+
+impl Tag {
+    /// `color` in `[color=red]`.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// `red` in `[color=red]`.
+    pub fn value(&self) -> Option<&str> {
+        self.value.as_deref()
+    }
+
+    /// The bytes of [`Markup::text`] that the tag covers. Both ends are character boundaries.
+    pub fn range(&self) -> Range<usize> {
+        self.range.clone()
+    }
+
+    /// Whether the tag closes itself, as `[pause=1/]` does. Its range is then empty.
+    pub fn is_point(&self) -> bool {
+        self.is_point
+    }
+}
+
+impl MarkupError {
+    /// The bytes of the source that are at fault.
+    pub fn range(&self) -> Range<usize> {
+        self.range.clone()
+    }
+}
+
+impl fmt::Display for MarkupError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.problem {
+            Problem::NotATag => write!(f, "this `[` starts no tag; write `[[` for a bracket"),
+            Problem::NeverClosed(name) => {
+                write!(
+                    f,
+                    "`[{name}]` is never closed; add `[/{name}]`, or write `[[` for a bracket"
+                )
+            }
+            Problem::NeverOpened(name) => write!(f, "`[/{name}]` closes a tag that is not open"),
+            Problem::Crossed { open, closed } => {
+                write!(f, "`[/{closed}]` comes while `[{open}]` is open; close that first")
+            }
+            Problem::TooDeep => write!(f, "markup nests deeper than the limit of {MAX_NESTING}"),
+        }
+    }
+}
+
+impl std::error::Error for MarkupError {}
+
+/// Markup source that shows exactly `text`. Use it on anything that a player typed.
+pub fn escape(text: &str) -> Cow<'_, str> {
+    if text.contains('[') { text.replace('[', "[[").into() } else { text.into() }
+}
+
+/// The text of `source` without its markup. Source that is not valid markup is returned whole, so
+/// that no word is lost.
+pub fn strip(source: &str) -> Cow<'_, str> {
+    if !source.contains('[') {
+        return source.into();
+    }
+    Markup::parse(source).map_or(source.into(), |markup| markup.text.into())
+}
+
+#[derive(Default)]
+struct Parser {
+    markup: Markup,
+    /// Each open tag's index, and where it stands in the source.
+    open: Vec<(usize, Range<usize>)>,
+}
+
+impl Parser {
+    fn tag(&mut self, inside: &str, source: Range<usize>) -> Result<(), Problem> {
+        if let Some(name) = inside.strip_prefix('/') {
+            return self.close(tag_name(name)?);
+        }
+        let (inside, is_point) = inside.strip_suffix('/').map_or((inside, false), |it| (it, true));
+        let (name, value) = match inside.split_once('=') {
+            Some((name, value)) => (name, Some(value.trim().to_owned())),
+            None => (inside, None),
+        };
+        let name = tag_name(name)?.to_owned();
+        if !is_point {
+            if self.open.len() == MAX_NESTING {
+                return Err(Problem::TooDeep);
+            }
+            self.open.push((self.markup.tags.len(), source));
+        }
+        let here = self.markup.text.len();
+        self.markup.tags.push(Tag { name, value, range: here..here, is_point });
+        Ok(())
+    }
+
+    fn close(&mut self, name: &str) -> Result<(), Problem> {
+        let (index, _) = self.open.pop().ok_or_else(|| Problem::NeverOpened(name.to_owned()))?;
+        let tag = &mut self.markup.tags[index];
+        if tag.name != name {
+            return Err(Problem::Crossed { open: tag.name.clone(), closed: name.to_owned() });
+        }
+        tag.range.end = self.markup.text.len();
+        Ok(())
+    }
+
+    fn finish(mut self) -> Result<Markup, MarkupError> {
+        let Some((index, range)) = self.open.pop() else { return Ok(self.markup) };
+        let name = self.markup.tags.swap_remove(index).name;
+        Err(MarkupError { problem: Problem::NeverClosed(name), range })
+    }
+}
+
+fn tag_name(written: &str) -> Result<&str, Problem> {
+    let name = written.trim_end();
+    let misfit = |c: char| c.is_whitespace() || c.is_control() || c == '/' || c == '=';
+    if name.is_empty() || name.contains(misfit) { Err(Problem::NotATag) } else { Ok(name) }
+}
