@@ -36,7 +36,7 @@ pub struct Choice {
     #[serde(skip)]
     pub follows: Option<Line>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    time_limit: Option<(Duration, String)>,
+    time_limit: Option<(Duration, Option<String>)>,
     #[serde(skip_serializing_if = "Option::is_none")]
     skip_answer: Option<String>,
 }
@@ -93,7 +93,14 @@ impl Choice {
     /// [time left](crate::Notice::time_left).
     #[must_use]
     pub fn time_limit(self, limit: Duration, default: impl Into<String>) -> Self {
-        Self { time_limit: Some((limit, default.into())), ..self }
+        Self { time_limit: Some((limit, Some(default.into()))), ..self }
+    }
+
+    /// Ends with no option picked after `limit` of game time. The answer has then
+    /// [timed out](Picked::timed_out), and its key is empty.
+    #[must_use]
+    pub fn lapses_after(self, limit: Duration) -> Self {
+        Self { time_limit: Some((limit, None)), ..self }
     }
 
     /// Has [`Skip::All`] pick `key` and go on. Otherwise skipping stops here.
@@ -115,7 +122,8 @@ impl Choice {
         if let Some([key, _]) = keys.windows(2).find(|pair| pair[0] == pair[1]) {
             return Some(format!("has two options with the key `{key}`; give each its own"));
         }
-        let default = self.time_limit.as_ref().map(|(_, key)| ("default", key));
+        let default =
+            self.time_limit.as_ref().and_then(|(_, key)| Some(("default", key.as_ref()?)));
         let skip_answer = self.skip_answer.as_ref().map(|key| ("skip answer", key));
         let (what, key) =
             default.into_iter().chain(skip_answer).find(|(_, key)| self.enabled(key).is_none())?;
@@ -153,11 +161,12 @@ impl Cue for Choice {
 
     fn time_limit(&self) -> Option<(Duration, Picked)> {
         let (limit, key) = self.time_limit.clone()?;
-        Some((limit, Picked { key, timed_out: true }))
+        Some((limit, Picked { key: key.unwrap_or_default(), timed_out: true }))
     }
 
     fn accepts(&self, picked: &Picked) -> bool {
-        self.enabled(&picked.key).is_some()
+        let lapsed = picked.timed_out && picked.key.is_empty();
+        self.enabled(&picked.key).is_some() || (lapsed && self.time_limit.is_some())
     }
 
     fn on_send(&mut self, context: &mut CueContext<'_>) -> Result {
@@ -225,7 +234,7 @@ impl Picked {
         &self.key
     }
 
-    /// Whether it is the default, taken because time ran out.
+    /// Whether time ran out, so that this is the default, or no option at all.
     pub fn timed_out(&self) -> bool {
         self.timed_out
     }
