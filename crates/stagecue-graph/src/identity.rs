@@ -1,0 +1,215 @@
+//! How a save names a node, and finds it again in a graph that has been edited.
+//!
+//! A node with an id is known by it. One without is known by its content, and among nodes of the
+//! same content by its neighbours too.
+
+use std::collections::HashMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::catalog::{Kind, Role};
+use crate::check::Graph;
+use crate::model::{Block, BlockId, Cell, Content, Record};
+use crate::report::quoted;
+
+/// A 64-bit FNV-1a hash. Saves hold these, so the function and what is fed to it must not change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub(crate) struct Fingerprint(u64);
+
+impl Default for Fingerprint {
+    fn default() -> Self {
+        Self(0xCBF2_9CE4_8422_2325)
+    }
+}
+
+impl Fingerprint {
+    pub(crate) fn with_bytes(self, bytes: &[u8]) -> Self {
+        // No text holds this byte, so it keeps neighbouring parts apart.
+        let separated = bytes.iter().chain(&[0xFF]);
+        Self(
+            separated
+                .fold(self.0, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3)),
+        )
+    }
+
+    pub(crate) fn with(self, other: Self) -> Self {
+        self.with_bytes(&other.0.to_le_bytes())
+    }
+
+    fn with_text(self, text: &str) -> Self {
+        self.with_bytes(text.as_bytes())
+    }
+
+    pub(crate) fn bits(self) -> u64 {
+        self.0
+    }
+}
+
+// As hex, since many JSON tools round large numbers.
+impl From<Fingerprint> for String {
+    fn from(fingerprint: Fingerprint) -> Self {
+        format!("{:016x}", fingerprint.0)
+    }
+}
+
+impl TryFrom<String> for Fingerprint {
+    type Error = std::num::ParseIntError;
+
+    fn try_from(hex: String) -> Result<Self, Self::Error> {
+        u64::from_str_radix(&hex, 16).map(Self)
+    }
+}
+
+/// A node as a save refers to it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(untagged, expecting = "a node's id or description")]
+pub(crate) enum NodeRef {
+    Id(String),
+    Unnamed(Box<Unnamed>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Unnamed {
+    /// Enough of the node for a message to point at it.
+    about: String,
+    content: Fingerprint,
+    /// Which it is of how many with that content.
+    twin: (usize, usize),
+    neighbours: [Option<Fingerprint>; 2],
+}
+
+/// What a graph works out on the first save or load that needs it.
+#[derive(Debug)]
+pub(crate) struct Identities {
+    /// For each block, a hash of its name if it has one, and otherwise of its content.
+    of_block: Vec<Fingerprint>,
+    nodes: Vec<BlockId>,
+    /// The positions in `nodes` of those without a name.
+    twins: HashMap<Fingerprint, Vec<usize>>,
+}
+
+impl Identities {
+    fn new(graph: &Graph) -> Self {
+        let script = &graph.script;
+        let of_block = vec![Fingerprint::default(); script.blocks.len()];
+        let nodes = script.nodes().map(|(id, _)| id).collect();
+        let mut all = Self { of_block, nodes, twins: HashMap::new() };
+        for &id in &graph.order {
+            all.of_block[id.index()] = all.block(&script[id]);
+        }
+        for (position, &id) in
+            all.nodes.iter().enumerate().filter(|(_, id)| script[**id].name.is_none())
+        {
+            all.twins.entry(all.of_block[id.index()]).or_default().push(position);
+        }
+        all
+    }
+
+    fn block(&self, block: &Block) -> Fingerprint {
+        if let Some(name) = &block.name {
+            return Fingerprint::default().with_text(name);
+        }
+        let mut rows: Vec<_> = block.rows().map(|row| self.record(row)).collect();
+        if matches!(block.kind(), Kind::Choice) {
+            rows.sort_unstable();
+        }
+        rows.into_iter()
+            .fold(self.record(block.head()).with_text(&block.shape.name), Fingerprint::with)
+    }
+
+    /// Where exits lead is no part of the content: inserting a node changes that.
+    fn record(&self, record: Record<'_>) -> Fingerprint {
+        let content =
+            record.iter().filter(|(field, cell)| field.role != Role::Exit && !cell.is_empty());
+        content.fold(Fingerprint::default(), |hash, (field, cell)| {
+            self.cell(hash.with_text(&field.name), cell)
+        })
+    }
+
+    fn cell(&self, hash: Fingerprint, cell: &Cell) -> Fingerprint {
+        match &cell.content {
+            Content::Literal(value) => match value.as_str() {
+                Some(text) => hash.with_text("'").with_text(text),
+                None => hash.with_text(&value.spelled()),
+            },
+            Content::Pull(output) => hash.with(self.of_block[output.block.index()]),
+            _ => hash,
+        }
+    }
+
+    fn neighbours(&self, position: usize) -> [Option<Fingerprint>; 2] {
+        [position.checked_sub(1), Some(position + 1)]
+            .map(|at| Some(self.of_block[self.nodes.get(at?)?.index()]))
+    }
+
+    /// Gives up rather than guess between twins.
+    fn find(&self, saved: &Unnamed) -> Option<BlockId> {
+        let twins = self.twins.get(&saved.content)?;
+        let matching = |&&position: &&usize| {
+            self.neighbours(position).iter().zip(&saved.neighbours).filter(|(a, b)| a == b).count()
+        };
+        let (ordinal, count) = saved.twin;
+        // In a row of twins, nothing shows which one was added or taken away.
+        if count != twins.len() && saved.neighbours.contains(&Some(saved.content)) {
+            return None;
+        }
+        let in_place = twins.get(ordinal).filter(|_| count == twins.len());
+        let only = |least| {
+            let mut found = twins.iter().filter(|it| matching(it) >= least);
+            found.next().filter(|_| found.next().is_none())
+        };
+        let position = (in_place.filter(|it| count == 1 || matching(it) == 2))
+            .or_else(|| only(2))
+            .or_else(|| in_place.filter(|&it| Some(it) == only(1)))
+            .or_else(|| only(1).filter(|_| count == 1))?;
+        Some(self.nodes[*position])
+    }
+}
+
+impl Graph {
+    fn identities(&self) -> &Identities {
+        self.identities.get_or_init(|| Identities::new(self))
+    }
+
+    pub(crate) fn identity(&self, block: BlockId) -> Fingerprint {
+        self.identities().of_block[block.index()]
+    }
+
+    /// What stands in for the id of an option that has none.
+    pub(crate) fn option_identity(&self, option: Record<'_>) -> Fingerprint {
+        let all = self.identities();
+        all.cell(all.cell(Fingerprint::default(), option.get("text")), option.get("if"))
+    }
+
+    pub(crate) fn refer_to(&self, node: BlockId) -> NodeRef {
+        let block = &self.script[node];
+        if let Some(name) = &block.name {
+            return NodeRef::Id(name.to_string());
+        }
+        let all = self.identities();
+        let content = self.identity(node);
+        let (position, twins) = (all.nodes.partition_point(|&it| it < node), &all.twins[&content]);
+        let twin = (twins.partition_point(|&it| it < position), twins.len());
+        let about = self.summary(node, 40);
+        NodeRef::Unnamed(Box::new(Unnamed {
+            about,
+            content,
+            twin,
+            neighbours: all.neighbours(position),
+        }))
+    }
+
+    pub(crate) fn find(&self, saved: &NodeRef) -> Result<BlockId, String> {
+        let graph = quoted(&self.path);
+        match saved {
+            NodeRef::Id(id) => {
+                self.node(id).ok_or_else(|| format!("node {} is no longer in {graph}", quoted(id)))
+            }
+            NodeRef::Unnamed(node) => self.identities().find(node).ok_or_else(|| {
+                let about = quoted(&node.about);
+                format!("the node {about} in {graph} has no id, and was changed, copied or removed")
+            }),
+        }
+    }
+}

@@ -1,0 +1,30 @@
+//! The sizes beyond which a file or a run is refused.
+
+pub(crate) const FILE_BYTES: usize = 64 << 20;
+pub(crate) const NODES: usize = 1_000_000;
+/// Nodes, and the blocks that their expressions and jumps become.
+pub(crate) const BLOCKS: usize = 4_000_000;
+pub(crate) const NESTING: usize = 128;
+pub(crate) const CALL_DEPTH: usize = 256;
+pub(crate) const DEFAULT_STEPS: u64 = 1_000_000;
+/// Branches of `parallel` nodes alive at once in one run.
+pub(crate) const BRANCHES: usize = 10_000;
+/// The longest string that a run may build.
+pub(crate) const STRING_BYTES: usize = 1 << 20;
+
+/// A number with its thousands marked, as the manual gives the limits.
+pub(crate) fn grouped(number: impl ToString) -> String {
+    let mut digits = number.to_string();
+    for at in (1..digits.len()).rev().skip(2).step_by(3) {
+        digits.insert(at, ',');
+    }
+    digits
+}
+
+pub(crate) fn too_deep(what: &str) -> String {
+    format!("{what} nests deeper than the limit of {NESTING}")
+}
+
+pub(crate) fn too_many(what: &str, limit: usize) -> String {
+    format!("more {what} than the limit of {}", grouped(limit))
+}

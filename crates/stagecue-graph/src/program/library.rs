@@ -1,0 +1,115 @@
+//! All the graphs of a story, and the variables that they share.
+
+use std::collections::HashMap;
+
+use super::compile::compile;
+use super::{Home, Place, Program};
+use crate::catalog::Catalog;
+use crate::check::Graph;
+use crate::files::{self, Files};
+use crate::loader::{self, Bound};
+use crate::model::{Scope, Variable};
+use crate::report::{Report, hint, quoted};
+use crate::value::Value;
+
+/// A graph's position in its library.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct GraphId(pub usize);
+
+#[derive(Debug, Default)]
+pub(crate) struct Library {
+    pub programs: Vec<Program>,
+    /// The variables that outlive a run.
+    pub kept: Vec<Slot>,
+    /// The variables of scope `run`.
+    pub per_run: Vec<Slot>,
+    /// For each name, the positions in `kept` of the variables that have it.
+    pub kept_by_name: HashMap<String, Vec<usize>>,
+    pub per_run_by_name: HashMap<String, usize>,
+    by_path: HashMap<String, GraphId>,
+    shared_by_name: HashMap<String, usize>,
+}
+
+/// One variable, however many graphs declare it.
+#[derive(Debug)]
+pub(crate) struct Slot {
+    pub name: String,
+    pub first: Value,
+    pub scope: Scope,
+    /// The first graph to declare it.
+    pub graph: GraphId,
+    /// Whether no graph may change it. It is then not saved, so that an edit to it takes effect.
+    pub constant: bool,
+}
+
+impl Library {
+    /// Also returns the warnings.
+    pub(crate) fn load(
+        files: &Files,
+        paths: &[String],
+        catalog: &Catalog,
+        bound: &[Bound],
+    ) -> Result<(Self, Report), Report> {
+        let (graphs, report) = loader::load(files, paths, catalog, bound);
+        if report.has_errors() {
+            return Err(report);
+        }
+        let ids = || (0..graphs.len()).map(GraphId);
+        let by_path = ids().map(|id| (graphs[id.0].path.clone(), id)).collect();
+        let mut library = Self { by_path, ..Self::default() };
+        let compiled: Vec<_> = ids().map(|id| compile(&graphs, id, &library.by_path)).collect();
+        for (index, (graph, compiled)) in graphs.into_iter().zip(compiled).enumerate() {
+            let heap = library.heap(&graph, GraphId(index), bound);
+            library.programs.push(compiled.into_program(graph, heap));
+        }
+        Ok((library, report))
+    }
+
+    fn heap(&mut self, graph: &Graph, id: GraphId, bound: &[Bound]) -> Vec<Place> {
+        let place = |variable: &Variable| {
+            let game = bound.iter().position(|it| it.name == variable.name).map(Home::Game);
+            Place { home: game.unwrap_or_else(|| self.declare(variable, id)), ty: variable.ty() }
+        };
+        graph.script.variables.iter().map(place).collect()
+    }
+
+    fn declare(&mut self, variable: &Variable, graph: GraphId) -> Home {
+        let Variable { name, scope, constant, first, .. } = variable.clone();
+        let (slots, shared) = match scope {
+            Scope::Run => (&mut self.per_run, Some(&mut self.per_run_by_name)),
+            Scope::Graph => (&mut self.kept, None),
+            Scope::Level | Scope::Global => (&mut self.kept, Some(&mut self.shared_by_name)),
+        };
+        let index = shared.map_or(slots.len(), |it| *it.entry(name.clone()).or_insert(slots.len()));
+        if index == slots.len() {
+            if scope != Scope::Run {
+                self.kept_by_name.entry(name.clone()).or_default().push(index);
+            }
+            let first = first.unwrap_or(Value::Bool(false));
+            slots.push(Slot { name, first, scope, graph, constant });
+        }
+        slots[index].constant &= constant;
+        if scope == Scope::Run { Home::Run(index) } else { Home::Kept(index) }
+    }
+
+    pub(crate) fn find(&self, path: &str) -> Result<GraphId, String> {
+        let tidied = || self.by_path.get(&files::resolve("", path).ok()?);
+        self.by_path.get(path).or_else(tidied).copied().ok_or_else(|| {
+            let known = self.by_path.keys().map(String::as_str);
+            format!("the story has no graph {}{}", quoted(path), hint(path, known))
+        })
+    }
+
+    /// The `level` or `global` variable of this name.
+    pub(crate) fn shared(&self, name: &str) -> Option<usize> {
+        self.shared_by_name.get(name).copied()
+    }
+}
+
+impl std::ops::Index<GraphId> for Library {
+    type Output = Program;
+
+    fn index(&self, id: GraphId) -> &Program {
+        &self.programs[id.0]
+    }
+}

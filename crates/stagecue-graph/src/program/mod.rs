@@ -1,0 +1,208 @@
+//! Checked graphs in the form that the interpreter runs: every name has become an index.
+
+mod compile;
+mod library;
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+pub(crate) use library::{GraphId, Library, Slot};
+
+use crate::catalog::Pure;
+use crate::check::Graph;
+use crate::model::{BlockId, Output};
+use crate::value::{Type, Value};
+
+#[derive(Debug)]
+pub(crate) struct Program {
+    pub graph: Graph,
+    /// One for each block of the script.
+    pub ops: Vec<Op>,
+    /// The script's heap: its variables, and then its temporaries.
+    pub heap: Vec<Place>,
+    /// The output that each temporary holds.
+    pub temporaries: Vec<Output>,
+    /// The nodes that some `visits` reads.
+    pub counted: HashSet<BlockId>,
+}
+
+/// A position in [`Program::heap`].
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Address(pub usize);
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Place {
+    pub home: Home,
+    pub ty: Type,
+}
+
+/// Who holds the value at an address, and under which index.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Home {
+    /// [`Variables`](crate::Variables), since it outlives the run.
+    Kept(usize),
+    Run(usize),
+    Game(usize),
+    /// The call that is running.
+    Temporary(usize),
+}
+
+impl Home {
+    pub(crate) fn kept(self) -> Option<usize> {
+        if let Self::Kept(index) = self { Some(index) } else { None }
+    }
+}
+
+/// Where an input gets its value.
+#[derive(Clone, Debug)]
+pub(crate) enum Operand {
+    Literal(Value),
+    Heap(Address),
+    Pull(BlockId),
+}
+
+/// The nodes that an event output leads to, in order.
+pub(crate) type Exit = Box<[BlockId]>;
+
+#[derive(Debug)]
+pub(crate) enum Op {
+    Node {
+        task: Task,
+        next: Exit,
+    },
+    Formula(Formula),
+    /// A jump or a read of a variable, which its users go straight through.
+    Inlined,
+}
+
+/// A pure block.
+#[derive(Debug)]
+pub(crate) struct Formula {
+    pub pure: Pure,
+    pub inputs: Box<[Operand]>,
+    pub detail: Detail,
+    /// Whether several inputs pull from it, so that its value is worth remembering.
+    pub shared: bool,
+}
+
+#[derive(Debug)]
+pub(crate) enum Detail {
+    None,
+    Node(BlockId),
+    /// The text before, between and after the inputs.
+    Pieces(Box<[String]>),
+}
+
+/// What a node does.
+#[derive(Debug)]
+pub(crate) enum Task {
+    Nothing,
+    Say(Box<Say>),
+    Choice(Box<Choice>),
+    If(Box<[(Operand, Exit)]>),
+    Match(Operand, Box<[(Value, Exit)]>),
+    Random(Box<[Draw]>),
+    Set(Address, Operand),
+    Action(Box<Action>),
+    Wait(Operand),
+    WaitUntil(Operand),
+    Call(Box<Invocation>, Store),
+    Schedule(Box<Schedule>),
+    Parallel(Until, Box<[Exit]>),
+    Repeat,
+    End { value: Option<Operand>, whole_run: bool },
+    Custom(Box<Custom>),
+}
+
+/// The addresses that an output is written to.
+pub(crate) type Store = Box<[Address]>;
+
+#[derive(Debug)]
+pub(crate) struct Say {
+    pub speaker: Option<Operand>,
+    pub text: Operand,
+    pub variant: Option<Arc<str>>,
+    pub tags: Box<[Arc<str>]>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Choice {
+    pub prompt: Option<Operand>,
+    pub timeout: Option<Operand>,
+    pub default: Option<usize>,
+    pub options: Box<[ChoiceOption]>,
+}
+
+#[derive(Debug)]
+pub(crate) struct ChoiceOption {
+    /// Its id, or else something made from its content. Unique in the choice.
+    pub key: String,
+    pub text: Operand,
+    pub condition: Option<Operand>,
+    pub once: bool,
+    pub show: bool,
+    pub next: Exit,
+}
+
+#[derive(Debug)]
+pub(crate) struct Draw {
+    pub weight: Operand,
+    pub condition: Option<Operand>,
+    pub next: Exit,
+}
+
+#[derive(Debug)]
+pub(crate) struct Action {
+    pub name: Arc<str>,
+    pub args: Box<[Operand]>,
+    pub all: bool,
+    pub result: Store,
+}
+
+/// A graph or a scene to play, and its arguments.
+#[derive(Debug)]
+pub(crate) enum Invocation {
+    Graph { graph: GraphId, entry: BlockId, args: Box<[(Address, Operand)]> },
+    Scene { name: String, args: Box<[(Option<Arc<str>>, Operand)]> },
+}
+
+#[derive(Debug)]
+pub(crate) struct Schedule {
+    pub what: Invocation,
+    pub at: Option<Operand>,
+    pub stage: Option<Arc<str>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Until {
+    All,
+    First,
+}
+
+#[derive(Debug)]
+pub(crate) struct Custom {
+    pub index: usize,
+    pub inputs: Box<[Operand]>,
+    pub outputs: Box<[(String, Type, Store)]>,
+    pub exits: Box<[(String, Exit)]>,
+}
+
+impl Program {
+    /// What a node does, and where it goes afterwards.
+    pub(crate) fn node(&self, node: BlockId) -> (&Task, &[BlockId]) {
+        match &self.ops[node.index()] {
+            Op::Node { task, next } => (task, next),
+            _ => (&Task::Nothing, &[]),
+        }
+    }
+
+    pub(crate) fn choice(&self, node: BlockId) -> Option<&Choice> {
+        if let (Task::Choice(choice), _) = self.node(node) { Some(choice) } else { None }
+    }
+
+    /// A node and its place, for a message.
+    pub(crate) fn describe(&self, node: BlockId) -> String {
+        let block = &self.graph.script[node];
+        format!("{} at {}", block.label(), self.graph.source.place(block.span))
+    }
+}

@@ -1,0 +1,279 @@
+//! Pulls values through pure blocks, and reads and writes the heap.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use stagecue::{Timestamp, markup};
+
+use crate::blocks::{Blocks, Inputs};
+use crate::catalog::{Pure, allow_string};
+use crate::limits;
+use crate::model::BlockId;
+use crate::program::{Address, Detail, Formula, GraphId, Home, Op, Operand, Program};
+use crate::report::quoted;
+use crate::value::{Type, Value};
+use crate::variables::{RunValues, Variables};
+
+/// How many pure blocks may be computed for each step that a run is allowed.
+const WORK_PER_STEP: u64 = 32;
+/// Handling this many bytes of a string counts as computing one block.
+const BYTES_PER_WORK: usize = 16;
+
+/// What a run may still do before it has to wait, and room to do it in.
+#[derive(Default)]
+pub(super) struct Workspace {
+    step_limit: u64,
+    steps: u64,
+    work: u64,
+    /// The pure blocks that wait for an input, each with where its inputs start in `values`.
+    pulling: Vec<(BlockId, usize)>,
+    values: Vec<Value>,
+    /// The shared pure blocks computed for the node that is running.
+    computed: HashMap<BlockId, Value>,
+}
+
+impl Workspace {
+    pub(super) fn refill(&mut self, step_limit: u64) {
+        (self.step_limit, self.steps, self.work) = (step_limit, 0, 0);
+    }
+
+    pub(super) fn forget(&mut self) {
+        self.computed.clear();
+    }
+
+    /// Begins one node's execution.
+    pub(super) fn step(&mut self) -> Result<(), String> {
+        self.forget();
+        self.steps += 1;
+        if self.steps > self.step_limit { Err(self.runaway("it passed")) } else { Ok(()) }
+    }
+
+    pub(super) fn spend(&mut self, work: usize) -> Result<(), String> {
+        self.work += work as u64;
+        if self.work / WORK_PER_STEP > self.step_limit {
+            return Err(self.runaway("its expressions used up"));
+        }
+        Ok(())
+    }
+
+    fn runaway(&self, what: &str) -> String {
+        let limit = limits::grouped(self.step_limit);
+        format!(
+            "{what} the limit of {limit} steps without waiting; is this a loop that never waits?"
+        )
+    }
+}
+
+/// Everything that one call's expressions can reach.
+pub(super) struct Evaluator<'a, 'p, G> {
+    pub graph: GraphId,
+    pub program: &'p Program,
+    pub blocks: &'a Blocks<G>,
+    pub game: &'a mut G,
+    pub variables: &'a mut Variables,
+    pub run_values: &'a RunValues,
+    pub temporaries: &'a mut [Option<Value>],
+    pub now: Timestamp,
+    pub space: &'a mut Workspace,
+}
+
+impl<G> Evaluator<'_, '_, G> {
+    pub(super) fn value(&mut self, operand: &Operand) -> Result<Value, String> {
+        self.space.spend(1)?;
+        match operand {
+            Operand::Literal(value) => Ok(value.clone()),
+            Operand::Heap(address) => self.read(*address),
+            Operand::Pull(block) => self.pull(*block),
+        }
+    }
+
+    pub(super) fn values(&mut self, operands: &[Operand]) -> Result<Vec<Value>, String> {
+        operands.iter().map(|operand| self.value(operand)).collect()
+    }
+
+    /// A condition that is left out holds.
+    pub(super) fn holds(&mut self, condition: Option<&Operand>) -> Result<bool, String> {
+        condition.map_or(Ok(true), |operand| self.value(operand)?.expect())
+    }
+
+    pub(super) fn seconds(&mut self, operand: &Operand) -> Result<Duration, String> {
+        let seconds: f64 = self.value(operand)?.expect()?;
+        Duration::try_from_secs_f64(seconds)
+            .map_err(|_| format!("cannot wait for {seconds:?} seconds"))
+    }
+
+    pub(super) fn timestamp(&mut self, operand: &Operand) -> Result<Timestamp, String> {
+        let seconds: f64 = self.value(operand)?.expect()?;
+        Ok(Timestamp::from_unix_millis((seconds * 1000.0).round() as i64))
+    }
+
+    /// Markup source. Only what the writer wrote is markup; values are escaped.
+    pub(super) fn markup(&mut self, operand: &Operand) -> Result<String, String> {
+        if let Operand::Pull(block) = operand
+            && let Op::Formula(Formula { detail: Detail::Pieces(pieces), inputs, .. }) =
+                &self.program.ops[block.index()]
+        {
+            return join(pieces, &self.values(inputs)?, |text| markup::escape(&text).into_owned());
+        }
+        let text = self.value(operand)?.to_string();
+        Ok(if let Operand::Literal(_) = operand {
+            text
+        } else {
+            markup::escape(&text).into_owned()
+        })
+    }
+
+    fn read(&mut self, address: Address) -> Result<Value, String> {
+        let place = self.program.heap[address.0];
+        let value = match place.home {
+            Home::Kept(index) => Some(self.variables.values[index].clone()),
+            Home::Run(index) => self.run_values.borrow()[index].clone(),
+            Home::Temporary(index) => self.temporaries[index].clone(),
+            Home::Game(index) => {
+                let value = (self.blocks.accessors[index].read)(self.game).fit(place.ty);
+                Some(value.map_err(|why| format!("cannot read {}: {why}", self.name(address)))?)
+            }
+        };
+        value.ok_or_else(|| format!("{} has no value yet", self.name(address)))
+    }
+
+    pub(super) fn write(&mut self, address: Address, value: Value) -> Result<(), String> {
+        let place = self.program.heap[address.0];
+        let value = value
+            .fit(place.ty)
+            .map_err(|why| format!("cannot set {}: {why}", self.name(address)))?;
+        match place.home {
+            Home::Kept(index) => self.variables.values[index] = value,
+            Home::Run(index) => self.run_values.borrow_mut()[index] = Some(value),
+            Home::Temporary(index) => self.temporaries[index] = Some(value),
+            Home::Game(index) => (self.blocks.accessors[index].write)(self.game, &value)
+                .ok_or_else(|| {
+                    format!(
+                        "cannot set {}: {value} is out of range for the game's field",
+                        self.name(address)
+                    )
+                })?,
+        }
+        Ok(())
+    }
+
+    /// Without a value, a variable keeps what it had, but a link does not offer an earlier one.
+    pub(super) fn store(&mut self, store: &[Address], value: Option<&Value>) -> Result<(), String> {
+        for &address in store {
+            match (value, self.program.heap[address.0].home) {
+                (Some(value), _) => self.write(address, value.clone())?,
+                (None, Home::Temporary(index)) => self.temporaries[index] = None,
+                (None, _) => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn name(&self, address: Address) -> String {
+        let script = &self.program.graph.script;
+        let Some(index) = address.0.checked_sub(script.variables.len()) else {
+            return quoted(&script.variables[address.0].name);
+        };
+        let output = self.program.temporaries[index];
+        let block = &script[output.block];
+        format!("the output `{}` of {}", block.shape.field(output.cell).name, block.label())
+    }
+
+    /// Keeps its own stack, since a chain of pure blocks can be of any length.
+    fn pull(&mut self, root: BlockId) -> Result<Value, String> {
+        if let Some(value) = self.space.computed.get(&root) {
+            return Ok(value.clone());
+        }
+        let program = self.program;
+        self.space.values.clear();
+        self.space.pulling.clear();
+        let (mut block, mut first) = (root, 0);
+        loop {
+            let Op::Formula(formula) = &program.ops[block.index()] else {
+                return Err(format!("{} gives no value", program.describe(block)));
+            };
+            let have = &self.space.values[first..];
+            let decided = matches!(
+                (formula.pure, have),
+                (Pure::And, [Value::Bool(false)]) | (Pure::Or, [Value::Bool(true)])
+            );
+            let value = match formula.inputs.get(have.len()).filter(|_| !decided) {
+                Some(&Operand::Pull(input)) if !self.space.computed.contains_key(&input) => {
+                    self.space.pulling.push((block, first));
+                    (block, first) = (input, self.space.values.len());
+                    continue;
+                }
+                Some(ready) => self.value(ready)?,
+                None => {
+                    let value = self.finish(block, formula, first)?;
+                    let Some(waiting) = self.space.pulling.pop() else { return Ok(value) };
+                    (block, first) = waiting;
+                    value
+                }
+            };
+            self.space.values.push(value);
+        }
+    }
+
+    /// Computes a block from the values from `first` on, and takes those off the stack.
+    fn finish(&mut self, block: BlockId, formula: &Formula, first: usize) -> Result<Value, String> {
+        let inputs = &self.space.values[first..];
+        let value = self.compute(block, formula, inputs)?;
+        let length = |value: &Value| value.as_str().map_or(0, str::len);
+        let bytes = inputs.iter().map(length).sum::<usize>() + length(&value);
+        self.space.spend(1 + bytes / BYTES_PER_WORK)?;
+        self.space.values.truncate(first);
+        if formula.shared {
+            self.space.computed.insert(block, value.clone());
+        }
+        Ok(value)
+    }
+
+    fn compute(
+        &self,
+        block: BlockId,
+        formula: &Formula,
+        inputs: &[Value],
+    ) -> Result<Value, String> {
+        match (formula.pure, &formula.detail) {
+            (Pure::Function(function), _) => (function.compute)(inputs),
+            (_, Detail::Pieces(pieces)) => join(pieces, inputs, |text| text).map(Value::from),
+            (_, &Detail::Node(node)) => {
+                let visits = self.variables.tallies[self.graph.0].visits(node);
+                Ok(Value::Int(visits.try_into().unwrap_or(i64::MAX)))
+            }
+            (Pure::Now, _) => Ok(Value::Int(self.now.unix_millis().div_euclid(1000))),
+            (Pure::Custom(index), _) => {
+                let shape = &self.program.graph.script[block].shape;
+                let gives = shape.fields.last().map_or(Type::Any, |output| output.ty());
+                Inputs::in_order(shape, inputs)
+                    .and_then(|it| {
+                        (self.blocks.pure[index])(self.game, &it).map_err(|error| error.to_string())
+                    })
+                    .and_then(|value| value.fit(gives))
+                    .map_err(|why| format!("`{}` failed: {why}", shape.name))
+            }
+            // `and` and `or`: the last input that was pulled is the answer.
+            _ => inputs.iter().try_fold(false, |_, it| it.expect()).map(Value::Bool),
+        }
+    }
+}
+
+fn join(
+    pieces: &[String],
+    values: &[Value],
+    show: impl Fn(String) -> String,
+) -> Result<String, String> {
+    let (mut text, mut substituted) = (String::new(), 0);
+    let mut values = values.iter();
+    for piece in pieces {
+        text += piece;
+        if let Some(value) = values.next() {
+            let shown = show(value.to_string());
+            substituted += shown.len();
+            allow_string(substituted)?;
+            text += &shown;
+        }
+    }
+    Ok(text)
+}

@@ -1,0 +1,274 @@
+//! What each node does when it is entered, and when what it waited for has ended.
+
+use std::collections::BTreeMap;
+
+use stagecue::{Choice, Dice, Line};
+
+use super::eval::Evaluator;
+use super::waiting::{Reply, Request, Wait};
+use crate::action::Action;
+use crate::blocks::{Done, Inputs};
+use crate::model::BlockId;
+use crate::program::{self, Address, Custom, Draw, Exit, GraphId, Invocation, Library, Task};
+use crate::report::quoted;
+use crate::start::{Start, Target};
+use crate::value::Value;
+
+/// What a strand does after a node.
+pub(super) enum Flow<'p> {
+    Follow(&'p [BlockId]),
+    Wait(Request),
+    Call { graph: GraphId, entry: BlockId, args: Vec<(Address, Value)> },
+    Fork(&'p [Exit]),
+    Repeat,
+    Return(Option<Value>),
+    EndRun(Option<Value>),
+}
+
+impl<'p, G> Evaluator<'_, 'p, G> {
+    /// Only a node with an id can be asked about, so only such a node is counted.
+    pub(super) fn count_visit(&mut self, node: BlockId) {
+        if self.program.graph.script[node].name.is_some() {
+            self.variables.tallies[self.graph.0].add_visits(node, 1);
+        }
+    }
+
+    pub(super) fn enter(
+        &mut self,
+        node: BlockId,
+        library: &Library,
+        dice: &mut Dice,
+    ) -> Result<Flow<'p>, String> {
+        let (task, next) = self.program.node(node);
+        let wait = |wait| Flow::Wait(Request::Other(wait));
+        Ok(match task {
+            Task::Nothing => Flow::Follow(next),
+            Task::Say(say) => Flow::Wait(Request::Line(self.line(node, say)?)),
+            Task::Choice(choice) => {
+                self.choice(node, choice)?.map_or(Flow::Follow(next), Flow::Wait)
+            }
+            Task::If(branches) => {
+                Flow::Follow(first(branches, |test| self.holds(Some(test)))?.unwrap_or(next))
+            }
+            Task::Match(subject, cases) => {
+                let subject = self.value(subject)?;
+                self.space.spend(cases.len())?;
+                let equal = |case: &Value| Ok(case.compare(&subject).is_some_and(|it| it.is_eq()));
+                Flow::Follow(first(cases, equal)?.unwrap_or(next))
+            }
+            Task::Random(draws) => Flow::Follow(self.draw(draws, dice)?.unwrap_or(next)),
+            Task::Set(address, value) => {
+                let value = self.value(value)?;
+                self.write(*address, value)?;
+                Flow::Follow(next)
+            }
+            Task::Action(action) => {
+                let cue = Action::new(action.name.clone(), self.values(&action.args)?);
+                wait(Wait::Action { cue, all: action.all })
+            }
+            Task::Wait(seconds) => wait(Wait::Seconds(self.seconds(seconds)?)),
+            Task::WaitUntil(time) => wait(Wait::Until(self.timestamp(time)?)),
+            Task::Call(what, _) => match &**what {
+                &Invocation::Graph { graph, entry, ref args } => {
+                    let args =
+                        args.iter().map(|(address, value)| Ok((*address, self.value(value)?)));
+                    Flow::Call { graph, entry, args: args.collect::<Result<_, String>>()? }
+                }
+                scene => wait(Wait::Call(self.target(scene, library)?)),
+            },
+            Task::Schedule(schedule) => wait(Wait::Schedule {
+                target: self.target(&schedule.what, library)?,
+                at: schedule.at.as_ref().map(|at| self.timestamp(at)).transpose()?,
+                stage: schedule.stage.as_deref().map(Into::into),
+            }),
+            Task::Parallel(_, branches) if branches.is_empty() => Flow::Follow(next),
+            Task::Parallel(_, branches) => Flow::Fork(branches),
+            Task::Repeat => Flow::Repeat,
+            Task::End { value, whole_run } => {
+                let value = value.as_ref().map(|value| self.value(value)).transpose()?;
+                if *whole_run { Flow::EndRun(value) } else { Flow::Return(value) }
+            }
+            Task::Custom(custom) => {
+                let shape = &self.program.graph.script[node].shape;
+                let inputs = Inputs::in_order(shape, &self.values(&custom.inputs)?)?;
+                let inputs = inputs.iter().map(|(port, value)| (port.to_owned(), value.clone()));
+                wait(Wait::Block { name: shape.name.clone(), inputs: inputs.collect() })
+            }
+        })
+    }
+
+    pub(super) fn leave(&mut self, node: BlockId, reply: Reply) -> Result<Flow<'p>, String> {
+        let (task, next) = self.program.node(node);
+        match (task, reply) {
+            (Task::Choice(choice), Reply::Picked(picked)) if !picked.key().is_empty() => {
+                let key = picked.key();
+                let picked =
+                    choice.options.iter().enumerate().find(|(_, option)| option.key == key);
+                let (index, option) =
+                    picked.ok_or_else(|| format!("the option {} is gone", quoted(key)))?;
+                if option.once {
+                    self.variables.tallies[self.graph.0].spent.insert((node, index));
+                }
+                return Ok(Flow::Follow(&option.next));
+            }
+            (Task::Custom(custom), Reply::Done(done)) => return self.done(custom, &done),
+            (Task::Action(action), Reply::Value(value)) => {
+                self.store(&action.result, value.as_ref())?
+            }
+            (Task::Call(_, result), Reply::Value(value)) => self.store(result, value.as_ref())?,
+            (Task::Call(_, result), Reply::Json(json)) if !result.is_empty() => {
+                let value: Option<Value> =
+                    serde::Deserialize::deserialize(&json).map_err(|_| {
+                        format!(
+                            "the scene returned {}, which no variable can hold",
+                            quoted(&json.to_string())
+                        )
+                    })?;
+                self.store(result, value.as_ref())?;
+            }
+            _ => {}
+        }
+        Ok(Flow::Follow(next))
+    }
+
+    /// The id of a line or a choice, unique in the story.
+    fn cue_id(&self, node: BlockId) -> Option<String> {
+        let graph = &self.program.graph;
+        graph.script[node].name.as_ref().map(|name| [&graph.path, "#", name].concat())
+    }
+
+    fn line(&mut self, node: BlockId, say: &program::Say) -> Result<Line, String> {
+        let mut line = Line::new(self.markup(&say.text)?);
+        if let Some(speaker) = &say.speaker {
+            line = line.speaker(self.value(speaker)?.to_string());
+        }
+        line = say.variant.iter().fold(line, |line, variant| line.variant(&**variant));
+        line = say.tags.iter().fold(line, |line, tag| line.tag(&**tag));
+        Ok(self.cue_id(node).into_iter().fold(line, Line::id))
+    }
+
+    /// Gives nothing if no option can be picked.
+    fn choice(
+        &mut self,
+        node: BlockId,
+        choice: &program::Choice,
+    ) -> Result<Option<Request>, String> {
+        self.space.spend(choice.options.len())?;
+        let mut offered = Vec::new();
+        for (index, option) in choice.options.iter().enumerate() {
+            if option.once && self.variables.tallies[self.graph.0].spent.contains(&(node, index)) {
+                continue;
+            }
+            let enabled = self.holds(option.condition.as_ref())?;
+            offered.extend((enabled || option.show).then_some((index, enabled)));
+        }
+        if !offered.iter().any(|&(_, enabled)| enabled) {
+            return Ok(None);
+        }
+        let default = choice.default.filter(|&index| offered.contains(&(index, true)));
+        let mut cue = Choice::new();
+        for (index, enabled) in offered {
+            let option = &choice.options[index];
+            cue = cue.option_if(enabled, &option.key, self.markup(&option.text)?);
+        }
+        if let Some(prompt) = &choice.prompt {
+            cue = cue.prompt(self.markup(prompt)?);
+        }
+        if let Some(timeout) = &choice.timeout {
+            cue = match (self.seconds(timeout)?, default) {
+                (limit, Some(default)) => cue.time_limit(limit, &choice.options[default].key),
+                (limit, None) => cue.lapses_after(limit),
+            };
+        }
+        Ok(Some(Request::Choice(Box::new(self.cue_id(node).into_iter().fold(cue, Choice::id)))))
+    }
+
+    fn draw(
+        &mut self,
+        draws: &'p [Draw],
+        dice: &mut Dice,
+    ) -> Result<Option<&'p [BlockId]>, String> {
+        let weight = |draw: &Draw| {
+            if !self.holds(draw.condition.as_ref())? {
+                return Ok(0.0);
+            }
+            let weight: f64 = self.value(&draw.weight)?.expect()?;
+            if weight < 0.0 {
+                Err(format!("a weight cannot be negative, but one is {weight}"))
+            } else {
+                Ok(weight)
+            }
+        };
+        let weights: Vec<_> = draws.iter().map(weight).collect::<Result<_, String>>()?;
+        self.space.spend(weights.len())?;
+        Ok(dice.weighted(&weights).map(|index| &*draws[index].next))
+    }
+
+    /// What to play through the director, rather than in this machine.
+    fn target(&mut self, what: &Invocation, library: &Library) -> Result<Target, String> {
+        match what {
+            Invocation::Graph { graph, entry, args } => {
+                let graph = &library[*graph].graph;
+                let mut start = Start::graph(&graph.path);
+                if *entry != graph.start {
+                    start = graph.script[*entry]
+                        .name
+                        .iter()
+                        .fold(start, |start, id| start.entry(&**id));
+                }
+                for (address, value) in args {
+                    start = start.arg(&graph.script.variables[address.0].name, self.value(value)?);
+                }
+                Ok(start.into_target())
+            }
+            Invocation::Scene { name, args } => {
+                let (mut named, mut listed) = (BTreeMap::new(), Vec::new());
+                for (name, value) in args {
+                    let value = self.value(value)?;
+                    match name {
+                        Some(name) => drop(named.insert(name, value)),
+                        None => listed.push(value),
+                    }
+                }
+                let args = match &listed[..] {
+                    [] if named.is_empty() => serde_json::Value::Null,
+                    [] => serde_json::json!(named),
+                    [only] => serde_json::json!(only),
+                    several => serde_json::json!(several),
+                };
+                Ok(Target { scene: name.clone(), args })
+            }
+        }
+    }
+
+    fn done(&mut self, block: &'p Custom, done: &Done) -> Result<Flow<'p>, String> {
+        let lacking = |kind, port| {
+            format!("the block used the {kind} output {}, which its signature lacks", quoted(port))
+        };
+        if let Some((port, _)) =
+            done.outputs.iter().find(|(port, _)| !block.outputs.iter().any(|it| it.0 == *port))
+        {
+            return Err(lacking("value", port));
+        }
+        for (port, ty, store) in &block.outputs {
+            let value =
+                done.outputs.iter().rfind(|it| it.0 == *port).map(|it| it.1.clone().fit(*ty));
+            let value = value.transpose().map_err(|why| format!("the output `{port}`: {why}"))?;
+            self.store(store, value.as_ref())?;
+        }
+        let exit = block.exits.iter().find(|(port, _)| *port == done.exit);
+        exit.map(|(_, exit)| Flow::Follow(exit)).ok_or_else(|| lacking("event", &done.exit))
+    }
+}
+
+fn first<T>(
+    branches: &[(T, Exit)],
+    mut applies: impl FnMut(&T) -> Result<bool, String>,
+) -> Result<Option<&[BlockId]>, String> {
+    for (test, exit) in branches {
+        if applies(test)? {
+            return Ok(Some(exit));
+        }
+    }
+    Ok(None)
+}

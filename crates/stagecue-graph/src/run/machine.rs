@@ -1,0 +1,339 @@
+//! The snapshot scene that plays a graph: it moves each strand on until that has to wait.
+
+use std::rc::Rc;
+use std::task::Poll;
+
+use stagecue::{Error, ErrorKind, Result, Scene, Snapshot, Turn};
+
+use super::eval::{Evaluator, Workspace};
+use super::execute::Flow;
+use super::saved::SavedRun;
+use super::strands::{Frame, Strand, StrandId, Strands};
+use super::waiting::{Reply, Site, Waiting};
+use crate::model::BlockId;
+use crate::program::{Address, GraphId, Home, Library, Task, Until};
+use crate::report::{hint, quoted};
+use crate::start::Arguments;
+use crate::story::Shared;
+use crate::value::Value;
+use crate::variables::{RunValues, Variables};
+
+/// Setting up this many places of a call's heap counts as computing one block.
+const PLACES_PER_WORK: usize = 16;
+
+pub(crate) struct Machine<G> {
+    pub(super) story: Rc<Shared<G>>,
+    pub(super) library: Rc<Library>,
+    /// The graph's path and its arguments, until the first turn.
+    pub(super) start: Option<(Rc<str>, Arguments)>,
+    pub(super) strands: Strands,
+    pub(super) run_values: Rc<RunValues>,
+    /// Whether [`Variables`] has been told of `run_values`.
+    tracked: bool,
+    /// The strands that can move in this turn, the next one last.
+    ready: Vec<(StrandId, Move)>,
+    space: Workspace,
+}
+
+/// The next thing for a strand to do.
+enum Move {
+    /// Enter its next pending node, or return if it has none.
+    Advance,
+    /// Enter its node once more after a load, which is not another visit.
+    Reenter,
+    Leave(Reply),
+    Return(Option<Value>),
+}
+
+/// What came of a move.
+enum Progress {
+    Then(Move),
+    Paused,
+    RunEnded(Option<Value>),
+}
+
+impl<G: 'static> Snapshot<G> for Machine<G> {
+    const NAME: &str = "graph";
+    type State = Option<SavedRun>;
+    type Output = Option<Value>;
+
+    fn save(&self) -> Result<Self::State> {
+        Ok(self.start.is_none().then(|| self.to_saved()))
+    }
+
+    fn restore(&mut self, saved: Self::State, cx: &Scene<G>) -> Result {
+        saved.map_or(Ok(()), |saved| self.take_up(saved, cx).map_err(Error::failed))
+    }
+
+    fn resume(&mut self, cx: &Scene<G>, turn: &mut Turn<'_, G>) -> Result<Poll<Option<Value>>> {
+        self.space.refill(self.story.step_limit.get());
+        if !std::mem::replace(&mut self.tracked, true) && !self.library.per_run.is_empty() {
+            turn.states.get_mut::<Variables>()?.track(cx.run_id(), &self.run_values);
+        }
+        if let Some((path, arguments)) = self.start.take() {
+            self.begin(&path, &arguments, turn).map_err(Error::failed)?;
+        }
+        let mut unpolled = self.strands.ids();
+        loop {
+            let Some((id, mut next)) = self.next_move(&mut unpolled)? else {
+                return Ok(Poll::Pending);
+            };
+            loop {
+                match self.make(id, next, cx, turn).map_err(|why| self.failure(id, why))? {
+                    Progress::Then(then) => next = then,
+                    Progress::Paused => break,
+                    Progress::RunEnded(value) => return Ok(Poll::Ready(value)),
+                }
+            }
+        }
+    }
+}
+
+impl<G: 'static> Machine<G> {
+    pub(crate) fn new(story: Rc<Shared<G>>, path: Rc<str>, arguments: Arguments) -> Self {
+        let library = story.current.borrow().clone();
+        let run_values = Rc::new(vec![None; library.per_run.len()].into());
+        let (strands, tracked, ready, space) = Default::default();
+        Self {
+            story,
+            library,
+            start: Some((path, arguments)),
+            strands,
+            run_values,
+            tracked,
+            ready,
+            space,
+        }
+    }
+
+    fn begin(
+        &mut self,
+        path: &str,
+        arguments: &Arguments,
+        turn: &mut Turn<'_, G>,
+    ) -> Result<(), String> {
+        let library = self.library.clone();
+        let id = library.find(path)?;
+        let graph = &library[id].graph;
+        let entry = graph.entry(arguments.entry.as_deref())?;
+        let args = arguments.args.iter().map(|(name, value)| match graph.variable(name) {
+            Some((index, variable)) if !variable.constant => Ok((Address(index), value.clone())),
+            Some(_) => Err(format!("cannot change the constant {}", quoted(name))),
+            None => Err(format!(
+                "{} has no variable {}{}",
+                quoted(&graph.path),
+                quoted(name),
+                hint(name, graph.variable_names())
+            )),
+        });
+        let args = args.collect::<Result<_, _>>()?;
+        let frame = self.frame(id, entry);
+        let root = self.strands.add(Strand::new(None, 0, frame))?;
+        self.ready.push((root, Move::Advance));
+        self.pass(root, args, turn)
+    }
+
+    /// A call that is about to enter `entry`.
+    pub(super) fn frame(&self, graph: GraphId, entry: BlockId) -> Frame {
+        let program = &self.library[graph];
+        let mut run_values = self.run_values.borrow_mut();
+        for (place, variable) in program.heap.iter().zip(&program.graph.script.variables) {
+            if let Home::Run(index) = place.home
+                && run_values[index].is_none()
+            {
+                run_values[index].clone_from(&variable.first);
+            }
+        }
+        let temporaries = vec![None; program.temporaries.len()];
+        Frame { graph, at: entry, pending: vec![entry], latest_choice: None, temporaries }
+    }
+
+    fn pass(
+        &mut self,
+        id: StrandId,
+        args: Vec<(Address, Value)>,
+        turn: &mut Turn<'_, G>,
+    ) -> Result<(), String> {
+        let library = self.library.clone();
+        let (mut evaluator, _) = self.evaluator(id, &library, turn)?;
+        args.into_iter().try_for_each(|(address, value)| evaluator.write(address, value))
+    }
+
+    fn next_move(
+        &mut self,
+        unpolled: &mut impl Iterator<Item = StrandId>,
+    ) -> Result<Option<(StrandId, Move)>> {
+        if let Some(ready) = self.ready.pop() {
+            return Ok(Some(ready));
+        }
+        for id in unpolled {
+            let Some(strand) = self.strands.get_mut(id) else { continue };
+            let next = match &mut strand.waiting {
+                Waiting::Reentry => Move::Reenter,
+                Waiting::Step(_, poll) => match poll() {
+                    Some(Ok(reply)) => Move::Leave(reply),
+                    // The game can act on these by their kind, and no graph could mend them.
+                    Some(Err(error))
+                        if matches!(
+                            error.kind(),
+                            ErrorKind::NoListener { .. } | ErrorKind::Unanswered { .. }
+                        ) =>
+                    {
+                        return Err(error);
+                    }
+                    Some(Err(error)) => return Err(self.failure(id, error)),
+                    None => continue,
+                },
+                Waiting::Nothing | Waiting::Branches(_) => continue,
+            };
+            return Ok(Some((id, next)));
+        }
+        Ok(None)
+    }
+
+    fn failure(&self, id: StrandId, why: impl std::fmt::Display) -> Error {
+        match self.strands.get(id).map(|strand| &strand.frame) {
+            Some(frame) => {
+                Error::failed(format!("{}: {why}", self.library[frame.graph].describe(frame.at)))
+            }
+            None => Error::failed(why),
+        }
+    }
+
+    fn evaluator<'a, 'p>(
+        &'a mut self,
+        id: StrandId,
+        library: &'p Library,
+        turn: &'a mut Turn<'_, G>,
+    ) -> Result<(Evaluator<'a, 'p, G>, &'a mut stagecue::Dice), String> {
+        let frame = &mut self.strands[id].frame;
+        let evaluator = Evaluator {
+            graph: frame.graph,
+            program: &library[frame.graph],
+            blocks: &self.story.blocks,
+            game: turn.game,
+            variables: turn.states.get_mut().map_err(|error| error.to_string())?,
+            run_values: &self.run_values,
+            temporaries: &mut frame.temporaries,
+            now: turn.now,
+            space: &mut self.space,
+        };
+        Ok((evaluator, turn.dice))
+    }
+
+    fn make(
+        &mut self,
+        id: StrandId,
+        next: Move,
+        cx: &Scene<G>,
+        turn: &mut Turn<'_, G>,
+    ) -> Result<Progress, String> {
+        let library = self.library.clone();
+        let frame = &mut self.strands[id].frame;
+        let mut at = frame.at;
+        let flow = match next {
+            Move::Return(value) => return Ok(self.return_from(id, value)),
+            Move::Advance => {
+                let Some(node) = frame.pending.pop() else {
+                    return Ok(Progress::Then(Move::Return(None)));
+                };
+                (frame.at, at) = (node, node);
+                self.space.step()?;
+                let (mut evaluator, dice) = self.evaluator(id, &library, turn)?;
+                evaluator.count_visit(at);
+                evaluator.enter(at, &library, dice)?
+            }
+            Move::Reenter => {
+                self.space.forget();
+                let (mut evaluator, dice) = self.evaluator(id, &library, turn)?;
+                evaluator.enter(at, &library, dice)?
+            }
+            Move::Leave(reply) => self.evaluator(id, &library, turn)?.0.leave(at, reply)?,
+        };
+        self.follow(id, flow, cx, turn)
+    }
+
+    fn follow(
+        &mut self,
+        id: StrandId,
+        flow: Flow<'_>,
+        cx: &Scene<G>,
+        turn: &mut Turn<'_, G>,
+    ) -> Result<Progress, String> {
+        let strand = &mut self.strands[id];
+        strand.waiting = Waiting::Nothing;
+        match flow {
+            Flow::Follow(exit) => strand.frame.push(exit)?,
+            Flow::Repeat => {
+                let choice = strand
+                    .frame
+                    .latest_choice
+                    .ok_or("this call has asked no choice to go back to")?;
+                strand.frame.push(&[choice])?;
+            }
+            Flow::Wait(request) => {
+                let (program, node) = (&self.library[strand.frame.graph], strand.frame.at);
+                if program.choice(node).is_some() {
+                    strand.frame.latest_choice = Some(node);
+                }
+                let site = Site { cx, blocks: &self.story.blocks, program, node, strand: id };
+                strand.waiting = site.issue(request)?;
+                return Ok(Progress::Paused);
+            }
+            Flow::Call { graph, entry, args } => {
+                strand.deeper()?;
+                self.space.spend(self.library[graph].heap.len() / PLACES_PER_WORK)?;
+                let callee = self.frame(graph, entry);
+                let strand = &mut self.strands[id];
+                strand.callers.push(std::mem::replace(&mut strand.frame, callee));
+                self.pass(id, args, turn)?;
+            }
+            Flow::Fork(exits) => {
+                let depth = strand.deeper()?;
+                let first = self.ready.len();
+                for exit in exits {
+                    let frame = self.strands[id].frame.branch(exit)?;
+                    self.ready.push((
+                        self.strands.add(Strand::new(Some(id), depth, frame))?,
+                        Move::Advance,
+                    ));
+                }
+                self.space.spend(exits.len())?;
+                self.strands[id].waiting =
+                    Waiting::Branches(self.ready[first..].iter().map(|it| it.0).collect());
+                self.ready[first..].reverse();
+                return Ok(Progress::Paused);
+            }
+            Flow::Return(value) => return Ok(Progress::Then(Move::Return(value))),
+            Flow::EndRun(value) => return Ok(Progress::RunEnded(value)),
+        }
+        Ok(Progress::Then(Move::Advance))
+    }
+
+    fn return_from(&mut self, id: StrandId, value: Option<Value>) -> Progress {
+        let strand = &mut self.strands[id];
+        if let Some(caller) = strand.callers.pop() {
+            strand.frame = caller;
+            return Progress::Then(Move::Leave(Reply::Value(value)));
+        }
+        let Some(parent_id) = strand.parent else { return Progress::RunEnded(value) };
+        let Strand { frame, waiting, .. } = &mut self.strands[parent_id];
+        let first_wins =
+            matches!(self.library[frame.graph].node(frame.at).0, Task::Parallel(Until::First, _));
+        match waiting {
+            Waiting::Branches(branches) if branches.len() > 1 && !first_wins => {
+                branches.remove(&id);
+                self.strands.remove(vec![id]);
+            }
+            Waiting::Branches(branches) => {
+                let branches = std::mem::take(branches);
+                self.strands.remove(branches.into_iter().collect());
+                // The cancelled branches that had not started yet are the latest to have been readied.
+                while self.ready.pop_if(|(id, _)| self.strands.get(*id).is_none()).is_some() {}
+                self.ready.push((parent_id, Move::Leave(Reply::Nothing)));
+            }
+            _ => {}
+        }
+        Progress::Paused
+    }
+}

@@ -1,0 +1,10 @@
+//! The interpreter.
+
+mod eval;
+mod execute;
+mod machine;
+mod saved;
+mod strands;
+mod waiting;
+
+pub(crate) use machine::Machine;

@@ -1,0 +1,142 @@
+//! Where a run stands: a tree of strands, each with its own stack of calls.
+
+use std::collections::BTreeSet;
+
+use super::waiting::Waiting;
+use crate::limits;
+use crate::model::BlockId;
+use crate::program::GraphId;
+use crate::value::Value;
+
+/// One call.
+pub(super) struct Frame {
+    pub graph: GraphId,
+    pub at: BlockId,
+    /// The nodes still to run, the next one last.
+    pub pending: Vec<BlockId>,
+    pub latest_choice: Option<BlockId>,
+    pub temporaries: Vec<Option<Value>>,
+}
+
+/// The run's own line of control, or a branch of a `parallel` node.
+pub(super) struct Strand {
+    pub parent: Option<StrandId>,
+    /// How many calls and branches its first frame is inside.
+    pub depth: usize,
+    pub callers: Vec<Frame>,
+    pub frame: Frame,
+    pub waiting: Waiting,
+}
+
+/// A strand's slot. Saves keep it, since it orders the strands and names their steps.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
+pub(super) struct StrandId(pub usize);
+
+impl StrandId {
+    pub(super) const ROOT: Self = Self(0);
+}
+
+#[derive(Default)]
+pub(super) struct Strands {
+    slots: Vec<Option<Strand>>,
+    free: BTreeSet<usize>,
+}
+
+impl Frame {
+    /// Makes these nodes the next to run, in order.
+    pub(super) fn push(&mut self, nodes: &[BlockId]) -> Result<(), String> {
+        if self.pending.len() + nodes.len() > limits::NODES {
+            return Err(limits::too_many("links waiting their turn", limits::NODES));
+        }
+        self.pending.extend(nodes.iter().rev());
+        Ok(())
+    }
+
+    /// The first frame of a branch. It starts with the outputs that this call has so far.
+    pub(super) fn branch(&self, start: &[BlockId]) -> Result<Self, String> {
+        let temporaries = self.temporaries.clone();
+        let mut frame = Self { pending: Vec::new(), latest_choice: None, temporaries, ..*self };
+        frame.push(start).map(|()| frame)
+    }
+}
+
+impl Strand {
+    pub(super) fn new(parent: Option<StrandId>, depth: usize, frame: Frame) -> Self {
+        Self { parent, depth, callers: Vec::new(), frame, waiting: Waiting::Nothing }
+    }
+
+    /// The depth of a call or a branch that it makes now.
+    pub(super) fn deeper(&self) -> Result<usize, String> {
+        let depth = self.depth + self.callers.len() + 1;
+        if depth > limits::CALL_DEPTH {
+            return Err(format!("calls nest deeper than the limit of {}", limits::CALL_DEPTH));
+        }
+        Ok(depth)
+    }
+}
+
+impl Strands {
+    /// Takes the lowest free slot, so that equal states get equal ids whatever came before.
+    pub(super) fn add(&mut self, strand: Strand) -> Result<StrandId, String> {
+        let id = StrandId(self.free.first().copied().unwrap_or(self.slots.len()));
+        self.insert(id, strand).map(|()| id)
+    }
+
+    pub(super) fn insert(
+        &mut self,
+        StrandId(slot): StrandId,
+        strand: Strand,
+    ) -> Result<(), String> {
+        if slot > limits::BRANCHES {
+            return Err(limits::too_many("branches at once", limits::BRANCHES));
+        }
+        if slot >= self.slots.len() {
+            self.free.extend(self.slots.len()..slot);
+            self.slots.resize_with(slot + 1, || None);
+        }
+        self.free.remove(&slot);
+        self.slots[slot] = Some(strand);
+        Ok(())
+    }
+
+    pub(super) fn get(&self, id: StrandId) -> Option<&Strand> {
+        self.slots.get(id.0)?.as_ref()
+    }
+
+    pub(super) fn get_mut(&mut self, id: StrandId) -> Option<&mut Strand> {
+        self.slots.get_mut(id.0)?.as_mut()
+    }
+
+    /// Every id that may be in use, in order.
+    pub(super) fn ids(&self) -> impl Iterator<Item = StrandId> + use<> {
+        (0..self.slots.len()).map(StrandId)
+    }
+
+    /// Removes strands with all their branches. Dropping their steps withdraws them.
+    pub(super) fn remove(&mut self, mut doomed: Vec<StrandId>) {
+        while let Some(StrandId(slot)) = doomed.pop() {
+            self.free.insert(slot);
+            if let Some(Strand { waiting: Waiting::Branches(branches), .. }) =
+                self.slots[slot].take()
+            {
+                doomed.extend(branches);
+            }
+        }
+    }
+}
+
+impl std::ops::Index<StrandId> for Strands {
+    type Output = Strand;
+
+    fn index(&self, id: StrandId) -> &Strand {
+        self.get(id).expect("only a live strand is moved")
+    }
+}
+
+impl std::ops::IndexMut<StrandId> for Strands {
+    fn index_mut(&mut self, id: StrandId) -> &mut Strand {
+        self.get_mut(id).expect("only a live strand is moved")
+    }
+}

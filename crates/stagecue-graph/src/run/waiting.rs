@@ -1,0 +1,160 @@
+//! What a strand waits for: the scene steps that it makes, and makes again after a load.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use stagecue::{Choice, Line, Picked, Result, Scene, Stage, Step, Timestamp};
+
+use super::strands::StrandId;
+use crate::action::Action;
+use crate::blocks::{Blocks, Done, Inputs};
+use crate::model::BlockId;
+use crate::program::{Invocation, Program, Task};
+use crate::start::Target;
+use crate::value::Value;
+
+pub(super) enum Waiting {
+    /// It is moving, which it does only within a turn.
+    Nothing,
+    Branches(BTreeSet<StrandId>),
+    Step(Wait, Box<dyn FnMut() -> Option<Result<Reply>>>),
+    /// It was loaded, and enters its node again in the next turn.
+    Reentry,
+}
+
+/// What a node asks for.
+pub(super) enum Request {
+    Line(Line),
+    Choice(Box<Choice>),
+    Other(Wait),
+}
+
+/// An open step as a save holds it: all that is needed to make it again without the game.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub(super) enum Wait {
+    /// A line or a choice. After a load it is made from the graph as it then is.
+    Shown,
+    Action {
+        cue: Action,
+        all: bool,
+    },
+    Seconds(Duration),
+    Until(Timestamp),
+    Call(Target),
+    Schedule {
+        target: Target,
+        at: Option<Timestamp>,
+        stage: Option<Stage>,
+    },
+    Block {
+        name: String,
+        inputs: BTreeMap<String, Value>,
+    },
+}
+
+/// What a step or a call ended with.
+pub(super) enum Reply {
+    Nothing,
+    Picked(Picked),
+    Value(Option<Value>),
+    Json(serde_json::Value),
+    Done(Done),
+}
+
+impl Waiting {
+    pub(super) fn to_saved(&self) -> Option<Wait> {
+        match self {
+            Self::Step(wait, _) => Some(wait.clone()),
+            Self::Reentry | Self::Nothing => Some(Wait::Shown),
+            Self::Branches(_) => None,
+        }
+    }
+}
+
+/// The node at which one strand makes a step.
+pub(super) struct Site<'a, G> {
+    pub cx: &'a Scene<G>,
+    pub blocks: &'a Blocks<G>,
+    pub program: &'a Program,
+    pub node: BlockId,
+    pub strand: StrandId,
+}
+
+impl<G: 'static> Site<'_, G> {
+    pub(super) fn issue(&self, request: Request) -> Result<Waiting, String> {
+        let cx = self.cx;
+        let nothing = |()| Ok(Reply::Nothing);
+        let wait = match request {
+            Request::Line(line) => {
+                return Ok(Waiting::Step(
+                    Wait::Shown,
+                    self.poller(cx.ask(line), |it| it.map(|()| Reply::Nothing)),
+                ));
+            }
+            Request::Choice(choice) => {
+                return Ok(Waiting::Step(
+                    Wait::Shown,
+                    self.poller(cx.ask(*choice), |it| it.map(Reply::Picked)),
+                ));
+            }
+            Request::Other(wait) => wait,
+        };
+        let poller = match &wait {
+            Wait::Shown => return Ok(Waiting::Reentry),
+            Wait::Action { cue, all: false } => {
+                self.poller(cx.ask(cue.clone()), |it| it.map(Reply::Value))
+            }
+            Wait::Action { cue, all: true } => self.poller(cx.ask_all(cue.clone()), |replies| {
+                Ok(Reply::Value(replies?.into_iter().flatten().next()))
+            }),
+            Wait::Seconds(duration) => self.poller(cx.wait(*duration), nothing),
+            Wait::Until(time) => self.poller(cx.sleep_until(*time), nothing),
+            Wait::Call(target) => self.poller(cx.call(target.play()), |it| it.map(Reply::Json)),
+            Wait::Schedule { target, at, stage } => {
+                let play = stage.iter().fold(target.play().queued(), |play, stage| play.on(stage));
+                let play = at.iter().fold(play, |play, &time| play.at(time));
+                self.poller(cx.play(play), |it| it.map(|_| Reply::Nothing))
+            }
+            Wait::Block { inputs, .. } => {
+                let (Task::Custom(custom), _) = self.program.node(self.node) else {
+                    return Ok(Waiting::Reentry);
+                };
+                let shape = &self.program.graph.script[self.node].shape;
+                let (run, inputs) =
+                    (self.blocks.awaiting[custom.index].clone(), Inputs::by_name(shape, inputs)?);
+                self.poller(cx.part(move |cx| run(cx, inputs)), |it| it.map(Reply::Done))
+            }
+        };
+        Ok(Waiting::Step(wait, poller))
+    }
+
+    /// Goes on with a saved wait. If an edit has made the node something else, it starts afresh.
+    pub(super) fn take_up(&self, wait: Wait) -> Result<Waiting, String> {
+        let fits = match (&wait, self.program.node(self.node).0) {
+            (Wait::Block { name, .. }, _) => {
+                *name == self.program.graph.script[self.node].shape.name
+            }
+            (Wait::Call(_), Task::Call(what, _)) => matches!(**what, Invocation::Scene { .. }),
+            (Wait::Action { .. }, Task::Action(_))
+            | (Wait::Seconds(_), Task::Wait(_))
+            | (Wait::Until(_), Task::WaitUntil(_))
+            | (Wait::Schedule { .. }, Task::Schedule(_)) => true,
+            _ => false,
+        };
+        if fits { self.issue(Request::Other(wait)) } else { Ok(Waiting::Reentry) }
+    }
+
+    /// The step's id holds as long as a save can find the node, and no other open step has it.
+    fn poller<T: 'static>(
+        &self,
+        step: Step<T>,
+        reply: impl Fn(T) -> Result<Reply> + 'static,
+    ) -> Box<dyn FnMut() -> Option<Result<Reply>>> {
+        let graph = &self.program.graph;
+        let node = graph.identity(self.node).with_bytes(graph.path.as_bytes());
+        let mut step = step.id(format!("{}.{:x}", self.strand.0, node.bits()));
+        Box::new(move || step.try_take().map(&reply))
+    }
+}

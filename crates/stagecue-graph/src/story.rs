@@ -1,0 +1,172 @@
+//! A set of graphs, ready to be played by a director.
+
+use std::cell::{Cell, RefCell};
+use std::fmt;
+use std::rc::Rc;
+
+use stagecue::{Director, Error, ErrorKind, Scene};
+
+use crate::blocks::Blocks;
+use crate::catalog::CatalogError;
+use crate::files::Files;
+use crate::limits;
+use crate::program::Library;
+use crate::report::Report;
+use crate::run::Machine;
+use crate::start::Arguments;
+use crate::variables::{Current, Variables};
+
+/// Graphs that have been read and checked, with the blocks that they may use.
+///
+/// Each graph becomes a scene, named by its path. A director has at most one story, so that all of
+/// its graphs share the same global variables.
+pub struct Story<G = ()> {
+    shared: Rc<Shared<G>>,
+    files: Files,
+    paths: Vec<String>,
+    warnings: Report,
+}
+
+/// What the story's runs need.
+pub(crate) struct Shared<G> {
+    pub blocks: Blocks<G>,
+    pub current: Current,
+    pub step_limit: Cell<u64>,
+}
+
+/// Why [`Story::reload`] left the old graphs playing.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum ReloadError {
+    /// The edited files have errors.
+    Faulty(Report),
+    /// They are sound, but what is playing cannot go on in them.
+    Refused(Error),
+}
+
+impl<G: 'static> Story<G> {
+    /// Reads and checks the graphs at `paths`, and every graph that they call.
+    ///
+    /// # Errors
+    ///
+    /// Gives every fault, unless all of them are [warnings](Self::warnings).
+    pub fn load(
+        files: Files,
+        paths: &[impl AsRef<str>],
+        blocks: Blocks<G>,
+    ) -> Result<Self, Report> {
+        let paths: Vec<_> = paths.iter().map(|path| path.as_ref().to_owned()).collect();
+        let (library, warnings) = Library::load(&files, &paths, blocks.catalog(), &blocks.bound)?;
+        let current = Rc::new(RefCell::new(Rc::new(library)));
+        let shared = Rc::new(Shared { blocks, current, step_limit: limits::DEFAULT_STEPS.into() });
+        Ok(Self { shared, files, paths, warnings })
+    }
+
+    /// Gives a director the graphs as scenes, and their [`Variables`]. Do it before loading a save.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the director already has a story, or a scene with the name of a graph.
+    pub fn register(&self, director: &mut Director<G>) -> stagecue::Result {
+        director.register_state::<Variables>()?;
+        director.states_mut().get_mut::<Variables>()?.attach(&self.shared.current)?;
+        self.paths().iter().try_for_each(|path| self.register_graph(director, path))
+    }
+
+    /// Reads the files again and swaps them in while they play. Each run stays on its node, and an
+    /// open line or choice is sent again as it now is.
+    ///
+    /// It works by saving and loading the director, so listeners see what they see after a load.
+    ///
+    /// # Errors
+    ///
+    /// If the files have errors, or a save would be refused by them, the old graphs play on.
+    pub fn reload(&mut self, director: &mut Director<G>) -> Result<(), ReloadError> {
+        let blocks = &self.shared.blocks;
+        let (library, warnings) =
+            Library::load(&self.files, &self.paths, blocks.catalog(), &blocks.bound)
+                .map_err(ReloadError::Faulty)?;
+        let save = director.save().map_err(ReloadError::Refused)?;
+        let old = self.shared.current.replace(Rc::new(library));
+        // Most of the graphs have their scene from before.
+        let register = |path: &String| match self.register_graph(director, path) {
+            Err(error) if matches!(error.kind(), ErrorKind::Taken { .. }) => Ok(()),
+            registered => registered,
+        };
+        if let Err(error) =
+            self.paths().iter().try_for_each(register).and_then(|()| director.load(&save).map(drop))
+        {
+            self.shared.current.replace(old);
+            return Err(ReloadError::Refused(error));
+        }
+        self.warnings = warnings;
+        Ok(())
+    }
+
+    /// What the check found that does not stop the graphs from playing.
+    pub fn warnings(&self) -> &Report {
+        &self.warnings
+    }
+
+    /// The path of every graph, the called ones included. These are the files to watch for edits.
+    pub fn paths(&self) -> Vec<String> {
+        self.shared.current.borrow().programs.iter().map(|it| it.graph.path.clone()).collect()
+    }
+
+    /// Whether some expression reads the visit count of this node. If none does, the count cannot
+    /// change what happens, and a tool that compares states may ignore it.
+    pub fn reads_visits(&self, path: &str, node: &str) -> bool {
+        let library = self.shared.current.borrow();
+        let program = library.find(path).map(|graph| &library[graph]);
+        program.is_ok_and(|it| it.graph.node(node).is_some_and(|node| it.counted.contains(&node)))
+    }
+
+    /// How many nodes a run may enter without waiting, before it fails as an endless loop. The
+    /// default is 1,000,000.
+    pub fn set_step_limit(&mut self, steps: u64) {
+        self.shared.step_limit.set(steps);
+    }
+
+    fn register_graph(&self, director: &mut Director<G>, path: &str) -> stagecue::Result {
+        let (shared, own_path) = (self.shared.clone(), Rc::<str>::from(path));
+        let scene = move |cx: Scene<G>, arguments: Option<Arguments>| {
+            cx.snapshot(Machine::new(
+                shared.clone(),
+                own_path.clone(),
+                arguments.unwrap_or_default(),
+            ))
+        };
+        director.register(path, scene).map(drop)
+    }
+}
+
+impl<G> fmt::Debug for Story<G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut story = f.debug_struct("Story");
+        story.field("files", &self.files).field("paths", &self.paths).finish_non_exhaustive()
+    }
+}
+
+impl fmt::Display for ReloadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Faulty(report) => report.fmt(f),
+            Self::Refused(error) => write!(f, "the edit cannot be swapped in: {error}"),
+        }
+    }
+}
+
+impl std::error::Error for ReloadError {}
+
+// These let a game's setup use `?` throughout.
+impl From<Report> for Error {
+    fn from(report: Report) -> Self {
+        Self::failed(format_args!("the story has errors\n{report}"))
+    }
+}
+
+impl From<CatalogError> for Error {
+    fn from(error: CatalogError) -> Self {
+        Self::failed(error)
+    }
+}

@@ -1,0 +1,146 @@
+//! Variables in a save: by name and sorted, so that they survive edits and equal states save alike.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use stagecue::{Error, State};
+
+use super::{Current, Tally, Variables};
+use crate::identity::NodeRef;
+use crate::model::Scope;
+use crate::program::{Program, Slot};
+use crate::report::quoted;
+use crate::value::Value;
+
+type Values = BTreeMap<String, Value>;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Saved {
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    global: Values,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub level: Values,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    graphs: BTreeMap<String, SavedGraph>,
+}
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct SavedGraph {
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    vars: Values,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    visits: BTreeMap<String, u64>,
+    /// Choices, each with the key of a `once` option that has been picked.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    once: BTreeSet<(NodeRef, String)>,
+}
+
+impl Variables {
+    pub(super) fn to_saved(&self) -> Saved {
+        let mut saved = self.dormant.clone();
+        let programs = &self.library.programs;
+        let mut graphs: Vec<_> = programs.iter().zip(&self.tallies).map(SavedGraph::new).collect();
+        for (slot, value) in
+            self.library.kept.iter().zip(&self.values).filter(|(it, _)| !it.constant)
+        {
+            let values = match slot.scope {
+                Scope::Global => &mut saved.global,
+                Scope::Level => &mut saved.level,
+                Scope::Graph | Scope::Run => &mut graphs[slot.graph.0].vars,
+            };
+            values.insert(slot.name.clone(), value.clone());
+        }
+        let graphs = programs.iter().zip(graphs).filter(|(_, it)| *it != SavedGraph::default());
+        saved.graphs.extend(graphs.map(|(program, graph)| (program.graph.path.clone(), graph)));
+        saved
+    }
+
+    pub(super) fn from_saved(mut saved: Saved, current: &Current) -> Result<Self, String> {
+        let library = current.borrow().clone();
+        let take = |program: &Program| saved.graphs.remove(&program.graph.path).unwrap_or_default();
+        let mut graphs: Vec<_> = library.programs.iter().map(take).collect();
+        let mut values = Vec::with_capacity(library.kept.len());
+        for slot in &library.kept {
+            let value = match slot.scope {
+                Scope::Graph => graphs[slot.graph.0].vars.remove(&slot.name),
+                _ => saved.global.remove(&slot.name).or(saved.level.remove(&slot.name)),
+            };
+            values.push(revive(slot, value)?.unwrap_or_else(|| slot.first.clone()));
+        }
+        let tallies =
+            graphs.iter().zip(&library.programs).map(|(it, program)| it.tally(program)).collect();
+        Ok(Self {
+            current: Some(current.clone()),
+            library,
+            values,
+            tallies,
+            dormant: saved,
+            ..Self::default()
+        })
+    }
+}
+
+/// The saved value that a variable takes up again. One of another type refuses the load.
+pub(crate) fn revive(slot: &Slot, saved: Option<Value>) -> Result<Option<Value>, String> {
+    let Some(value) = saved.filter(|_| !slot.constant) else { return Ok(None) };
+    let (was, is) = (value.ty(), slot.first.ty());
+    if was != is {
+        return Err(format!(
+            "the variable {} was saved as {was}, but is now {is}",
+            quoted(&slot.name)
+        ));
+    }
+    value.fit(is).map(Some)
+}
+
+impl SavedGraph {
+    fn new((program, tally): (&Program, &Tally)) -> Self {
+        let graph = &program.graph;
+        let visits = tally.visited().filter_map(|(node, count)| {
+            Some((graph.script[node].name.as_deref()?.to_owned(), count))
+        });
+        let once = tally.spent.iter().filter_map(|&(node, option)| {
+            Some((graph.refer_to(node), program.choice(node)?.options[option].key.clone()))
+        });
+        Self { vars: Values::new(), visits: visits.collect(), once: once.collect() }
+    }
+
+    /// Counts and marks of nodes and options that are gone are dropped.
+    fn tally(&self, program: &Program) -> Tally {
+        let mut tally = Tally::default();
+        for (id, &count) in &self.visits {
+            program.graph.node(id).into_iter().for_each(|node| tally.add_visits(node, count));
+        }
+        tally.spent.extend(self.once.iter().filter_map(|(node, key)| {
+            let node = program.graph.find(node).ok()?;
+            Some((node, program.choice(node)?.options.iter().position(|it| it.key == *key)?))
+        }));
+        tally
+    }
+}
+
+impl State for Variables {
+    const NAME: &'static str = "stagecue.graph";
+
+    fn loaded(&mut self, previous: &Self) -> stagecue::Result {
+        if let Some(current) = &previous.current {
+            let saved = std::mem::take(&mut self.dormant);
+            *self = Self::from_saved(saved, current).map_err(Error::failed)?;
+        }
+        Ok(())
+    }
+}
+
+impl Serialize for Variables {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.to_saved().serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Variables {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(Self { dormant: Saved::deserialize(deserializer)?, ..Self::default() })
+    }
+}

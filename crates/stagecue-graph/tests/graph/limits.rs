@@ -1,0 +1,90 @@
+//! Each limit on a file holds, and says what it is.
+
+use stagecue_graph::{Catalog, Files, check};
+
+use crate::support::*;
+
+fn nested(open: &str, inside: &str, close: &str, depth: usize) -> String {
+    [open.repeat(depth), inside.to_owned(), close.repeat(depth)].concat()
+}
+
+#[test]
+fn a_file_over_64_mib_is_refused() {
+    assert_refused(&" ".repeat((64 << 20) + 1), &["64 MiB"]);
+}
+
+#[test]
+fn more_than_a_million_nodes_are_refused() {
+    assert_refused(&graph("", &"0,".repeat(1_000_001)), &["nodes", "1,000,000"]);
+}
+
+#[test]
+fn json_and_xml_nest_128_deep_and_no_deeper() {
+    let json = |depth| format!(r#"{{ "nodes": [], "x": {} }}"#, nested("[", "", "]", depth - 1));
+    let xml = |depth: usize| {
+        let blocks = r#"<blocks><block id="1" type="Event" name="a"/></blocks>"#;
+        format!(
+            "<c11r>{blocks}<godot>{}</godot></c11r>",
+            nested("<a b='/>'>", "", "</a>", depth - 2)
+        )
+    };
+    assert_refused(&json(128), &["unknown field"]);
+    assert_clean(&xml(128));
+    for depth in [129, 200_000] {
+        assert_refused(&json(depth), &["limit of 128"]);
+        assert_refused(&xml(depth), &["limit of 128"]);
+    }
+}
+
+#[test]
+fn expressions_and_markup_nest_128_deep_and_no_deeper() {
+    let forms = [
+        ("{", "(", "1", ")", "}"),
+        ("{", "abs(", "1", ")", "}"),
+        ("{", "not ", "true", "", "}"),
+        ("{", "-", "n", "", "}"),
+        ("{", "(false or true and true == ", "true", ")", "}"),
+        ("", "[b]", "A", "[/b]", ""),
+    ];
+    for (before, open, inside, close, after) in forms {
+        let say = |depth| {
+            let text = nested(open, inside, close, depth);
+            graph(r#""n": 1"#, &format!(r#"{{ "type": "say", "text": "{before}{text}{after}" }}"#))
+        };
+        assert_clean(&say(128));
+        assert_refused(&say(129), &["limit of 128"]);
+        assert_refused(&say(50_000), &["limit of 128"]);
+    }
+}
+
+#[test]
+fn a_flood_of_faults_is_counted_rather_than_listed() {
+    let found = report(&graph("", &"0,".repeat(1_500)));
+    assert_eq!(found.diagnostics().len(), 1_000);
+    assert!(found.to_string().ends_with("and 500 more, not listed"));
+}
+
+#[test]
+fn a_call_cannot_leave_the_root() {
+    let folder = tempfile::tempdir().unwrap();
+    let (root, outside) = (folder.path().join("story"), folder.path().join("outside.json"));
+    std::fs::create_dir_all(root.join("sub")).unwrap();
+    std::fs::write(&outside, graph("", "")).unwrap();
+    std::fs::write(root.join("inside.json"), graph("", "")).unwrap();
+    let calling = |path: &str| {
+        let call = serde_json::json!({ "type": "call", "graph": path }).to_string();
+        std::fs::write(root.join("sub/g.json"), graph("", &call)).unwrap();
+        check(&Files::folder(&root), &["sub/g.json"], &Catalog::new())
+    };
+    assert_eq!(calling(r"..\inside.json").to_string(), "");
+    for path in
+        ["../../outside.json", r"..\..\outside.json", outside.to_str().unwrap(), r"C:\a.json"]
+    {
+        assert_one_error(&calling(path), &["outside the story's root"]);
+    }
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink(&outside, root.join("link.json")).unwrap();
+        assert_one_error(&calling("../link.json"), &["outside the story's root"]);
+    }
+}
