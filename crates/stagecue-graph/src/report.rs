@@ -48,6 +48,12 @@ impl Report {
         &self.diagnostics
     }
 
+    /// How many more faults there are. Only the first 1,000 errors and 1,000 warnings of a file are
+    /// listed.
+    pub fn unlisted(&self) -> usize {
+        self.unlisted
+    }
+
     /// Whether anything was found that stops a graph from playing.
     pub fn has_errors(&self) -> bool {
         self.diagnostics.iter().any(|found| found.severity() == Severity::Error)
