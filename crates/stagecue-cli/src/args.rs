@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use clap::{Args, Parser, Subcommand};
 
-/// Plays cutscenes in the terminal. With no command, plays the demo.
+/// Plays, checks, converts and draws cutscenes. With no command, plays the demo.
 #[derive(Parser)]
 #[command(name = "stagecue", version)]
 pub(crate) struct Arguments {
@@ -16,8 +16,51 @@ pub(crate) struct Arguments {
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
-    /// Plays the demo
+    /// Plays a graph, or without FILE the demo
     Play(PlayOptions),
+    /// Reports every fault in graphs and in the files that they call
+    Check {
+        /// Graphs, as .json or .c11r
+        #[arg(value_name = "FILE", required = true)]
+        files: Vec<PathBuf>,
+        /// Checks the files as one story in this folder, not each on its own in its own folder
+        #[arg(long, value_name = "FOLDER")]
+        root: Option<PathBuf>,
+        #[command(flatten)]
+        blocks: GameBlocks,
+    },
+    /// Converts a graph between JSON and .c11r
+    Convert {
+        /// A graph, as .json or .c11r
+        #[arg(value_name = "IN")]
+        input: PathBuf,
+        /// The file to write; its extension picks the format
+        #[arg(value_name = "OUT")]
+        output: PathBuf,
+        #[command(flatten)]
+        blocks: GameBlocks,
+    },
+    /// Draws a graph as a flowchart
+    Draw {
+        /// A graph, as .json or .c11r
+        file: PathBuf,
+        /// The file to write: .svg, or Mermaid as .mmd or .md
+        #[arg(short, long, value_name = "OUT")]
+        output: PathBuf,
+        #[command(flatten)]
+        blocks: GameBlocks,
+    },
+    /// Prints a JSON Schema of graph files, for completion in editors
+    Schema(GameBlocks),
+    /// Prints every block with its documentation and ports, as JSON
+    Blocks(GameBlocks),
+}
+
+#[derive(Args)]
+pub(crate) struct GameBlocks {
+    /// A game's own blocks, as listed by `Catalog::to_json`
+    #[arg(long, value_name = "PATH")]
+    pub(crate) blocks: Option<PathBuf>,
 }
 
 impl Default for Command {
@@ -28,6 +71,14 @@ impl Default for Command {
 
 #[derive(Args, Default)]
 pub(crate) struct PlayOptions {
+    /// A graph, as .json or .c11r
+    pub(crate) file: Option<PathBuf>,
+    /// Starts a new game at this node or event
+    #[arg(long, value_name = "NAME", requires = "file")]
+    pub(crate) entry: Option<String>,
+    /// The folder that calls may not leave, if it is not that of FILE
+    #[arg(long, value_name = "FOLDER", requires = "file")]
+    pub(crate) root: Option<PathBuf>,
     /// Answers the choices in turn: an option's number, or `t` to let the choice time out
     #[arg(long, value_name = "1,3,t", default_value = "", hide_default_value = true)]
     pub(crate) choices: Picks,

@@ -1,13 +1,18 @@
 //! Why the program stops early, and its exit status.
 
+use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
+
+use stagecue_graph::Report;
 
 use crate::output::printable;
 
 pub(crate) enum Failure {
     /// A bad story, a bad save or a failed run.
     Story(String),
+    /// Faults in graph files, which say for themselves that they are errors.
+    Faults(Report),
     Usage(String),
     /// Whoever was reading our output has seen enough.
     ClosedPipe,
@@ -17,12 +22,23 @@ impl Failure {
     pub(crate) fn report(self) -> ExitCode {
         let (status, message) = match self {
             Self::ClosedPipe => return ExitCode::SUCCESS,
-            Self::Story(message) => (1, message),
-            Self::Usage(message) => (2, message),
+            Self::Story(message) => (1, format!("error: {message}")),
+            Self::Faults(report) => (1, report.to_string()),
+            Self::Usage(message) => (2, format!("error: {message}")),
         };
-        // With stderr closed too, the status is all that is left to say it.
-        let _ = writeln!(io::stderr(), "error: {}", printable(&message));
+        warn(message);
         ExitCode::from(status)
+    }
+}
+
+pub(crate) fn warn(message: impl Display) {
+    // With stderr closed too, the status is all that is left to say it.
+    let _ = writeln!(io::stderr(), "{}", printable(&message.to_string()));
+}
+
+impl From<Report> for Failure {
+    fn from(report: Report) -> Self {
+        Self::Faults(report)
     }
 }
 

@@ -3,12 +3,15 @@
 mod args;
 mod demo;
 mod failure;
+mod graph_file;
 mod interactive;
 mod output;
 mod save_file;
 mod scripted;
 mod session;
 mod shown;
+mod tools;
+mod whole_file;
 
 use std::io::{IsTerminal, stdin, stdout};
 use std::process::ExitCode;
@@ -22,15 +25,29 @@ use crate::session::{Game, Story};
 
 /// Runs the command line on this process's arguments.
 pub fn main() -> ExitCode {
-    let done = match Arguments::parse().command.unwrap_or_default() {
-        Command::Play(options) => {
-            demo::story(options.seed).map_err(Failure::from).and_then(|story| play(story, &options))
-        }
-    };
-    done.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+    let command = Arguments::parse().command.unwrap_or_default();
+    run(command).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }
 
-fn play<G: Game>(story: Story<G>, options: &PlayOptions) -> Result<(), Failure> {
+fn run(command: Command) -> Result<(), Failure> {
+    match command {
+        Command::Play(options) => match &options.file {
+            Some(file) => play(graph_file::story(file, &options)?, &options),
+            None => play(demo::story(options.seed)?, &options),
+        },
+        Command::Check { files, root, blocks } => {
+            tools::check(&files, root.as_deref(), &blocks.catalog()?)
+        }
+        Command::Convert { input, output, blocks } => {
+            tools::convert(&input, &output, &blocks.catalog()?)
+        }
+        Command::Draw { file, output, blocks } => tools::draw(&file, &output, &blocks.catalog()?),
+        Command::Schema(blocks) => tools::print(&blocks.catalog()?.schema()),
+        Command::Blocks(blocks) => tools::print(&blocks.catalog()?.to_json()),
+    }
+}
+
+fn play<G: Game, T>(story: Story<G, T>, options: &PlayOptions) -> Result<(), Failure> {
     let session = story.begin(options)?;
     let scripted = !options.choices.is_empty() || options.stop_after.is_some();
     if options.jsonl {

@@ -1,9 +1,11 @@
 //! How events are written: as JSON lines, or as plain text.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 use serde::Serialize;
 use serde_json::Value;
+use stagecue::markup::strip;
 use stagecue::{Choice, Line, Request};
 
 use crate::shown::{Action, pickable};
@@ -28,16 +30,16 @@ pub(crate) enum Printed<'a> {
 enum JsonEvent<'a> {
     Line {
         speaker: Option<&'a str>,
-        text: &'a str,
+        text: Cow<'a, str>,
         #[serde(skip_serializing_if = "Option::is_none")]
         variant: Option<&'a str>,
         #[serde(skip_serializing_if = "<[_]>::is_empty")]
         tags: &'a [String],
     },
     Choice {
-        options: Vec<&'a str>,
+        options: Vec<Cow<'a, str>>,
         #[serde(skip_serializing_if = "Option::is_none")]
-        prompt: Option<&'a str>,
+        prompt: Option<Cow<'a, str>>,
         #[serde(skip_serializing_if = "Option::is_none")]
         seconds_left: Option<f64>,
         #[serde(skip_serializing_if = "Option::is_none")]
@@ -70,15 +72,15 @@ impl<'a> Printed<'a> {
         match self {
             Self::Line(line) => JsonEvent::Line {
                 speaker: line.speaker.as_deref(),
-                text: &line.text,
+                text: strip(&line.text),
                 variant: line.variant.as_deref(),
                 tags: &line.tags,
             },
             Self::Choice(choice) => JsonEvent::Choice {
-                options: pickable(choice).map(|option| option.text.as_str()).collect(),
-                prompt: choice.prompt.as_deref(),
+                options: pickable(choice).map(|option| strip(&option.text)).collect(),
+                prompt: choice.prompt.as_deref().map(strip),
                 seconds_left: choice.time_left().map(|left| left.as_secs_f64()),
-                follows: reminder(choice).map(Line::to_string),
+                follows: reminder(choice).map(spoken),
             },
             Self::Action(Action { name, args, brought_back: true, .. }) => {
                 JsonEvent::Lasting { name, args }
@@ -91,7 +93,7 @@ impl<'a> Printed<'a> {
 
     pub(crate) fn plain(self) -> String {
         printable(&match self {
-            Self::Line(line) => line.to_string(),
+            Self::Line(line) => spoken(line),
             Self::Choice(choice) => menu(choice),
             Self::Action(action) => format!("    ({})", action.caption),
             Self::End(Value::Null) => "\nThe end.".to_owned(),
@@ -102,21 +104,27 @@ impl<'a> Printed<'a> {
     }
 }
 
+/// A line with its speaker, and without its markup.
+fn spoken(line: &Line) -> String {
+    let text = strip(&line.text);
+    line.speaker.as_ref().map_or_else(|| text.to_string(), |speaker| format!("{speaker}: {text}"))
+}
+
 /// The line before a choice, if the player has come to the choice from a save.
 fn reminder(choice: &Request<Choice>) -> Option<&Line> {
     choice.follows.as_ref().filter(|_| choice.is_restored())
 }
 
 fn menu(choice: &Request<Choice>) -> String {
-    let mut rows = Vec::from_iter(reminder(choice).map(Line::to_string));
+    let mut rows = Vec::from_iter(reminder(choice).map(spoken));
     rows.push(String::new());
-    rows.extend(choice.prompt.clone());
+    rows.extend(choice.prompt.as_deref().map(|prompt| strip(prompt).into_owned()));
     let mut number = 0;
     for option in &choice.options {
         number += usize::from(option.enabled);
         rows.push(match option.enabled {
-            true => format!("  {number}. {}", option.text),
-            false => format!("  -  {} (unavailable)", option.text),
+            true => format!("  {number}. {}", strip(&option.text)),
+            false => format!("  -  {} (unavailable)", strip(&option.text)),
         });
     }
     rows.join("\n")

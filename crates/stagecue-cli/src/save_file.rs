@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 
 use serde::Serialize;
@@ -11,6 +11,7 @@ use serde_json::Value;
 use stagecue::Save;
 
 use crate::failure::Failure;
+use crate::whole_file;
 
 #[derive(Serialize)]
 struct File<'a, P> {
@@ -22,27 +23,8 @@ struct File<'a, P> {
 pub(crate) fn write(path: &Path, save: &Save, player: &impl Serialize) -> Result<(), Failure> {
     let bytes = serde_json::to_vec(&File { save, player }).map_err(io::Error::from);
     bytes
-        .and_then(|bytes| replace(path, &bytes))
+        .and_then(|bytes| whole_file::replace(path, &bytes))
         .map_err(|error| Failure::Story(format!("cannot save to {}: {error}", path.display())))
-}
-
-/// Writes beside the target and renames, so that a kill or a full disk leaves the old save whole.
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    // A rename would replace a link, not the file that it points to.
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let existing = fs::metadata(&path).ok();
-    if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-        return Err(io::Error::other("it is not a regular file"));
-    }
-    let mut draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))
-        .map_err(|error| io::Error::from(error.kind()))?;
-    draft.write_all(bytes)?;
-    if let Some(existing) = existing {
-        draft.as_file().set_permissions(existing.permissions())?;
-    }
-    draft.as_file().sync_all()?;
-    draft.persist(&path)?;
-    Ok(())
 }
 
 /// Hands the director's part to `load`, and gives the player's.

@@ -2,13 +2,17 @@
 
 use std::io::{self, Write};
 
-use stagecue::{Choice, Request};
+use stagecue::markup::strip;
+use stagecue::{Choice, Limits, Request};
 
 use crate::args::{Pick, PlayOptions};
 use crate::failure::Failure;
 use crate::output::{Format, Printed, printable};
 use crate::session::{Game, Session};
 use crate::shown::{Shown, key_for, pickable};
+
+/// Virtual time costs nothing, so a loop of waits, or of skipped lines, would spin unseen for ever.
+const MOST_UNSEEN_STEPS: usize = 1_200_000;
 
 pub(crate) fn play<G: Game>(
     mut session: Session<G>,
@@ -17,7 +21,7 @@ pub(crate) fn play<G: Game>(
 ) -> Result<(), Failure> {
     let mut picks = options.choices.0.iter().copied();
     let mut timing_out: Vec<Request<Choice>> = Vec::new();
-    let mut printed = 0;
+    let (mut printed, mut unseen) = (0, 0);
     let must_stop = |printed| options.stop_after.is_some_and(|limit| printed >= limit);
 
     // It is kept until the save is written: dropping it would answer it.
@@ -27,7 +31,12 @@ pub(crate) fn play<G: Game>(
                 return Ok(Printed::End(&value).print(format)?);
             }
             timing_out.retain(|choice| !choice.is_withdrawn());
-            session.set_skipping(options.skip && timing_out.is_empty());
+            let skipping = options.skip && timing_out.is_empty();
+            unseen += if skipping { Limits::default().skip_per_tick } else { 1 };
+            if unseen > MOST_UNSEEN_STEPS {
+                return Err(session.failure("the story goes on and on with nothing to show"));
+            }
+            session.set_skipping(skipping);
             session.jump_ahead()?;
             continue;
         };
@@ -42,6 +51,7 @@ pub(crate) fn play<G: Game>(
         };
         event.map(|event| event.print(format)).transpose()?;
         printed += usize::from(counts);
+        unseen = if counts { 0 } else { unseen };
         match cue {
             cue if must_stop(printed) => break cue,
             Shown::Line(line) => line.respond(()),
@@ -84,13 +94,13 @@ fn answer(
     format: Format,
 ) -> Result<Option<Request<Choice>>, Failure> {
     let key = key_for(pick, &choice).map_err(|why| {
-        let options: Vec<_> = pickable(&choice).map(|option| option.text.as_str()).collect();
+        let options: Vec<_> = pickable(&choice).map(|option| strip(&option.text)).collect();
         Failure::Usage(format!("at the choice \"{}\": {why}", options.join(" | ")))
     })?;
     if format == Format::Plain {
         let picked = choice.options.iter().find(|option| Some(&option.key) == key.as_ref());
-        let text = picked.map_or("(time runs out)", |option| &option.text);
-        writeln!(io::stdout(), "> {}\n", printable(text))?;
+        let text = picked.map_or("(time runs out)".into(), |option| strip(&option.text));
+        writeln!(io::stdout(), "> {}\n", printable(&text))?;
     }
     Ok(match key {
         Some(key) => choice.pick(&key).err().map(|refused| refused.0),

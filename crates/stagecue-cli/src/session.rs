@@ -20,10 +20,10 @@ pub(crate) trait Game: Serialize + DeserializeOwned + 'static {}
 impl<G: Serialize + DeserializeOwned + 'static> Game for G {}
 
 /// What there is to play.
-pub(crate) struct Story<G> {
+pub(crate) struct Story<G, T = Value> {
     pub(crate) director: Director<G>,
     pub(crate) game: G,
-    pub(crate) opening: Play,
+    pub(crate) opening: Play<T>,
     /// Read in this order.
     pub(crate) listeners: Vec<Listener<Shown>>,
 }
@@ -45,7 +45,7 @@ pub(crate) struct Session<G> {
     events: Listener<Notice<Event>>,
 }
 
-impl<G: Game> Story<G> {
+impl<G: Game, T> Story<G, T> {
     pub(crate) fn begin(self, options: &PlayOptions) -> Result<Session<G>, Failure> {
         let Self { mut director, game, opening, listeners } = self;
         let events = director.observe()?;
@@ -106,13 +106,15 @@ impl<G: Game> Session<G> {
         let alarm = upcoming.calendar.map(|at| at.since(calendar));
         let next = [upcoming.frames.then_some(FRAME), upcoming.timer, alarm].into_iter().flatten();
         let Some(dt) = next.min() else {
-            return Err(Failure::Story(format!(
-                "the story is stuck:\n{}",
-                self.director.inspect()
-            )));
+            return Err(self.failure("the story is stuck"));
         };
         self.tick(dt, calendar + dt);
         Ok(())
+    }
+
+    /// A failure that shows what each run is waiting for.
+    pub(crate) fn failure(&self, what: &str) -> Failure {
+        Failure::Story(format!("{what}:\n{}", self.director.inspect()))
     }
 
     pub(crate) fn is_busy(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use stagecue::{Choice, ChoiceOption, Cue, Line, Request};
 
 use crate::args::Pick;
@@ -33,6 +33,19 @@ impl Shown {
             caption: request.cue().to_string(),
             brought_back: request.is_restored() && !request.is_open(),
             respond: Box::new(|| request.respond(())),
+        })
+    }
+
+    /// Shows an `action` node, and answers it with no value.
+    pub(crate) fn graph_action(request: Request<stagecue_graph::Action>) -> Self {
+        let args: Vec<_> = request.args().iter().map(|value| json!(value)).collect();
+        let name = request.name().to_owned();
+        Self::Action(Action {
+            caption: args.iter().fold(name.clone(), |caption, value| format!("{caption} {value}")),
+            name,
+            args,
+            brought_back: false,
+            respond: Box::new(|| request.respond(None)),
         })
     }
 }

@@ -1,0 +1,231 @@
+//! The commands that work on graph files, run as a user runs them.
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+const LIGHTHOUSE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/lighthouse");
+
+const GATE: &str = r#"{ "vars": { "n": 1 }, "nodes": [
+    { "id": "halt", "type": "say", "speaker": "Guard", "text": "[b]Halt[/b] [[{n}]" },
+    { "id": "ask", "type": "choice", "prompt": "[i]Well?[/i]", "options": [
+        { "id": "in", "text": "[b]In[/b]" }, { "id": "out", "text": "Out", "next": "done" }] },
+    { "type": "action", "name": "open", "args": ["n", 0.5], "result": "n", "all": true },
+    { "id": "done", "type": "end", "value": "n" }
+] }"#;
+
+struct Folder(TempDir);
+
+struct Ran {
+    status: i32,
+    out: String,
+    err: String,
+}
+
+impl Folder {
+    fn with(files: &[(&str, &str)]) -> Self {
+        let folder = Self(TempDir::new().unwrap());
+        for (name, text) in files {
+            let path = folder.0.path().join(name);
+            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+            std::fs::write(path, text).unwrap();
+        }
+        folder
+    }
+
+    fn run(&self, arguments: &str) -> Ran {
+        run_in(self.0.path(), arguments)
+    }
+
+    fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+}
+
+fn run_in(folder: impl AsRef<Path>, arguments: &str) -> Ran {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_stagecue"));
+    let output = command
+        .args(arguments.split(' '))
+        .current_dir(folder)
+        .stdin(Stdio::null())
+        .output()
+        .unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Ran {
+        status: output.status.code().unwrap(),
+        out: text(output.stdout),
+        err: text(output.stderr),
+    }
+}
+
+impl Ran {
+    #[track_caller]
+    fn events(&self) -> Vec<Value> {
+        assert_eq!(self.status, 0, "{}", self.err);
+        self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    #[track_caller]
+    fn assert(&self, status: i32, words: &[&str]) {
+        assert_eq!(self.status, status, "{}", self.err);
+        words
+            .iter()
+            .for_each(|word| assert!(self.err.contains(word), "{word:?} is not in: {}", self.err));
+    }
+}
+
+#[test]
+fn both_formats_play_alike_and_without_their_markup() {
+    let folder = Folder::with(&[("g.json", GATE)]);
+    folder.run("convert g.json g.c11r").assert(0, &[]);
+    let expected = [
+        json!({ "event": "line", "speaker": "Guard", "text": "Halt [1]" }),
+        json!({ "event": "choice", "options": ["In", "Out"], "prompt": "Well?" }),
+        json!({ "event": "action", "name": "open", "args": [1, 0.5] }),
+        json!({ "event": "end", "value": 1 }),
+    ];
+    assert_eq!(folder.run("play g.json --jsonl --choices 1").events(), expected);
+    assert_eq!(folder.run("play g.c11r --jsonl --choices 1").events(), expected);
+    let plain =
+        "Guard: Halt [1]\n\nWell?\n  1. In\n  2. Out\n> In\n\n    (open 1 0.5)\n\nThe end: 1\n";
+    assert_eq!(folder.run("play g.json --choices 1").out, plain);
+}
+
+#[test]
+fn an_entry_names_where_to_start() {
+    let folder = Folder::with(&[("g.json", GATE)]);
+    assert_eq!(
+        folder.run("play g.json --jsonl --entry done").events(),
+        [json!({ "event": "end", "value": 1 })]
+    );
+    folder.run("play g.json --jsonl --entry dnoe").assert(1, &["`dnoe`", "`done`"]);
+    folder.run("play --entry done").assert(2, &["FILE"]);
+}
+
+#[test]
+fn a_save_loads_from_another_folder_after_an_edit() {
+    let edited = GATE.replace("\"Out\"", "\"Away\"");
+    let folder = Folder::with(&[("old/g.json", GATE), ("new/g.json", &edited)]);
+    folder.run("play old/g.json --jsonl --save s").events();
+    assert_eq!(
+        folder.run("play new/g.json --jsonl --load s").events()[0]["options"],
+        json!(["In", "Away"])
+    );
+}
+
+#[test]
+fn an_endless_loop_that_shows_nothing_does_not_hang_the_player() {
+    let endless =
+        r#"{ "nodes": [{ "id": "a", "type": "wait", "until": "now() + 1", "next": "a" }] }"#;
+    Folder::with(&[("g.json", endless)])
+        .run("play g.json --jsonl --skip")
+        .assert(1, &["nothing to show"]);
+}
+
+#[test]
+fn check_reports_each_fault_once_and_fails_only_for_errors() {
+    let calling = r#"{ "nodes": [{ "type": "call", "graph": "bad.json" }] }"#;
+    let folder = Folder::with(&[
+        ("a.json", calling),
+        ("bad.json", r#"{ "nodes": [{ "type": "say", "text": "{x}" }] }"#),
+        ("odd.json", r#"{ "nodes": [{ "type": "end" }, { "type": "end" }] }"#),
+    ]);
+    let all = folder.run("check a.json bad.json odd.json gone.json");
+    all.assert(
+        1,
+        &["bad.json:1:40", "odd.json:1:32", "no file `gone.json`", "2 errors and 1 warning"],
+    );
+    assert_eq!((all.err.matches("unknown variable").count(), &*all.out), (1, ""));
+    folder.run("check odd.json").assert(0, &["unreachable"]);
+    folder.run("play a.json --jsonl").assert(1, &["bad.json:1:40"]);
+}
+
+#[test]
+fn a_root_lets_a_graph_call_above_its_own_folder() {
+    let calling = r#"{ "nodes": [{ "type": "call", "graph": "../g.json", "entry": "done" }] }"#;
+    let folder = Folder::with(&[("g.json", GATE), ("sub/a.json", calling)]);
+    folder.run("check sub/a.json").assert(1, &["outside"]);
+    folder.run("check sub/a.json --root .").assert(0, &[]);
+    assert_eq!(folder.run("play sub/a.json --jsonl --root .").events().len(), 1);
+    folder.run("check g.json --root sub").assert(2, &["not below"]);
+}
+
+#[test]
+fn a_refused_conversion_leaves_the_target_as_it_was() {
+    let folder = Folder::with(&[("bad.json", "{"), ("out.c11r", "kept")]);
+    folder.run("convert bad.json out.c11r").assert(1, &["bad.json:1:2"]);
+    folder.run("convert bad.json out.xml").assert(2, &[".c11r"]);
+    assert_eq!(folder.read("out.c11r"), "kept");
+}
+
+#[test]
+fn draw_picks_the_picture_by_extension() {
+    let folder = Folder::with(&[("g.json", GATE)]);
+    for (name, start) in
+        [("g.svg", "<svg "), ("g.mmd", "flowchart"), ("g.md", "```mermaid\nflowchart")]
+    {
+        folder.run(&format!("draw g.json -o {name}")).assert(0, &[]);
+        assert!(folder.read(name).starts_with(start) && folder.read(name).contains("Guard"));
+    }
+    folder.run("draw g.json -o g.png").assert(2, &[".svg"]);
+}
+
+#[test]
+fn a_list_of_blocks_teaches_the_tools_a_games_own() {
+    let list = r#"{ "blocks": [{ "name": "fx.flash", "inputs": [{ "name": "times", "type": "int" }], "outputs": [] }] }"#;
+    let folder = Folder::with(&[
+        ("blocks.json", list),
+        ("g.json", r#"{ "nodes": [{ "type": "fx.flash", "times": 2 }] }"#),
+    ]);
+    folder.run("check g.json").assert(1, &["fx.flash"]);
+    folder.run("check g.json --blocks blocks.json").assert(0, &[]);
+    folder.run("check g.json --blocks g.json").assert(1, &["not a list of blocks"]);
+    for command in ["schema", "blocks"] {
+        assert!(
+            folder.run(&format!("{command} --blocks blocks.json")).out.contains("\"fx.flash\"")
+        );
+    }
+}
+
+#[test]
+fn the_example_story_is_sound_and_each_ending_can_be_reached() {
+    assert_eq!(run_in(LIGHTHOUSE, "check main.json").err, "Nothing to mend.\n");
+    let endings = [
+        ("1,3,1,1,1,3,1", "bright"),
+        ("1,1,1,4,2", "smoky"),
+        ("1,1,1,4,t", "aground"),
+        ("1,1,1,2,2,2,4", "smoky"),
+    ];
+    for (picks, ending) in endings {
+        let events =
+            run_in(LIGHTHOUSE, &format!("play main.json --jsonl --choices {picks}")).events();
+        assert_eq!(events.last().unwrap()["value"], ending, "{picks}: {events:#?}");
+    }
+}
+
+#[test]
+fn the_manuals_picture_is_up_to_date_and_its_graphs_are_sound() {
+    let docs = Path::new(LIGHTHOUSE).join("../../docs");
+    let read = |path: &Path| std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
+    let folder =
+        Folder::with(&[("crossing.json", &read(&Path::new(LIGHTHOUSE).join("crossing.json")))]);
+    folder.run("draw crossing.json -o out.svg").assert(0, &[]);
+    assert_eq!(folder.read("out.svg"), read(&docs.join("images/crossing.svg")));
+
+    for (page, fence, name) in
+        [("graphs.md", "```json\n", "g.json"), ("c11r.md", "```xml\n", "g.c11r")]
+    {
+        let page = read(&docs.join(page));
+        let graphs: Vec<_> =
+            page.split(fence).skip(1).filter_map(|rest| rest.split("```").next()).collect();
+        assert!(!graphs.is_empty());
+        for graph in graphs {
+            assert_eq!(
+                Folder::with(&[(name, graph)]).run(&format!("check {name}")).err,
+                "Nothing to mend.\n"
+            );
+        }
+    }
+}
