@@ -145,6 +145,7 @@ impl<G: 'static> Engine<G> {
                 }
                 Sleeper::Run(run) => {
                     self.starts_left = self.starts_left.saturating_add(usize::from(ahead));
+                    self.plays_left = self.plays_left.saturating_add(usize::from(ahead));
                     self.arrive(run);
                 }
             }

@@ -100,6 +100,8 @@ pub(crate) struct Engine<G> {
     unattended: BTreeSet<RunId>,
     ending: VecDeque<RunKey>,
     starts_left: usize,
+    /// Runs that each queue many more would otherwise multiply their budgets within one tick.
+    plays_left: usize,
     calendar_cursor: Option<Timestamp>,
 }
 
@@ -143,6 +145,7 @@ impl<G: 'static> Engine<G> {
             unattended: BTreeSet::new(),
             ending: VecDeque::new(),
             starts_left: 0,
+            plays_left: 0,
             calendar_cursor: None,
         }
     }

@@ -92,7 +92,12 @@ impl<G: 'static> Engine<G> {
     ) -> Result<Option<Value>> {
         match work {
             Work::Query(query) => return self.query(run, query, game).map(Some),
-            Work::Play(request) => return encode(&self.play(request?)?.id).map(Some),
+            Work::Play(request) => {
+                let limit = self.limits.steps_per_tick;
+                let runaway = crate::ErrorKind::Runaway { limit };
+                self.plays_left = self.plays_left.checked_sub(1).ok_or(runaway)?;
+                return encode(&self.play(request?)?.id).map(Some);
+            }
             Work::CheckLoan(stage) => {
                 return self.check_loan(run, &stage).map(|()| Some(Value::Null));
             }

@@ -12,6 +12,7 @@ impl<G: 'static> Engine<G> {
         self.ticks += 1;
         self.switchboard.tick = self.ticks;
         self.starts_left = self.run_keys.len().saturating_add(self.limits.steps_per_tick);
+        self.plays_left = self.starts_left;
 
         self.revive(game);
         self.collect();
