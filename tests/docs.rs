@@ -13,6 +13,7 @@ pages! {
     Arbiter: "docs/arbiter.md",
     Cues: "docs/cues.md",
     DelayedEvents: "docs/delayed-events.md",
+    GraphsInRust: "docs/graphs-in-rust.md",
     Readme: "README.md",
     Saving: "docs/saving.md",
     Scenes: "docs/scenes.md",

@@ -203,9 +203,9 @@ impl Graph {
     pub(crate) fn find(&self, saved: &NodeRef) -> Result<BlockId, String> {
         let graph = quoted(&self.path);
         match saved {
-            NodeRef::Id(id) => {
-                self.node(id).ok_or_else(|| format!("node {} is no longer in {graph}", quoted(id)))
-            }
+            NodeRef::Id(id) => self
+                .node_exactly(id)
+                .ok_or_else(|| format!("node {} is no longer in {graph}", quoted(id))),
             NodeRef::Unnamed(node) => self.identities().find(node).ok_or_else(|| {
                 let about = quoted(&node.about);
                 format!("the node {about} in {graph} has no id, and was changed, copied or removed")

@@ -2,8 +2,8 @@
 
 pub(crate) const FILE_BYTES: usize = 64 << 20;
 pub(crate) const NODES: usize = 1_000_000;
-/// Nodes, and the blocks that their expressions and jumps become.
-pub(crate) const BLOCKS: usize = 4_000_000;
+/// Blocks, rows and comments. A few bytes of a file can make each, and each takes far more memory.
+pub(crate) const PARTS: usize = 4_000_000;
 pub(crate) const NESTING: usize = 128;
 pub(crate) const CALL_DEPTH: usize = 256;
 pub(crate) const DEFAULT_STEPS: u64 = 1_000_000;

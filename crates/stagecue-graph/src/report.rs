@@ -224,6 +224,11 @@ impl Faults {
         self.errors > 0
     }
 
+    /// Whether further errors are only counted, so that their wording is not worth any work.
+    pub(crate) fn is_full(&self) -> bool {
+        self.errors >= LISTED
+    }
+
     /// Reports a name that is none of `known`, suggesting the nearest or else listing a few.
     pub(crate) fn unknown<'a>(
         &mut self,
@@ -233,7 +238,7 @@ impl Faults {
         known: impl IntoIterator<Item = &'a str>,
     ) {
         let fault = Fault::error(span, format!("unknown {what} {}", quoted(name)));
-        if self.errors >= LISTED || self.comparisons >= COMPARISONS {
+        if self.is_full() || self.comparisons >= COMPARISONS {
             return self.add(fault);
         }
         let mut known: Vec<_> = known.into_iter().collect();

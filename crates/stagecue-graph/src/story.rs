@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::fmt;
 use std::rc::Rc;
 
-use stagecue::{Director, Error, ErrorKind, Scene};
+use stagecue::{Director, Error, ErrorKind, Run, Scene};
 
 use crate::blocks::Blocks;
 use crate::catalog::CatalogError;
@@ -76,12 +76,13 @@ impl<G: 'static> Story<G> {
     /// Reads the files again and swaps them in while they play. Each run stays on its node, and an
     /// open line or choice is sent again as it now is.
     ///
-    /// It works by saving and loading the director, so listeners see what they see after a load.
+    /// It works by saving and loading the director, so listeners see what they see after a load,
+    /// and it gives the handles that replace those of the runs from before.
     ///
     /// # Errors
     ///
     /// If the files have errors, or a save would be refused by them, the old graphs play on.
-    pub fn reload(&mut self, director: &mut Director<G>) -> Result<(), ReloadError> {
+    pub fn reload(&mut self, director: &mut Director<G>) -> Result<Vec<Run>, ReloadError> {
         let blocks = &self.shared.blocks;
         let (library, warnings) =
             Library::load(&self.files, &self.paths, blocks.catalog(), &blocks.bound)
@@ -93,14 +94,13 @@ impl<G: 'static> Story<G> {
             Err(error) if matches!(error.kind(), ErrorKind::Taken { .. }) => Ok(()),
             registered => registered,
         };
-        if let Err(error) =
-            self.paths().iter().try_for_each(register).and_then(|()| director.load(&save).map(drop))
-        {
-            self.shared.current.replace(old);
-            return Err(ReloadError::Refused(error));
+        let registered = self.paths().iter().try_for_each(register);
+        let runs = registered.and_then(|()| director.load(&save));
+        match runs {
+            Ok(_) => self.warnings = warnings,
+            Err(_) => drop(self.shared.current.replace(old)),
         }
-        self.warnings = warnings;
-        Ok(())
+        runs.map_err(ReloadError::Refused)
     }
 
     /// What the check found that does not stop the graphs from playing.

@@ -50,12 +50,13 @@ pub(crate) fn read(text: &str, catalog: &Catalog, faults: &mut Faults) -> Result
     let (items, blocks, links) =
         (entries("vars", "item"), entries("blocks", "block"), entries("connections", "link"));
 
-    let into = Lowering { script: Script::default(), catalog, faults };
+    let into = Lowering::new(catalog, faults);
     let mut reader = Reader { into, by_number: HashMap::new(), linked_inputs: HashSet::new() };
     items.into_iter().for_each(|item| reader.variable(item));
     let (mut nodes, mut by_element) = (0, HashMap::new());
     for element in blocks {
         let id = reader.block(element);
+        reader.into.within_limit(xml::span(element))?;
         by_element.insert(element.id(), id);
         let kind = reader.into.script[id].kind();
         nodes += usize::from(kind.is_node() && kind.receives_event());
@@ -146,6 +147,9 @@ impl Reader<'_> {
         self.record(element, own, fields, &mut block.cells);
         let row_name = shape.rows.as_ref().map(|rows| rows.singular);
         for row in xml::children(element, row_name.as_slice(), self.into.faults) {
+            if self.into.count_row(xml::span(row)).is_err() {
+                return;
+            }
             let first = block.add_row(xml::span(row));
             self.record(row, &[], shape.row_fields(), &mut block.cells[first..]);
             xml::children(row, &[], self.into.faults);

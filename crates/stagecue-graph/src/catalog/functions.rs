@@ -99,7 +99,7 @@ pub(crate) static FUNCTIONS: &[Function] = functions! {
     /// What division leaves, with the sign of `a`.
     Remainder "%" TWO_NUMBERS -> Number, |v| divide(v, |a, b| Some(a.wrapping_rem(b)), |a, b| a % b);
     /// Changes the sign.
-    Negate "-" NUMBER -> Number, |v| unary(&v[0], i64::checked_neg, |a| 0.0 - a);
+    Negate "-" NUMBER -> Number, |v| unary(&v[0], i64::checked_neg, |a| -a);
     /// Whether two values are equal.
     Equal "==" TWO_VALUES -> Equality, |v| Ok(order(v)?.is_eq().into());
     /// Whether two values differ.
@@ -174,7 +174,8 @@ fn finite(result: f64) -> Computed {
     match result {
         _ if result.is_nan() => Err("the result is not a real number".into()),
         _ if result.is_infinite() => Err("overflow: the result does not fit a float".into()),
-        _ => Ok(Value::Float(result)),
+        // Adding zero turns -0, which no player should see, into 0.
+        _ => Ok(Value::Float(result + 0.0)),
     }
 }
 

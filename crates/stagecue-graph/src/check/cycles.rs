@@ -38,6 +38,9 @@ pub(super) fn order(script: &Script, faults: &mut Faults) -> Vec<BlockId> {
                     marks[block.index()] = Mark::OnPath { depth: path.len() };
                     path.push((block, first_link(block)));
                 }
+                Mark::OnPath { .. } if faults.is_full() => {
+                    faults.error(script[block].span, "a cycle")
+                }
                 Mark::OnPath { depth } => faults.add(cycle(script, &path[depth..])),
                 Mark::Done => {}
             }

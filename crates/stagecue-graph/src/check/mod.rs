@@ -107,15 +107,14 @@ impl Graph {
         Ok(graph)
     }
 
-    /// The node with this id. `0007` also finds `7`, as ids in `.c11r` are decimal.
+    /// The node with exactly this id, as a save names it.
+    pub(crate) fn node_exactly(&self, id: &str) -> Option<BlockId> {
+        self.nodes.get(id).copied()
+    }
+
+    /// The node that a file or a caller means. `0007` also finds `7`, as ids in `.c11r` are decimal.
     pub(crate) fn node(&self, id: &str) -> Option<BlockId> {
-        let decimal = || {
-            let number: u64 = id.parse().ok()?;
-            self.nodes
-                .get(&*number.to_string())
-                .filter(|&&it| self.script[it].number == Some(number))
-        };
-        self.nodes.get(id).or_else(decimal).copied()
+        self.node_exactly(id).or_else(|| self.node_exactly(&id.parse::<u64>().ok()?.to_string()))
     }
 
     /// The node that a caller outside the story names, or else the start.

@@ -1,12 +1,13 @@
 //! Expressions and text: reading them into pure blocks, and writing such blocks out again.
 
 mod lexer;
+mod lowering;
 mod parser;
 mod print;
 mod text;
 
 pub(crate) use lexer::is_identifier;
-pub(crate) use parser::Lowering;
+pub(crate) use lowering::Lowering;
 pub(crate) use print::Printer;
 pub(crate) use text::{escape_braces, template_pieces};
 

@@ -3,21 +3,14 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::Precedence;
 use super::lexer::{Token, token_at};
-use crate::catalog::{Catalog, FUNCTIONS, Kind, Pure, Shape, core_shape};
+use super::{Lowering, Precedence};
+use crate::catalog::{FUNCTIONS, Kind, Pure, Shape, core_shape};
 use crate::limits;
-use crate::model::{Cell, Script};
-use crate::report::{Fault, Faults, quoted};
+use crate::model::Cell;
+use crate::report::{Fault, quoted};
 use crate::source::{Excerpt, Span};
 use crate::value::Value;
-
-/// A script that is being read, with what its expressions need.
-pub(crate) struct Lowering<'a> {
-    pub script: Script,
-    pub catalog: &'a Catalog,
-    pub faults: &'a mut Faults,
-}
 
 impl Lowering<'_> {
     /// Adds the blocks of an expression, and returns a cell that gives its value.
@@ -41,13 +34,6 @@ impl Lowering<'_> {
             Token::End => Err(parser.unexpected("an operator").help("a string needs 'quotes'")),
             _ => Err(parser.unexpected("an operator or `}`")),
         }
-    }
-
-    pub(super) fn or_invalid(&mut self, parsed: Result<Cell, Fault>, span: Span) -> Cell {
-        parsed.unwrap_or_else(|fault| {
-            self.faults.add(fault);
-            Cell::invalid(span)
-        })
     }
 }
 
@@ -98,9 +84,7 @@ impl<'s> Parser<'_, '_, 's> {
     }
 
     fn block(&mut self, shape: &Arc<Shape>, span: Span, inputs: Vec<Cell>) -> Result<Cell, Fault> {
-        if self.into.script.blocks.len() >= limits::BLOCKS {
-            return Err(Fault::error(span, limits::too_many("blocks", limits::BLOCKS)));
-        }
+        self.into.within_limit(span)?;
         Ok(self.into.script.add_pure(shape, span, inputs))
     }
 

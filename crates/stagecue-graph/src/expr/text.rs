@@ -26,6 +26,7 @@ impl Lowering<'_> {
             let (hole, end) = self
                 .expression_until(source, open + 1, &Token::Symbol("}"))
                 .map_err(|fault| fault.or_help("to show a brace, write it twice: `{{`"))?;
+            self.count_row(hole.span)?;
             holes.push(hole);
             Ok(end)
         })?;

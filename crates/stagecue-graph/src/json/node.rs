@@ -116,6 +116,9 @@ impl<'t> Reader<'_, 't> {
     fn rows(&mut self, rows: &Rows, json: Json<'t>, draft: &mut Draft<'t>) {
         if let (Layout::Named, Some(members)) = (rows.layout, json.members()) {
             for (name, value) in members {
+                if self.into.count_row(name.span).is_err() {
+                    return;
+                }
                 let first = draft.block.add_row(name.span);
                 draft.block.cells[first] = Cell::literal(name.text, name.span);
                 self.cell(&rows.fields[1], first + 1, value, draft);
@@ -124,6 +127,9 @@ impl<'t> Reader<'_, 't> {
         }
         let wanted = if rows.layout == Layout::Named { "an object" } else { "a list" };
         for element in self.expect(json.elements(), json, wanted).into_iter().flatten() {
+            if self.into.count_row(element.span()).is_err() {
+                return;
+            }
             if rows.layout == Layout::Objects {
                 self.row(rows, element, draft);
             } else {

@@ -31,7 +31,7 @@ pub(crate) fn read(text: &str, catalog: &Catalog, faults: &mut Faults) -> Result
     {
         return Err(unsupported_format(format.span(), &text[format.span().range()]));
     }
-    let into = Lowering { script: Script::default(), catalog, faults };
+    let into = Lowering::new(catalog, faults);
     let mut reader = Reader { into, exits: Vec::new() };
     let mut notes = Notes::default();
     let mut comments = FileComments::new(&tree);
@@ -184,6 +184,7 @@ impl<'t> Reader<'_, 't> {
             let following = elements.peek().map_or(json.span().end, |it| it.span().start);
             comments.take_for_node(element.span(), following, &mut notes);
             nodes.extend(self.node(element, notes));
+            self.into.within_limit(element.span())?;
         }
         link(&mut self.into, &nodes, &self.exits);
         Ok(())

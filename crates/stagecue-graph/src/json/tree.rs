@@ -173,6 +173,9 @@ impl<'a> Parser<'a, '_> {
             let Some(Token::CommentLine(text) | Token::CommentBlock(text)) = token else {
                 return Ok(token);
             };
+            if self.tree.comments.len() == limits::PARTS {
+                return Err(Fault::error(self.span(), limits::too_many("comments", limits::PARTS)));
+            }
             self.tree.comments.push((text, self.span()));
         }
     }

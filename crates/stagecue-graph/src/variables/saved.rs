@@ -111,7 +111,11 @@ impl SavedGraph {
     fn tally(&self, program: &Program) -> Tally {
         let mut tally = Tally::default();
         for (id, &count) in &self.visits {
-            program.graph.node(id).into_iter().for_each(|node| tally.add_visits(node, count));
+            program
+                .graph
+                .node_exactly(id)
+                .into_iter()
+                .for_each(|node| tally.add_visits(node, count));
         }
         tally.spent.extend(self.once.iter().filter_map(|(node, key)| {
             let node = program.graph.find(node).ok()?;

@@ -237,6 +237,7 @@ fn a_reload_brings_in_a_newly_called_file() {
     assert_eq!(stage.go(""), ["n", "= none"]);
 }
 
+/// The save is that of `everything.json`, as `g.json`, with `--choices 2,1 --stop-after 5`.
 #[test]
 fn a_save_from_the_first_release_still_loads() {
     let mut stage = Stage::playing(EVERYTHING);

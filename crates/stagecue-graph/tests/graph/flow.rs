@@ -271,3 +271,13 @@ fn an_event_blocks_output_lasts_until_the_event_ends() {
     stage.start(stagecue_graph::Start::graph("g.c11r").entry("4"));
     assert_says(&stage.go("")[0], &["`result` of block 2", "no value yet"]);
 }
+
+#[test]
+fn a_block_id_is_decimal_wherever_it_is_written() {
+    let blocks = r#"<block id="1" type="Event" name="go"/><block id="2" type="Call" entry="004"/>
+        <block id="3" type="Jump" to="05"/><block id="04" type="Say" text="{visits('0004')}"/><block id="5" type="End" value="5"/>"#;
+    let text = script("", blocks, "01.0>002.0 2.0>3.0");
+    for text in [converted(&text, stagecue_graph::Format::Json).unwrap(), text] {
+        assert_eq!(play(&text, ""), ["1", "= 5"]);
+    }
+}

@@ -183,3 +183,44 @@ fn a_custom_block_that_breaks_its_signature_fails_the_run() {
     assert_says(failure(|_| Done::next().with("left", "x"), 0), &["`left`", "an int"]);
     assert_says(failure(|_| Done::next(), 200), &["`dear`", "`400`", "u8"]);
 }
+
+#[test]
+fn a_graph_that_schedules_itself_without_end_fails_within_the_tick() {
+    let mut stage = Stage::playing(&graph("", r#"{ "id": "a", "type": "schedule", "next": "a" }"#));
+    stage.director.limits_mut().steps_per_tick = 50;
+    let events = stage.director.observe::<stagecue::Event>().unwrap();
+    stage.tick();
+    assert!(matches!(stage.run.outcome(), Some(stagecue::Outcome::Failed(_))));
+    assert!(std::iter::from_fn(|| events.try_next()).count() < 300);
+    assert!(stage.director.runs().is_empty());
+}
+
+#[test]
+fn rewinding_takes_back_variables_visits_and_once_marks() {
+    let nodes = r#"{ "id": "ask", "type": "choice", "options": [{ "text": "Take {n} {visits('ask')}", "once": true }] },
+                   { "type": "set", "var": "n", "value": "n + 1" }, { "type": "say", "text": "Got {n}" }"#;
+    let mut stage = Stage::playing(&graph(r#""n": { "value": 0, "scope": "global" }"#, nodes));
+    let mut history = stagecue::History::new(&mut stage.director, "main", 8).unwrap();
+    assert_eq!(stage.go(""), ["? Take 0 1"]);
+    history.record(&mut stage.director, || ()).unwrap();
+    assert_eq!(stage.run("1", 1, Loading::Never), ["Got 1"]);
+    history.record(&mut stage.director, || ()).unwrap();
+    history.rewind(&mut stage.director, 1).unwrap().unwrap();
+    stage.after_load();
+    assert_eq!(stage.go("1"), ["? Take 0 1", "Got 1", "= none"]);
+}
+
+#[test]
+fn a_line_carries_its_markup_its_id_and_what_else_the_node_says() {
+    let story = Story::load(files_of(EVERYTHING), &["g.json"], Blocks::new()).unwrap();
+    let mut director = stagecue::Director::new();
+    story.register(&mut director).unwrap();
+    let lines = director.listen::<stagecue::Line>().unwrap();
+    director.play(Start::graph("g.json")).unwrap();
+    director.settle(&mut ());
+    let expected = stagecue::Line::new("[b]3[/b] <&> {coins}\n\u{1b} _x001B_").speaker("Ann [b]");
+    assert_eq!(
+        *lines.try_next().unwrap().cue(),
+        expected.variant("sad").tag("a,b").tag("c").id("g.json#hello")
+    );
+}

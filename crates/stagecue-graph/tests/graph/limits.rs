@@ -88,3 +88,10 @@ fn a_call_cannot_leave_the_root() {
         assert_one_error(&calling("../link.json"), &["outside the story's root"]);
     }
 }
+
+#[test]
+fn a_file_of_more_than_four_million_parts_is_refused_before_it_fills_the_memory() {
+    let action =
+        format!(r#"{{ "type": "action", "name": "a", "args": [{}] }}"#, "0,".repeat(4_000_001));
+    assert_refused(&graph("", &action), &["4,000,000"]);
+}

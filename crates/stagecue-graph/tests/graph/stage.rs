@@ -128,7 +128,7 @@ impl Stage {
         Ok(())
     }
 
-    fn after_load(&mut self) {
+    pub(crate) fn after_load(&mut self) {
         self.open.clear();
         if let Some(run) = self.director.run(self.run.id()) {
             self.run = run.returning();
