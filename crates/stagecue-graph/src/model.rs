@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::catalog::{Field, Kind, Role, Shape};
+use crate::limits;
 use crate::report::{Faults, quoted};
 use crate::source::{Excerpt, Span};
 use crate::value::{Type, Value};
@@ -213,6 +214,11 @@ impl Block {
 
     pub(crate) fn kind(&self) -> Kind {
         self.shape.kind
+    }
+
+    /// Growing by doubling would need twice the memory for the largest block allowed.
+    pub(crate) fn reserve_rows(&mut self, rows: usize) {
+        self.cells.reserve_exact(rows.min(limits::PARTS) * self.shape.row_fields().len());
     }
 
     /// Adds an empty row and returns the index of its first cell.

@@ -146,7 +146,9 @@ impl Reader<'_> {
         };
         self.record(element, own, fields, &mut block.cells);
         let row_name = shape.rows.as_ref().map(|rows| rows.singular);
-        for row in xml::children(element, row_name.as_slice(), self.into.faults) {
+        let rows = xml::children(element, row_name.as_slice(), self.into.faults);
+        block.reserve_rows(rows.len());
+        for row in rows {
             if self.into.count_row(xml::span(row)).is_err() {
                 return;
             }

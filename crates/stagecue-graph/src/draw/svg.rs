@@ -10,7 +10,8 @@ use crate::limits;
 
 /// Layout takes far more than linear time, and nobody could read a larger picture.
 const MOST_CARDS: usize = 1_000;
-const MOST_ROWS_SPANNED: usize = 10_000;
+const MOST_ARROWS: usize = 2_000;
+const MOST_ROWS_SPANNED: usize = 5_000;
 
 /// Text is set in a fixed-width font, so that it can be measured without loading one.
 const COLUMN: f64 = 7.3;
@@ -62,6 +63,9 @@ impl Paragraph {
 pub(super) fn write(chart: &Chart) -> Result<String, String> {
     if chart.cards.len() > MOST_CARDS {
         return Err(limits::too_many("nodes for one SVG", MOST_CARDS));
+    }
+    if chart.arrows.len() > MOST_ARROWS {
+        return Err(limits::too_many("arrows for one SVG", MOST_ARROWS));
     }
     if rows_spanned(chart) > MOST_ROWS_SPANNED {
         return Err(limits::too_many("rows spanned by arrows in one SVG", MOST_ROWS_SPANNED));

@@ -125,6 +125,7 @@ impl<'t> Reader<'_, 't> {
             }
             return;
         }
+        draft.block.reserve_rows(json.elements().map_or(0, Iterator::count));
         let wanted = if rows.layout == Layout::Named { "an object" } else { "a list" };
         for element in self.expect(json.elements(), json, wanted).into_iter().flatten() {
             if self.into.count_row(element.span()).is_err() {

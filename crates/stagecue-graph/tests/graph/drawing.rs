@@ -71,5 +71,8 @@ fn a_graph_too_large_for_svg_is_refused_and_still_drawn_as_mermaid() {
 fn a_tangle_that_would_take_too_long_to_lay_out_is_refused() {
     let back = r#"{ "type": "if", "branches": [{ "if": true, "next": "top" }] },"#.repeat(300);
     let text = graph("", &format!(r#"{{ "id": "top", "type": "say", "text": "A" }}, {back}"#));
-    assert_one_error(&drawn(&text, Picture::Svg).unwrap_err(), &["rows", "10,000"]);
+    assert_one_error(&drawn(&text, Picture::Svg).unwrap_err(), &["rows", "5,000"]);
+    let options = r#"{ "text": "A" },"#.repeat(2_001);
+    let text = graph("", &format!(r#"{{ "type": "choice", "options": [{options}] }}"#));
+    assert_one_error(&drawn(&text, Picture::Svg).unwrap_err(), &["arrows", "2,000"]);
 }
