@@ -1,6 +1,6 @@
 //! How long checking and loading take as a graph grows: `cargo bench -p stagecue-graph`.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use stagecue_graph::{Blocks, Catalog, Files, Format, Report, Story, check, convert};
 
@@ -22,11 +22,12 @@ fn graph(nodes: usize) -> String {
     format!(r#"{{ "vars": {{ "gold": 0 }}, "nodes": [{}] }}"#, nodes.join(",\n"))
 }
 
-fn fastest(work: impl Fn() -> bool) -> Duration {
+/// In milliseconds.
+fn fastest(work: impl Fn() -> bool) -> u128 {
     let time = |_| {
         let start = Instant::now();
         assert!(work(), "the graph has faults");
-        start.elapsed()
+        start.elapsed().as_millis()
     };
     (0..7).map(time).min().unwrap_or_default()
 }
@@ -45,7 +46,7 @@ fn main() -> Result<(), Report> {
             let loading =
                 fastest(|| Story::<()>::load(files.clone(), &[path], Blocks::new()).is_ok());
             println!(
-                "| `{}` | {nodes} | {megabytes:.1} MB | {checking:.0?} | {loading:.0?} |",
+                "| `{}` | {nodes} | {megabytes:.1} MB | {checking} ms | {loading} ms |",
                 &path[1..]
             );
         }
