@@ -1,6 +1,8 @@
 //! The saved random generator.
 
+use std::fmt;
 use std::ops::{Bound, RangeBounds};
+use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -16,11 +18,65 @@ use crate::mix::{GAMMA, mix};
 pub struct Dice {
     /// In halves, since some JSON tools round large numbers.
     state: [u32; 2],
+    #[serde(skip)]
+    rig: Rig,
 }
+
+/// One random draw, as [`Director::rig_dice`](crate::Director::rig_dice) sees it.
+///
+/// Its outcomes are numbered from 0: a range from its low end, a chance as `false` and then `true`,
+/// and weights in their order, leaving out those that cannot come up. A range of floats has 2⁵³.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Draw {
+    /// The outcome that the generator gave.
+    pub outcome: u64,
+    /// The highest outcome. It is at least 1, since a certainty is not a draw.
+    pub last: u64,
+}
+
+/// The host's say in every draw, if it wants one.
+#[derive(Clone, Default)]
+pub(crate) struct Rig(pub(crate) Option<Arc<dyn Fn(Draw) -> u64 + Send + Sync>>);
+
+impl Rig {
+    fn decide(&self, outcome: u64, last: u64) -> u64 {
+        match &self.0 {
+            Some(decide) if last > 0 => decide(Draw { outcome, last }).min(last),
+            _ => outcome,
+        }
+    }
+}
+
+/// It is no part of the generator's state.
+impl PartialEq for Rig {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl fmt::Debug for Rig {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if self.0.is_some() { "rigged" } else { "fair" })
+    }
+}
+
+/// How many fractions there are to draw.
+const FRACTIONS: u64 = 1 << 53;
 
 impl Dice {
     pub(crate) fn new(seed: u64) -> Self {
-        Self { state: [(seed >> 32) as u32, seed as u32] }
+        Self { state: [(seed >> 32) as u32, seed as u32], rig: Rig::default() }
+    }
+
+    pub(crate) fn rigged(&mut self, rig: &Rig) -> &mut Self {
+        self.rig.clone_from(rig);
+        self
+    }
+
+    /// For a save, which must not keep the host's closure alive.
+    pub(crate) fn unrigged(&self) -> Self {
+        Self { state: self.state, rig: Rig::default() }
     }
 
     pub(crate) fn fork(&mut self) -> Self {
@@ -29,13 +85,19 @@ impl Dice {
 
     fn bits(&mut self) -> u64 {
         let state = u64::from(self.state[0]) << 32 | u64::from(self.state[1]);
-        *self = Self::new(state.wrapping_add(GAMMA));
+        self.state = Self::new(state.wrapping_add(GAMMA)).state;
         mix(state)
     }
 
     /// Evenly from 0 up to but not including 1.
     fn fraction(&mut self) -> f64 {
-        (self.bits() >> 11) as f64 / (1u64 << 53) as f64
+        (self.bits() >> 11) as f64 / FRACTIONS as f64
+    }
+
+    /// A [`fraction`](Self::fraction) that is itself the outcome of a draw.
+    fn rigged_fraction(&mut self) -> f64 {
+        let outcome = self.bits() >> 11;
+        self.rig.decide(outcome, FRACTIONS - 1) as f64 / FRACTIONS as f64
     }
 
     /// Evenly from 0 to `last`, inclusive.
@@ -44,7 +106,7 @@ impl Dice {
         loop {
             let draw = self.bits() & mask;
             if draw <= last {
-                return draw;
+                return self.rig.decide(draw, last);
             }
         }
     }
@@ -63,7 +125,9 @@ impl Dice {
 
     /// `true` with the given probability: never at 0 or below, always at 1 or above.
     pub fn chance(&mut self, probability: f64) -> bool {
-        self.fraction() < probability
+        let outcome = self.fraction() < probability;
+        let uncertain = 0.0 < probability && probability < 1.0;
+        self.rig.decide(outcome.into(), uncertain.into()) == 1
     }
 
     /// An index into `weights`, drawn in proportion to them. Only positive, finite weights count,
@@ -72,14 +136,15 @@ impl Dice {
         let eligible = weights.iter().enumerate().filter(|(_, w)| w.is_finite() && **w > 0.0);
         // Scaled, so that the sum cannot overflow.
         let largest = eligible.clone().map(|(_, weight)| *weight).reduce(f64::max)?;
-        let mut shares = eligible.map(|(index, weight)| (index, weight / largest));
-        let mut point = self.fraction() * shares.clone().map(|(_, share)| share).sum::<f64>();
-        let last = shares.clone().next_back();
-        let found = shares.find(|(_, share)| {
+        let shares = eligible.clone().map(|(_, weight)| weight / largest);
+        let mut point = self.fraction() * shares.clone().sum::<f64>();
+        let last = shares.clone().count() - 1;
+        let found = shares.into_iter().position(|share| {
             point -= share;
             point < 0.0
         });
-        found.or(last).map(|(index, _)| index)
+        let outcome = self.rig.decide(found.unwrap_or(last) as u64, last as u64);
+        eligible.map(|(index, _)| index).nth(outcome as usize)
     }
 }
 
@@ -129,7 +194,7 @@ macro_rules! floats {
                 let first = inclusive(start, Self::next_up);
                 let last = inclusive(end, Self::next_down);
                 (first.is_finite() && last.is_finite() && first <= last).then(|| {
-                    let along = dice.fraction() as Self;
+                    let along = dice.rigged_fraction() as Self;
                     (first * (1.0 - along) + last * along).clamp(first, last)
                 })
             }
@@ -141,7 +206,31 @@ floats!(f32, f64);
 
 #[cfg(test)]
 mod tests {
-    use super::Dice;
+    use std::sync::Arc;
+
+    use super::{Dice, Rig};
+
+    #[test]
+    fn a_rig_decides_each_kind_of_draw_but_cannot_make_the_impossible_happen() {
+        let mut dice = Dice::new(1);
+        dice.rigged(&Rig(Some(Arc::new(|_| u64::MAX))));
+        assert_eq!(dice.range(1..=6), Ok(6));
+        assert!(dice.range(0.0..1.0).unwrap() > 0.999);
+        assert_eq!([dice.chance(1e-9), dice.chance(0.0)], [true, false]);
+        assert_eq!(dice.weighted(&[0.0, 9e9, 1.0, 0.0]), Some(2));
+        dice.rigged(&Rig(Some(Arc::new(|_| 0))));
+        assert_eq!([dice.chance(0.999), dice.chance(1.0)], [false, true]);
+    }
+
+    #[test]
+    fn a_rig_that_agrees_with_every_draw_changes_nothing() {
+        let roll = |dice: &mut Dice| {
+            (dice.range(0..99), dice.range(0.0..1.0), dice.chance(0.5), dice.weighted(&[1.0, 2.0]))
+        };
+        let (mut fair, mut watched) = (Dice::new(1), Dice::new(1));
+        watched.rigged(&Rig(Some(Arc::new(|draw| draw.outcome))));
+        (0..100).for_each(|_| assert_eq!(roll(&mut fair), roll(&mut watched)));
+    }
 
     #[test]
     fn draws_follow_the_splitmix64_sequence() {

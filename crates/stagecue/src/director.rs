@@ -13,7 +13,7 @@ use crate::cue::mailbox::Listener;
 use crate::cue::request::{Notice, Request};
 use crate::cue::subscription::Subscription;
 use crate::dialogue::{Backlog, ReadLines};
-use crate::dice::Dice;
+use crate::dice::{Dice, Draw, Rig};
 use crate::engine::Engine;
 use crate::engine::load::{Misfit, OnMismatch};
 use crate::error::Result;
@@ -123,6 +123,14 @@ impl<G: 'static> Director<G> {
     /// does not fit its type.
     pub fn connect<M: 'static>(&mut self, subscription: Subscription<M>) -> Result<Listener<M>> {
         self.engine.connect(subscription)
+    }
+
+    /// Has `decide` give the outcome of every random draw, for a test, a replay or a debug menu.
+    ///
+    /// An outcome past [`Draw::last`] counts as that. The generator moves on as it would have, and
+    /// the rig stays across loads.
+    pub fn rig_dice(&mut self, decide: impl Fn(Draw) -> u64 + Send + Sync + 'static) {
+        self.engine.rig = Rig(Some(Arc::new(decide)));
     }
 
     /// The bounds on its work and memory, to change them.

@@ -73,7 +73,7 @@ pub use cue::request::{Notice, Refused, Request};
 pub use cue::subscription::Subscription;
 pub use cue::{Cue, CueContext, OnSkip};
 pub use dialogue::{Backlog, BacklogEntry, Choice, ChoiceOption, Line, Picked, Said};
-pub use dice::{Dice, Number};
+pub use dice::{Dice, Draw, Number};
 pub use director::Director;
 pub use engine::load::{Misfit, OnMismatch};
 pub use error::{Error, ErrorKind, Result};

@@ -57,6 +57,7 @@ impl<G: 'static> Engine<G> {
         let mut next =
             Self::new(registry, limits, self.states.successor(&saved.states)?, saved.dice.clone());
         next.host_calendar = self.host_calendar;
+        next.rig = self.rig.clone();
         next.saved_calendar = saved.calendar;
         next.time = saved.time;
         next.runs_made = saved.runs_made;

@@ -41,7 +41,7 @@ use crate::arena::{Arena, OfRun, OfStep, OfStrand, RunKey, StepKey};
 use crate::cue::lasting::LastingCues;
 use crate::cue::switchboard::Switchboard;
 use crate::cue::ticket::{Answer, Inbox, Seat};
-use crate::dice::Dice;
+use crate::dice::{Dice, Rig};
 use crate::ids::{RunId, Stage};
 use crate::limits::Limits;
 use crate::registry::Registry;
@@ -55,6 +55,7 @@ pub(crate) struct Engine<G> {
     pub(crate) registry: Registry<G>,
     pub(crate) limits: Limits,
     pub(crate) host_calendar: Option<Timestamp>,
+    pub(crate) rig: Rig,
     switchboard: Switchboard,
 
     // What a save holds.
@@ -111,6 +112,7 @@ impl<G: 'static> Engine<G> {
             registry,
             limits,
             host_calendar: None,
+            rig: Rig::default(),
             switchboard: Switchboard::default(),
             states,
             time: Duration::ZERO,

@@ -59,7 +59,7 @@ impl<G: 'static> Engine<G> {
             scene: run.cell.scene.clone(),
             stage: run.cell.stage.clone(),
             phase: run.phase,
-            dice: run.dice.clone(),
+            dice: run.dice.unrigged(),
             args: run.args.clone(),
             priority: run.priority,
             wishes: run.cell.wishes(),

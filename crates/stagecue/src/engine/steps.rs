@@ -143,7 +143,8 @@ impl<G: 'static> Engine<G> {
     fn query(&mut self, run: RunKey, query: Query<G>, game: &mut G) -> StepResult {
         let now = self.calendar_now();
         let Some(run) = self.runs.get_mut(run) else { return Ok(Value::Null) };
-        contain(|| query(&mut Turn { game, states: &mut self.states, dice: &mut run.dice, now }))
+        let dice = run.dice.rigged(&self.rig);
+        contain(|| query(&mut Turn { game, states: &mut self.states, dice, now }))
     }
 
     pub(super) fn set_wait(&mut self, key: StepKey, wait: Wait<G>, time_left: Option<Duration>) {

@@ -119,7 +119,7 @@ impl<G: 'static> Engine<G> {
         else {
             return None;
         };
-        let dice = &mut self.runs.get_mut(*run)?.dice;
+        let dice = self.runs.get_mut(*run)?.dice.rigged(&self.rig);
         let mut turn = Turn { game, states: &mut self.states, dice, now };
         match contain(|| snapshot.resume(cx, &mut turn)) {
             Ok(Poll::Pending) => None,
