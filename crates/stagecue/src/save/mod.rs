@@ -1,5 +1,6 @@
 //! A save, and the envelope that gives its format and guards its content.
 
+mod fingerprint;
 pub(crate) mod format;
 
 use std::fmt;
