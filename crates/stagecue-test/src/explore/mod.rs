@@ -1,0 +1,101 @@
+//! Trying every way through a story.
+
+mod draws;
+pub(crate) mod report;
+mod searcher;
+mod states;
+
+use std::fmt;
+
+use serde::Serialize;
+
+use self::report::Report;
+use self::searcher::Searcher;
+use crate::harness::Harness;
+
+/// How far to [explore](Harness::explore_with), and what else to look for.
+#[must_use = "pass it to `Harness::explore_with`"]
+pub struct Search {
+    max_states: usize,
+    samples: u64,
+    lines: Vec<String>,
+    progress: Box<dyn FnMut(usize)>,
+}
+
+impl Search {
+    /// A search of up to 20,000 states, and then 200 samples.
+    pub fn new() -> Self {
+        Self { max_states: 20_000, samples: 200, lines: Vec::new(), progress: Box::new(|_| ()) }
+    }
+
+    /// Stops once it has found this many states.
+    pub fn max_states(self, max_states: usize) -> Self {
+        Self { max_states: max_states.min(i32::MAX as usize), ..self }
+    }
+
+    /// How many random walks, of up to 100 decisions each, go on from where the search stopped.
+    pub fn samples(self, samples: u64) -> Self {
+        Self { samples, ..self }
+    }
+
+    /// Reports those of `lines` that are never shown, each given by its id or its text. A graph
+    /// needs no list, but the lines of a Rust scene cannot be known without running it.
+    pub fn expect_lines(mut self, lines: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.lines.extend(lines.into_iter().map(Into::into));
+        self
+    }
+
+    /// Calls `progress` with the number of states found, each time one has been explored.
+    pub fn on_progress(self, progress: impl FnMut(usize) + 'static) -> Self {
+        Self { progress: Box::new(progress), ..self }
+    }
+}
+
+impl Default for Search {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Search {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut search = f.debug_struct("Search");
+        search.field("max_states", &self.max_states).field("samples", &self.samples);
+        search.finish_non_exhaustive()
+    }
+}
+
+/// # Exploring
+impl<G: Clone + Serialize + 'static, T> Harness<G, T> {
+    /// Tries every option, timeout, random branch, listed reply and order of replies.
+    ///
+    /// Two states are the same if their saves and games have the same
+    /// [fingerprint](stagecue::Save::fingerprint), so all that matters in the game must serialise.
+    pub fn explore(&self) -> Report {
+        self.explore_with(Search::new())
+    }
+
+    /// Like [`explore`](Self::explore), with other bounds or with lines to look for.
+    pub fn explore_with(&self, search: Search) -> Report {
+        Searcher::search(&self.plan, &self.game, search)
+    }
+}
+
+/// What an interpreter knows of its story, which a Rust scene cannot tell.
+pub(crate) trait Chart {
+    /// Until [`end_search`](Self::end_search), notes the nodes that are reached, and keeps no
+    /// counts that nothing reads.
+    fn begin_search(&self);
+    /// Gives the nodes that were never reached.
+    fn end_search(&self) -> Vec<Node>;
+    /// The node that moved last.
+    fn position(&self) -> Option<usize>;
+    fn node(&self, position: usize) -> Option<Node>;
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Node {
+    pub(crate) id: Option<String>,
+    /// What it is, and where in its file.
+    pub(crate) description: String,
+}
