@@ -18,4 +18,5 @@ pages! {
     Saving: "docs/saving.md",
     Scenes: "docs/scenes.md",
     SkipAndRewind: "docs/skip-and-rewind.md",
+    Testing: "docs/testing.md",
 }
