@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use clap::{Args, Parser, Subcommand};
+use stagecue_test::Trace;
 
-/// Plays, checks, converts and draws cutscenes. With no command, plays the demo.
+/// Plays, checks, explores, converts and draws cutscenes. With no command, plays the demo.
 #[derive(Parser)]
 #[command(name = "stagecue", version)]
 pub(crate) struct Arguments {
@@ -29,6 +30,8 @@ pub(crate) enum Command {
         #[command(flatten)]
         blocks: GameBlocks,
     },
+    /// Tries every way through a graph, and reports soft-locks, failures and unreached nodes
+    Explore(ExploreOptions),
     /// Converts a graph between JSON and .c11r
     Convert {
         /// A graph, as .json or .c11r
@@ -100,6 +103,31 @@ pub(crate) struct PlayOptions {
     /// Prints a JSON object for each event, in virtual time, and reads no input
     #[arg(long)]
     pub(crate) jsonl: bool,
+    /// Plays the way to a finding of `explore`, and stops there
+    #[arg(long, requires = "file")]
+    #[arg(conflicts_with_all = ["choices", "skip", "stop_after", "save", "load"])]
+    pub(crate) trace: Option<Trace>,
+}
+
+#[derive(Args)]
+pub(crate) struct ExploreOptions {
+    /// A graph, as .json or .c11r
+    pub(crate) file: PathBuf,
+    /// Starts at this node or event
+    #[arg(long, value_name = "NAME")]
+    pub(crate) entry: Option<String>,
+    /// The folder that calls may not leave, if it is not that of FILE
+    #[arg(long, value_name = "FOLDER")]
+    pub(crate) root: Option<PathBuf>,
+    /// Goes on with random samples once it has found this many states
+    #[arg(long, value_name = "N", default_value_t = 250_000)]
+    pub(crate) max_states: usize,
+    /// Seeds those samples
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub(crate) seed: u64,
+    /// Prints the report as JSON
+    #[arg(long)]
+    pub(crate) json: bool,
 }
 
 #[derive(Clone, Copy)]

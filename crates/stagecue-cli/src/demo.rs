@@ -1,5 +1,8 @@
 //! The embedded demo, "The Skerry Light".
 
+#[cfg(test)]
+mod tests;
+
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -13,7 +16,7 @@ const WREN: &str = "Wren";
 const SKIPPER: &str = "Skipper";
 
 /// How far along its way each actor is, from 0 to 1.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Harbour {
     wren: f32,
     boat: f32,

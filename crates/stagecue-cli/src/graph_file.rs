@@ -14,17 +14,26 @@ pub(crate) fn story(
     file: &Path,
     options: &PlayOptions,
 ) -> Result<Story<(), Option<Value>>, Failure> {
-    let (files, path) = locate(file, options.root.as_deref())?;
-    let story = stagecue_graph::Story::load(files, &[&path], Blocks::new())?;
-    story.warnings().diagnostics().iter().for_each(|warning| warn(format_args!("{warning}\n")));
-
+    let (story, _, start) = open(file, options.root.as_deref(), options.entry.as_deref())?;
     let mut director = Director::with_seed(options.seed);
     story.register(&mut director)?;
     let player = Subscription::new("player").handle(Shown::Line).handle(Shown::Choice);
     let player = player.handle(Shown::graph_action).participate(Shown::graph_action);
     let listeners = vec![director.connect(player)?];
-    let start = options.entry.iter().fold(Start::graph(&path), Start::entry);
     Ok(Story { director, game: (), opening: start.into(), listeners })
+}
+
+/// The graphs, once their warnings are printed, the path of `file` among them, and where to start.
+pub(crate) fn open(
+    file: &Path,
+    root: Option<&Path>,
+    entry: Option<&str>,
+) -> Result<(stagecue_graph::Story, String, Start), Failure> {
+    let (files, path) = locate(file, root)?;
+    let story = stagecue_graph::Story::load(files, &[&path], Blocks::new())?;
+    story.warnings().diagnostics().iter().for_each(|warning| warn(format_args!("{warning}\n")));
+    let start = entry.into_iter().fold(Start::graph(&path), Start::entry);
+    Ok((story, path, start))
 }
 
 /// The story's root, which is the file's folder unless given, and the file's path from there.

@@ -2,6 +2,7 @@
 
 mod args;
 mod demo;
+mod explore;
 mod failure;
 mod graph_file;
 mod interactive;
@@ -11,6 +12,7 @@ mod scripted;
 mod session;
 mod shown;
 mod tools;
+mod traced;
 mod whole_file;
 
 use std::io::{IsTerminal, stdin, stdout};
@@ -31,10 +33,12 @@ pub fn main() -> ExitCode {
 
 fn run(command: Command) -> Result<(), Failure> {
     match command {
-        Command::Play(options) => match &options.file {
-            Some(file) => play(graph_file::story(file, &options)?, &options),
-            None => play(demo::story(options.seed)?, &options),
+        Command::Play(options) => match (&options.file, &options.trace) {
+            (Some(file), Some(trace)) => traced::play(file, trace, &options),
+            (Some(file), None) => play(graph_file::story(file, &options)?, &options),
+            (None, _) => play(demo::story(options.seed)?, &options),
         },
+        Command::Explore(options) => explore::explore(&options),
         Command::Check { files, root, blocks } => {
             tools::check(&files, root.as_deref(), &blocks.catalog()?)
         }

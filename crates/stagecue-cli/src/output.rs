@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::io::{self, Write};
+use std::time::Duration;
 
 use serde::Serialize;
 use serde_json::Value;
@@ -20,6 +21,8 @@ pub(crate) enum Format {
 pub(crate) enum Printed<'a> {
     Line(&'a Line),
     Choice(&'a Request<Choice>),
+    /// A choice that a trace has already dealt with.
+    PastChoice(&'a Choice),
     Action(&'a Action),
     End(&'a Value),
     Stopped,
@@ -76,12 +79,8 @@ impl<'a> Printed<'a> {
                 variant: line.variant.as_deref(),
                 tags: &line.tags,
             },
-            Self::Choice(choice) => JsonEvent::Choice {
-                options: pickable(choice).map(|option| strip(&option.text)).collect(),
-                prompt: choice.prompt.as_deref().map(strip),
-                seconds_left: choice.time_left().map(|left| left.as_secs_f64()),
-                follows: reminder(choice).map(spoken),
-            },
+            Self::Choice(choice) => json_choice(choice, choice.time_left(), reminder(choice)),
+            Self::PastChoice(choice) => json_choice(choice, None, None),
             Self::Action(Action { name, args, brought_back: true, .. }) => {
                 JsonEvent::Lasting { name, args }
             }
@@ -94,13 +93,27 @@ impl<'a> Printed<'a> {
     pub(crate) fn plain(self) -> String {
         printable(&match self {
             Self::Line(line) => spoken(line),
-            Self::Choice(choice) => menu(choice),
+            Self::Choice(choice) => menu(choice, reminder(choice)),
+            Self::PastChoice(choice) => menu(choice, None),
             Self::Action(action) => format!("    ({})", action.caption),
             Self::End(Value::Null) => "\nThe end.".to_owned(),
             Self::End(Value::String(ending)) => format!("\nThe end: {ending}"),
             Self::End(value) => format!("\nThe end: {value}"),
             Self::Stopped => "Stopped.".to_owned(),
         })
+    }
+}
+
+fn json_choice<'a>(
+    choice: &'a Choice,
+    time_left: Option<Duration>,
+    reminder: Option<&Line>,
+) -> JsonEvent<'a> {
+    JsonEvent::Choice {
+        options: pickable(choice).map(|option| strip(&option.text)).collect(),
+        prompt: choice.prompt.as_deref().map(strip),
+        seconds_left: time_left.map(|left| left.as_secs_f64()),
+        follows: reminder.map(spoken),
     }
 }
 
@@ -115,8 +128,8 @@ fn reminder(choice: &Request<Choice>) -> Option<&Line> {
     choice.follows.as_ref().filter(|_| choice.is_restored())
 }
 
-fn menu(choice: &Request<Choice>) -> String {
-    let mut rows = Vec::from_iter(reminder(choice).map(spoken));
+fn menu(choice: &Choice, reminder: Option<&Line>) -> String {
+    let mut rows = Vec::from_iter(reminder.map(spoken));
     rows.push(String::new());
     rows.extend(choice.prompt.as_deref().map(|prompt| strip(prompt).into_owned()));
     let mut number = 0;

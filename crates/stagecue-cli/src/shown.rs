@@ -40,13 +40,14 @@ impl Shown {
     pub(crate) fn graph_action(request: Request<stagecue_graph::Action>) -> Self {
         let args: Vec<_> = request.args().iter().map(|value| json!(value)).collect();
         let name = request.name().to_owned();
-        Self::Action(Action {
-            caption: args.iter().fold(name.clone(), |caption, value| format!("{caption} {value}")),
-            name,
-            args,
-            brought_back: false,
-            respond: Box::new(|| request.respond(None)),
-        })
+        Self::Action(Action::of_graph(name, args, Box::new(|| request.respond(None))))
+    }
+}
+
+impl Action {
+    pub(crate) fn of_graph(name: String, args: Vec<Value>, respond: Box<dyn FnOnce()>) -> Self {
+        let caption = args.iter().fold(name.clone(), |caption, value| format!("{caption} {value}"));
+        Self { name, args, caption, brought_back: false, respond }
     }
 }
 

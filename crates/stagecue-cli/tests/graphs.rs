@@ -229,3 +229,61 @@ fn the_manuals_picture_is_up_to_date_and_its_graphs_are_sound() {
         }
     }
 }
+
+/// Fails after a timeout and one draw, and is stuck after the second option.
+const PIT: &str = r#"{ "vars": { "n": 0 }, "nodes": [
+    { "id": "edge", "type": "choice", "timeout": 3, "options": [
+        { "text": "Leave", "next": "out" }, { "text": "Jump", "next": "pit" }] },
+    { "type": "random", "branches": [{ "weight": 1000000, "next": "out" }, { "next": "slip" }] },
+    { "id": "slip", "type": "action", "name": "shake", "args": [2] },
+    { "id": "fall", "type": "set", "var": "n", "value": "1 / n" },
+    { "id": "never", "type": "say", "text": "Ouch." },
+    { "id": "pit", "type": "choice", "options": [
+        { "text": "Shout", "next": "pit" }, { "text": "Climb", "next": "pit" }] },
+    { "id": "out", "type": "end", "value": 1 }
+] }"#;
+
+#[test]
+fn explore_reports_findings_whose_traces_play_again() {
+    let folder = Folder::with(&[("g.json", PIT)]);
+    let ran = folder.run("explore g.json --json");
+    ran.assert(1, &["--trace"]);
+    let report: Value = serde_json::from_str(&ran.out).unwrap();
+    let brief = |it: &Value| json!([it["kind"], it["node"], it["choices"], it["trace"]]);
+    let findings: Value = report["findings"].as_array().unwrap().iter().map(brief).collect();
+    let expected = json!([
+        ["error", "fall", ["t"], "t,r1,1"],
+        ["stuck", "pit", [2], "2"],
+        ["unreached", "never", [], null],
+    ]);
+    assert_eq!((&report["exhaustive"], findings), (&json!(true), expected));
+    assert_eq!(report["endings"], json!([{ "value": 1, "node": "out", "trace": "1" }]));
+
+    let failed = folder.run("play g.json --jsonl --trace t,r1,1");
+    failed.assert(1, &["`fall`", "zero"]);
+    assert!(failed.out.ends_with("{\"event\":\"action\",\"name\":\"shake\",\"args\":[2]}\n"));
+    let last = |trace| folder.run(&format!("play g.json --jsonl --trace {trace}")).events().pop();
+    assert_eq!(last("2"), Some(json!({ "event": "stopped" })));
+    assert_eq!(last("t,r0"), Some(json!({ "event": "end", "value": 1 })));
+    assert!(folder.run("explore g.json").out.contains("stuck: node `pit` at g.json:8:"));
+}
+
+#[test]
+fn explore_passes_a_story_with_only_warnings_and_says_when_it_was_bounded() {
+    let nodes = r#"[{ "type": "if", "branches": [{ "if": "true", "next": "out" }] },
+        { "type": "say", "text": "Never." }, { "id": "out", "type": "end" }]"#;
+    let ran =
+        Folder::with(&[("g.json", &format!("{{ \"nodes\": {nodes} }}"))]).run("explore g.json");
+    assert!(ran.status == 0 && ran.out.contains("unreached: the `say` node"), "{}", ran.out);
+
+    let bounded = run_in(LIGHTHOUSE, "explore main.json --json --max-states 3").events();
+    assert_eq!((&bounded[0]["exhaustive"], &bounded[0]["findings"]), (&json!(false), &json!([])));
+}
+
+#[test]
+fn a_trace_that_is_malformed_or_does_not_fit_is_refused() {
+    let folder = Folder::with(&[("g.json", PIT)]);
+    folder.run("play g.json --trace 1,x").assert(2, &["item 2"]);
+    folder.run("play g.json --trace 2 --choices 1").assert(2, &["--choices"]);
+    folder.run("play g.json --trace 2,3").assert(1, &["item 2", "does not fit"]);
+}

@@ -54,6 +54,7 @@ mod run;
 mod source;
 mod start;
 mod story;
+mod survey;
 mod value;
 mod variables;
 
@@ -67,5 +68,6 @@ pub use loader::check;
 pub use report::{Diagnostic, Report, Severity};
 pub use start::Start;
 pub use story::{ReloadError, Story};
+pub use survey::{Survey, SurveyedNode};
 pub use value::{Scalar, Type, Value};
 pub use variables::{Var, Variables, Watch};

@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::fmt;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use stagecue::{Director, Error, ErrorKind, Run, Scene};
 
@@ -14,6 +14,7 @@ use crate::program::Library;
 use crate::report::Report;
 use crate::run::Machine;
 use crate::start::Arguments;
+use crate::survey::{self, Marks, Survey};
 use crate::variables::{Current, Variables};
 
 /// Graphs that have been read and checked, with the blocks that they may use.
@@ -32,6 +33,7 @@ pub(crate) struct Shared<G> {
     pub blocks: Blocks<G>,
     pub current: Current,
     pub step_limit: Cell<u64>,
+    pub survey: RefCell<Weak<Marks>>,
 }
 
 /// Why [`Story::reload`] left the old graphs playing.
@@ -58,7 +60,8 @@ impl<G: 'static> Story<G> {
         let paths: Vec<_> = paths.iter().map(|path| path.as_ref().to_owned()).collect();
         let (library, warnings) = Library::load(&files, &paths, blocks.catalog(), &blocks.bound)?;
         let current = Rc::new(RefCell::new(Rc::new(library)));
-        let shared = Rc::new(Shared { blocks, current, step_limit: limits::DEFAULT_STEPS.into() });
+        let (step_limit, survey) = (limits::DEFAULT_STEPS.into(), RefCell::default());
+        let shared = Rc::new(Shared { blocks, current, step_limit, survey });
         Ok(Self { shared, files, paths, warnings })
     }
 
@@ -119,6 +122,18 @@ impl<G: 'static> Story<G> {
         let library = self.shared.current.borrow();
         let program = library.find(path).map(|graph| &library[graph]);
         program.is_ok_and(|it| it.graph.node(node).is_some_and(|node| it.counted.contains(&node)))
+    }
+
+    /// Whether some graph reads the calendar, or waits or schedules by it.
+    pub fn reads_calendar(&self) -> bool {
+        self.shared.current.borrow().programs.iter().any(survey::reads_calendar)
+    }
+
+    /// Begins a [`Survey`], in place of any earlier one. A reload ends it.
+    pub fn survey(&self) -> Survey {
+        let marks = Rc::new(Marks::new(self.shared.current.borrow().clone()));
+        self.shared.survey.replace(Rc::downgrade(&marks));
+        Survey(marks)
     }
 
     /// How many nodes a run may enter without waiting, before it fails as an endless loop. The

@@ -73,6 +73,10 @@ impl dyn AnyRequest {
 
 fn entry<C: Cue>(cue: &C) -> Entry {
     let any: &dyn Any = cue;
+    #[cfg(feature = "graph")]
+    if let Some(action) = any.downcast_ref::<stagecue_graph::Action>() {
+        return Entry::Cue { name: action.name().to_owned(), content: shown(&action.args()) };
+    }
     if let Some(line) = any.downcast_ref::<Line>() {
         Entry::Line(line.clone())
     } else if let Some(choice) = any.downcast_ref::<Choice>() {

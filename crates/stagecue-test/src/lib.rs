@@ -26,11 +26,15 @@
 //! | Stand in for the game's listeners | [`Script`] |
 //! | Check what every cutscene should satisfy | [`Harness::check_saving`], [`Harness::check_skipping`], [`Harness::check_cancelling`] |
 //! | Try every way through | [`Harness::explore`], [`Search`], [`Report`], [`Trace`] |
+//!
+//! The `graph` feature adds `Harness::graph`, for stories made with `stagecue-graph`.
 
 mod arrival;
 mod checks;
 mod explore;
 mod fault;
+#[cfg(feature = "graph")]
+mod graph;
 mod harness;
 mod moves;
 mod random;

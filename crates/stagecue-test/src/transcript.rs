@@ -45,9 +45,9 @@ pub enum Entry {
     /// Any other cue was sent.
     #[non_exhaustive]
     Cue {
-        /// Its name.
+        /// Its name, or for a graph's action the name of that.
         name: String,
-        /// Its fields.
+        /// Its fields, or the action's arguments.
         content: Value,
     },
     /// A listener answered. A handler that answers with nothing is left out.

@@ -230,7 +230,9 @@ impl<G: 'static> Machine<G> {
     ) -> Result<Progress, String> {
         let library = self.library.clone();
         let frame = &mut self.strands[id].frame;
-        let mut at = frame.at;
+        let (graph, mut at) = (frame.graph, frame.at);
+        let survey = self.story.survey.borrow().upgrade().filter(|marks| marks.is_of(&library));
+        let touch = |node| survey.iter().for_each(|marks| marks.touch(graph, node));
         let flow = match next {
             Move::Return(value) => return Ok(self.return_from(id, value)),
             Move::Advance => {
@@ -238,17 +240,25 @@ impl<G: 'static> Machine<G> {
                     return Ok(Progress::Then(Move::Return(None)));
                 };
                 (frame.at, at) = (node, node);
+                touch(at);
                 self.space.step()?;
                 let (mut evaluator, dice) = self.evaluator(id, &library, turn)?;
-                evaluator.count_visit(at);
-                evaluator.enter(at, &library, dice)?
+                if let Some(marks) = &survey {
+                    evaluator.enter_surveyed(at, marks, &library, dice)?
+                } else {
+                    evaluator.count_visit(at);
+                    evaluator.enter(at, &library, dice)?
+                }
             }
             Move::Reenter => {
                 self.space.forget();
                 let (mut evaluator, dice) = self.evaluator(id, &library, turn)?;
                 evaluator.enter(at, &library, dice)?
             }
-            Move::Leave(reply) => self.evaluator(id, &library, turn)?.0.leave(at, reply)?,
+            Move::Leave(reply) => {
+                touch(at);
+                self.evaluator(id, &library, turn)?.0.leave(at, reply)?
+            }
         };
         self.follow(id, flow, cx, turn)
     }

@@ -5,6 +5,7 @@ mod execute;
 mod machine;
 mod saved;
 mod strands;
+mod surveyed;
 mod waiting;
 
 pub(crate) use machine::Machine;

@@ -19,13 +19,20 @@ pub struct Search {
     max_states: usize,
     samples: u64,
     lines: Vec<String>,
+    ignore_unread_variables: bool,
     progress: Box<dyn FnMut(usize)>,
 }
 
 impl Search {
     /// A search of up to 20,000 states, and then 200 samples.
     pub fn new() -> Self {
-        Self { max_states: 20_000, samples: 200, lines: Vec::new(), progress: Box::new(|_| ()) }
+        Self {
+            max_states: 20_000,
+            samples: 200,
+            lines: Vec::new(),
+            ignore_unread_variables: false,
+            progress: Box::new(|_| ()),
+        }
     }
 
     /// Stops once it has found this many states.
@@ -43,6 +50,13 @@ impl Search {
     pub fn expect_lines(mut self, lines: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.lines.extend(lines.into_iter().map(Into::into));
         self
+    }
+
+    /// Does not count in a graph's variable that is read only to add to it, as in `n = n + 1`. Use
+    /// it if no invariant or other Rust code reads such a variable.
+    #[cfg(feature = "graph")]
+    pub fn ignore_unread_variables(self) -> Self {
+        Self { ignore_unread_variables: true, ..self }
     }
 
     /// Calls `progress` with the number of states found, each time one has been explored.
@@ -85,7 +99,7 @@ impl<G: Clone + Serialize + 'static, T> Harness<G, T> {
 pub(crate) trait Chart {
     /// Until [`end_search`](Self::end_search), notes the nodes that are reached, and keeps no
     /// counts that nothing reads.
-    fn begin_search(&self);
+    fn begin_search(&self, ignore_unread_variables: bool);
     /// Gives the nodes that were never reached.
     fn end_search(&self) -> Vec<Node>;
     /// The node that moved last.

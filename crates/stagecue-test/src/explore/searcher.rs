@@ -50,7 +50,9 @@ impl<G: Clone + Serialize + 'static> Searcher<G> {
             Ok(searcher) => searcher,
             Err(error) => return Report::of_failed_setup(&error),
         };
-        plan.chart.iter().for_each(|chart| chart.begin_search());
+        plan.chart
+            .iter()
+            .for_each(|chart| chart.begin_search(searcher.search.ignore_unread_variables));
         searcher.explore_states();
         searcher.find_stuck();
         searcher.sample();

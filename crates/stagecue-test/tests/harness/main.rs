@@ -2,7 +2,11 @@
 
 mod checks;
 mod explorer;
+#[cfg(feature = "graph")]
+mod graphs;
 mod listeners;
+#[cfg(feature = "graph")]
+mod oracle;
 mod planted;
 mod playing;
 

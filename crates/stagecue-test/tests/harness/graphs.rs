@@ -1,0 +1,134 @@
+use serde_json::{Value as Json, json};
+use stagecue::{Result, Scene};
+use stagecue_graph::{Action, Blocks, Files, Start, Story, Value, Variables};
+use stagecue_test::{FindingKind, Harness, Report, Script, Search};
+
+use crate::{assert_says, only_finding};
+
+pub(crate) fn graph(vars: Json, nodes: Json) -> Harness<(), Option<Value>> {
+    let text: &str = json!({ "vars": vars, "nodes": nodes }).to_string().leak();
+    let story = Story::load(Files::embedded([("g.json", text)]), &["g.json"], Blocks::new());
+    Harness::graph((), story.unwrap(), Start::graph("g.json"))
+}
+
+/// A hub that counts its rounds in `n`, and can be left once `way_out` holds.
+fn hub(way_out: &str) -> Harness<(), Option<Value>> {
+    let nodes = json!([
+        { "id": "hub", "type": "choice", "options": [
+            { "text": "Chat" }, { "text": "Nod" }, { "text": "Go", "if": way_out, "next": "out" }] },
+        { "id": "count", "type": "set", "var": "n", "value": "n + 1" },
+        { "type": "wait", "seconds": 30, "next": "hub" },
+        { "id": "out", "type": "end" },
+    ]);
+    graph(json!({ "n": 0 }), nodes)
+}
+
+fn explore_briefly(harness: &Harness<(), Option<Value>>) -> Report {
+    harness.explore_with(Search::new().max_states(50).samples(0).ignore_unread_variables())
+}
+
+#[test]
+fn counts_matter_only_as_far_as_an_expression_can_tell() {
+    for (way_out, states) in [("true", 1), ("visits('hub') > 3", 4), ("2 == visits('count')", 4)] {
+        let report = explore_briefly(&hub(way_out));
+        assert!(report.is_exhaustive(), "{way_out}: {report}");
+        assert_eq!((report.states(), report.endings().len()), (states, 1), "{way_out}: {report}");
+    }
+    let missed = explore_briefly(&hub("visits('hub') == 2"));
+    assert_eq!(only_finding(&missed, FindingKind::Stuck).trace().to_string(), "1,1");
+}
+
+#[test]
+fn a_count_or_a_clock_that_is_read_keeps_states_apart() {
+    for way_out in ["n == 7", "visits('count') % 8 == 7", "now() == 210"] {
+        let report = explore_briefly(&hub(way_out));
+        assert!(!report.is_exhaustive() && report.findings().is_empty(), "{way_out}: {report}");
+        assert_eq!(report.endings()[0].trace().to_string(), "1,1,1,1,1,1,1,3", "{way_out}");
+    }
+}
+
+#[test]
+fn an_invariant_sees_a_variable_that_no_graph_reads() {
+    let harness = hub("true").invariant("few chats", |(), states| {
+        states.get::<Variables>().and_then(|variables| variables.get("n")) != Ok(3.into())
+    });
+    let report = harness.explore();
+    assert_eq!(only_finding(&report, FindingKind::Invariant).trace().to_string(), "1,1,1");
+}
+
+#[test]
+fn an_unread_counter_still_overflows() {
+    let nodes = json!([
+        { "id": "up", "type": "set", "var": "n", "value": "n + 1" },
+        { "type": "choice", "options": [{ "text": "More", "next": "up" }, { "text": "Stop" }] },
+    ]);
+    let report = explore_briefly(&graph(json!({ "n": i64::MAX - 2 }), nodes));
+    assert_eq!(only_finding(&report, FindingKind::Error).node(), Some("up"));
+}
+
+#[test]
+fn visits_are_counted_again_after_a_search() {
+    let harness = hub("true");
+    explore_briefly(&harness).assert_sound();
+    harness.run(async |t| {
+        t.follow("1,1").await;
+        assert_eq!(
+            t.director().states().get::<Variables>().unwrap().visits("g.json", "hub"),
+            Ok(3)
+        );
+    });
+}
+
+#[test]
+fn each_action_gets_the_replies_that_are_listed_for_it() {
+    let nodes = json!([
+        { "type": "action", "name": "shake" },
+        { "type": "action", "name": "roll", "result": "n" },
+        { "id": "share", "type": "end", "value": "6 / n" },
+    ]);
+    let replies = Script::replies_to(|action: &Action| match action.name() {
+        "roll" => vec![Some(2.into()), Some(0.into())],
+        _ => vec![None],
+    });
+    let report = graph(json!({ "n": 1 }), nodes).handler(replies).explore();
+    let finding = only_finding(&report, FindingKind::Error);
+    assert_eq!((finding.node(), report.endings().len()), (Some("share"), 1));
+    assert_says(finding.transcript(), &["! roll []\n< stagecue.action: 0\n"]);
+}
+
+#[test]
+fn branches_side_by_side_are_tried_in_every_order_and_traces_repeat_them() {
+    let nodes = json!([
+        { "type": "parallel", "branches": ["line", "act", "timer"], "next": "done" },
+        { "id": "line", "type": "say", "text": "Hm." },
+        { "type": "set", "var": "order", "value": "order + 'l'", "next": "back" },
+        { "id": "act", "type": "action", "name": "nod" },
+        { "type": "set", "var": "order", "value": "order + 'a'", "next": "back" },
+        { "id": "timer", "type": "wait", "seconds": 1 },
+        { "type": "set", "var": "order", "value": "order + 't'" },
+        { "id": "back", "type": "end" },
+        { "id": "done", "type": "end", "value": "order" },
+    ]);
+    let harness = || graph(json!({ "order": "" }), nodes.clone());
+    let report = harness().explore();
+    assert_eq!(report.endings().len(), 6, "{report}");
+    for ending in report.endings() {
+        let stagecue::Outcome::Finished(order) = ending.outcome() else { panic!("{report}") };
+        assert_says(harness().replay(ending.trace()).unwrap(), &[&format!("= g.json: {order}")]);
+    }
+}
+
+#[test]
+fn a_rust_scene_that_a_graph_calls_is_explored_with_it() {
+    async fn coin(cx: Scene) -> Result<bool> {
+        Ok(cx.choose([("heads", "Heads"), ("tails", "Tails")]).await? == "heads")
+    }
+    let nodes = json!([
+        { "type": "call", "scene": "coin", "result": "won" },
+        { "type": "end", "value": "won" },
+    ]);
+    let harness = graph(json!({ "won": false }), nodes);
+    let report = harness.register(|director| director.register("coin", coin).map(drop)).explore();
+    report.assert_sound();
+    assert_eq!(report.endings().len(), 2);
+}
