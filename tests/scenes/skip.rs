@@ -156,3 +156,18 @@ fn skip_read_stops_at_the_first_unread_line_and_remembers_across_a_save() {
     loaded.settle();
     assert_eq!((loaded.advance(), run.is_skipping()), ("two".into(), false));
 }
+
+#[test]
+fn a_skipped_line_that_loses_a_race_costs_no_budget() {
+    let mut rig = Rig::with(|cx: Cx| {
+        cx.laps((), async |cx, ()| {
+            stagecue::race(cx.say("A", "Me first"), cx.say("B", "No, me")).await;
+            cx.apply(|game| game.x += 1.0);
+            Ok(Lap::Again(()))
+        })
+    });
+    rig.director.limits_mut().skip_per_tick = 10;
+    rig.play::<()>().skip(Skip::All);
+    rig.frames(1);
+    assert_eq!(rig.game.x, 10.0);
+}

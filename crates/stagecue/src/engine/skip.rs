@@ -136,7 +136,7 @@ impl<G: 'static> Engine<G> {
         let Some(run) = self.runs.get(key).filter(|run| run.skip.is_some() && !run.paused) else {
             return false;
         };
-        if !run.held.is_empty() {
+        if run.held.iter().any(|held| self.run_of(held).is_some()) {
             return true;
         }
         let steps = self.steps_of(key);
@@ -148,10 +148,13 @@ impl<G: 'static> Engine<G> {
     fn skip_once(&mut self, key: RunKey, frame: Duration, game: &mut G) {
         let Some(run) = self.runs.get_mut(key) else { return };
         run.spent = Spent::default();
-        match run.held.pop_front() {
-            Some(answered) => self.ready.push_back(answered),
-            None => self.run_virtual_frame(key, frame, game),
+        // A step that was withdrawn while it was held is not saved, so it must cost no budget.
+        while let Some(held) = self.runs.get_mut(key).and_then(|run| run.held.pop_front()) {
+            if self.run_of(&held).is_some() {
+                return self.ready.push_back(held);
+            }
         }
+        self.run_virtual_frame(key, frame, game);
     }
 
     fn run_virtual_frame(&mut self, run: RunKey, frame: Duration, game: &mut G) {

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::Engine;
 use super::records::Ready;
+use crate::arena::RunKey;
 
 impl<G: 'static> Engine<G> {
     /// With no `dt` there is no frame: only what needs no time happens.
@@ -50,12 +51,16 @@ impl<G: 'static> Engine<G> {
         }
     }
 
-    fn release(&mut self, ready: Ready, game: &mut G) {
-        let run = match &ready {
+    /// `None` if it has been withdrawn since it was queued.
+    pub(super) fn run_of(&self, ready: &Ready) -> Option<RunKey> {
+        match ready {
             Ready::Step(step) => self.steps.get(*step).map(|step| step.run),
             Ready::Nudge(strand, _) => self.strands.get(*strand).map(|strand| strand.run),
-        };
-        let Some(run) = run.and_then(|run| self.runs.get_mut(run)) else { return };
+        }
+    }
+
+    fn release(&mut self, ready: Ready, game: &mut G) {
+        let Some(run) = self.run_of(&ready).and_then(|run| self.runs.get_mut(run)) else { return };
         match ready {
             _ if run.paused => run.held.push_back(ready),
             Ready::Step(step) => self.deliver(step, game),
