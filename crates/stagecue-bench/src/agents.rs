@@ -1,0 +1,179 @@
+//! How costs grow with size. Here the baseline is stagecue itself, at a smaller size.
+
+use std::time::Duration;
+
+use stagecue::{Director, Lap, Line, Play, Result, Save, Scene, secs};
+
+use crate::contest::{Entrant, Unit, Workload, time_each, weigh_each};
+use crate::scenes::{crowd, director};
+use crate::work::{AGES, FRAME, IDLE_TICKS};
+
+/// Ten times the size may cost fifteen times as much.
+const NEARLY_LINEAR: f64 = 10.0 / 15.0;
+const SIZES: [usize; 3] = [1_000, 10_000, 100_000];
+
+pub(crate) fn workloads() -> Vec<Workload> {
+    let compare = |name: String, unit, goal, run: fn(usize) -> f64, [small, large]: [usize; 2]| {
+        let entrant = |size| Entrant::new(format!("the same at {size}"), move || run(size));
+        Workload {
+            name,
+            unit,
+            goal,
+            ours: entrant(large),
+            peers: vec![entrant(small)],
+            floor: None,
+        }
+    };
+    let growing = |name: &'static str, unit, run| {
+        SIZES.windows(2).map(move |sizes| {
+            let name = format!("{name}_{}k", sizes[1] / 1000);
+            compare(name, unit, Some(NEARLY_LINEAR), run, [sizes[0], sizes[1]])
+        })
+    };
+
+    let mut all =
+        vec![compare("director_idle".into(), Unit::Nanoseconds, Some(0.5), idle, [100, 100_000])];
+    all.extend(growing("agent_tick", Unit::Nanoseconds, tick));
+    all.extend(growing("agent_save", Unit::Nanoseconds, save));
+    all.extend(growing("agent_load", Unit::Nanoseconds, load));
+    all.extend(growing("agent_bytes", Unit::Bytes, agent_bytes));
+    all.extend(growing("replay", Unit::Nanoseconds, replay));
+    all.extend(growing("replay_bytes", Unit::Bytes, replay_bytes));
+    all.push(compare("churn_bytes".into(), Unit::Bytes, Some(0.5), churn, [20_000, 1_000_000]));
+    all.push(Workload {
+        name: "worst_frame".into(),
+        unit: Unit::Microseconds,
+        goal: None,
+        ours: Entrant::new("worst", || frames(10_000, 300).into_iter().fold(0.0, f64::max)),
+        peers: vec![Entrant::new("the mean frame", || tick(10_000) * 10_000.0)],
+        floor: None,
+    });
+    all
+}
+
+fn idle(size: usize) -> f64 {
+    let mut director = director(async |cx: Scene| {
+        cx.wait(AGES).await;
+        Ok(())
+    });
+    crowd(&mut director, size, &mut ());
+    let took =
+        time_each(IDLE_TICKS, || (0..IDLE_TICKS).for_each(|_| director.tick(FRAME, &mut ())));
+    assert_eq!(director.runs().len(), size);
+    took
+}
+
+/// The steps that all agents have walked.
+type Steps = u64;
+
+/// Walks for a while and rests for a while, about once a second.
+async fn agent(cx: Scene<Steps>) -> Result {
+    cx.laps((), async |cx, ()| {
+        let (walk, rest) = (cx.random(0.1..0.9).await, cx.random(0.1..0.9).await);
+        cx.tween(secs(walk), |steps, _| *steps += 1).await;
+        cx.wait(secs(rest)).await;
+        Ok(Lap::Again(()))
+    })
+    .await
+}
+
+/// A second into their day, so that they are out of step.
+fn colony(size: usize) -> Director<Steps> {
+    let mut director = director(agent);
+    crowd(&mut director, size, &mut 0);
+    (0..5).for_each(|_| director.tick(secs(0.2), &mut 0));
+    director
+}
+
+fn frames(size: usize, count: usize) -> Vec<f64> {
+    let (mut director, mut steps) = (colony(size), 0);
+    let times = (0..count).map(|_| time_each(1, || director.tick(FRAME, &mut steps))).collect();
+    assert!(steps > (size * count / 4) as Steps);
+    times
+}
+
+fn tick(size: usize) -> f64 {
+    const FRAMES: usize = 60;
+    frames(size, FRAMES).iter().sum::<f64>() / (size * FRAMES) as f64
+}
+
+fn save_text<G: 'static>(director: &mut Director<G>) -> String {
+    director.save().expect("it awaits only steps").to_json()
+}
+
+fn load_text<G: 'static>(director: &mut Director<G>, text: &str) -> usize {
+    director.load(&Save::from_json(text).expect("the save is whole")).expect("it fits").len()
+}
+
+fn save(size: usize) -> f64 {
+    let (mut director, mut text) = (colony(size), String::new());
+    let took = time_each(size, || text = save_text(&mut director));
+    assert_eq!(text.matches("\"agent ").count(), size);
+    took
+}
+
+fn load(size: usize) -> f64 {
+    let (text, mut director) = (save_text(&mut colony(size)), director(agent));
+    time_each(size, || assert_eq!(load_text(&mut director, &text), size))
+}
+
+fn agent_bytes(size: usize) -> f64 {
+    let mut kept = None;
+    let bytes = weigh_each(size, || kept = Some(colony(size)));
+    assert_eq!(kept.map(|director| director.runs().len()), Some(size));
+    bytes
+}
+
+/// A director whose scene journals `length` steps and then waits.
+fn diarist(length: usize) -> Director {
+    let mut director = director(move |cx: Scene| async move {
+        for _ in 0..length {
+            cx.random(0..1000).await;
+        }
+        cx.wait(AGES).await;
+        Ok(())
+    });
+    director.limits_mut().steps_per_tick = 2 * length;
+    director
+}
+
+fn long_journal(length: usize) -> String {
+    let mut director = diarist(length);
+    crowd(&mut director, 1, &mut ());
+    save_text(&mut director)
+}
+
+fn replay(length: usize) -> f64 {
+    let (text, mut director) = (long_journal(length), diarist(length));
+    time_each(length, || assert_eq!(load_text(&mut director, &text), 1))
+}
+
+/// The most that is allocated at once during the load.
+fn replay_bytes(length: usize) -> f64 {
+    let (text, mut director) = (long_journal(length), diarist(length));
+    let used = allocation_counter::measure(|| assert_eq!(load_text(&mut director, &text), 1));
+    used.bytes_max as f64 / length as f64
+}
+
+/// What is still allocated after `plays` runs, of which half time out and half are cancelled,
+/// with a handler and an observer that never read.
+fn churn(plays: usize) -> f64 {
+    let mut kept = None;
+    weigh_each(1, || {
+        let mut director = director(async |cx: Scene| {
+            let _far_off = cx.wait(AGES);
+            cx.timeout(Duration::ZERO, cx.say("Guard", "Halt!")).await?
+        });
+        let unread = (director.listen::<Line>(), director.observe::<Line>());
+        for play in 0..plays {
+            let run = director.play(Play::named("scene", ())).expect("the stage is free");
+            director.settle(&mut ());
+            if play % 2 == 0 {
+                run.cancel();
+            }
+            director.tick(FRAME, &mut ());
+            assert!(run.has_ended());
+        }
+        kept = Some((director, unread));
+    })
+}

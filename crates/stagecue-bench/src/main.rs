@@ -1,0 +1,85 @@
+//! Compares stagecue with its peers: `cargo run --release -p stagecue-bench`.
+//!
+//! `docs/performance.md` describes the method and holds the current table.
+
+mod agents;
+mod contest;
+mod dialogue;
+mod ours;
+mod peers;
+mod report;
+mod scenes;
+mod work;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::contest::{Entrant, Field, Unit, Workload};
+use crate::peers::every_executor;
+
+/// Compares stagecue with its peers.
+#[derive(Parser)]
+struct Arguments {
+    /// Run only the workloads whose names begin like this.
+    only: Vec<String>,
+    /// Print one JSON object a row.
+    #[arg(long)]
+    jsonl: bool,
+    /// Leave the peers out, as for a profiler.
+    #[arg(long)]
+    alone: bool,
+}
+
+fn against_peers() -> Vec<Workload> {
+    use Unit::{Bytes, Microseconds, Milliseconds, Nanoseconds};
+    let ink = |run: fn() -> f64| vec![Entrant::new("bladeink", run)];
+    let row = Workload::against_peers;
+    vec![
+        row("resume", Nanoseconds, 5.0, ours::resume, every_executor!(resume))
+            .with_floor(peers::state_machines),
+        row("spawn", Nanoseconds, 3.0, ours::spawn, every_executor!(spawn)),
+        row("timers", Nanoseconds, 1.5, ours::timers, every_executor!(timers)),
+        row("cue", Nanoseconds, 1.4, ours::cue, every_executor!(cue)),
+        row("idle", Nanoseconds, 1.0, ours::idle, every_executor!(idle)),
+        row("parked_bytes", Bytes, 0.75, ours::parked_bytes, every_executor!(parked_bytes)),
+        row("scene_step", Nanoseconds, 5.0, scenes::step, every_executor!(resume)),
+        row("scene_cue", Nanoseconds, 1.0, scenes::cue, every_executor!(cue)),
+        row("graph_line", Nanoseconds, 2.0, dialogue::graph::line, ink(dialogue::ink::line)),
+        row("graph_loop", Nanoseconds, 5.0, dialogue::graph::looped, ink(dialogue::ink::looped)),
+        row("graph_load", Milliseconds, 1.0, dialogue::graph::load, ink(dialogue::ink::load)),
+        row("graph_save", Microseconds, 2.0, dialogue::graph::save, ink(dialogue::ink::save)),
+    ]
+}
+
+fn run(Arguments { only, jsonl, alone }: Arguments) -> io::Result<()> {
+    let mut out = io::stdout().lock();
+    let field = if alone { Field::OursAlone } else { Field::Everyone };
+    let is_wanted = |name: &str| only.is_empty() || only.iter().any(|it| name.starts_with(it));
+    for (heading, mut workloads) in
+        [(report::PEERS, against_peers()), (report::GROWTH, agents::workloads())]
+    {
+        workloads.retain(|workload| is_wanted(&workload.name));
+        if !jsonl && !workloads.is_empty() {
+            writeln!(out, "{heading}")?;
+        }
+        for row in workloads.iter().map(|workload| workload.hold(field)) {
+            writeln!(out, "{}", if jsonl { report::json(&row) } else { report::markdown(&row) })?;
+        }
+    }
+    Ok(())
+}
+
+fn main() -> ExitCode {
+    if cfg!(debug_assertions) {
+        eprintln!("warning: these figures mean little without `--release`");
+    }
+    match run(Arguments::parse()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            eprintln!("error: cannot print the results: {error}");
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}
