@@ -72,7 +72,7 @@ pub use cue::mailbox::Listener;
 pub use cue::request::{Notice, Refused, Request};
 pub use cue::subscription::Subscription;
 pub use cue::{Cue, CueContext, OnSkip};
-pub use dialogue::{Backlog, BacklogEntry, Choice, ChoiceOption, Line, Picked, Said};
+pub use dialogue::{Args, Backlog, BacklogEntry, Choice, ChoiceOption, Line, Picked, Said};
 pub use dice::{Dice, Draw, Number};
 pub use director::Director;
 pub use engine::load::{Misfit, OnMismatch};

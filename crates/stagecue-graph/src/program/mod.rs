@@ -200,6 +200,22 @@ impl Program {
         if let (Task::Choice(choice), _) = self.node(node) { Some(choice) } else { None }
     }
 
+    /// The id of a line or a choice, unique in the story.
+    pub(crate) fn cue_id(&self, node: BlockId) -> Option<String> {
+        self.graph.script[node].name.as_ref().map(|name| [&self.graph.path, "#", name].concat())
+    }
+
+    /// What a text calls the value in its hole number `index`: a variable's name, or its place.
+    pub(crate) fn arg_name(&self, input: &Operand, index: usize) -> String {
+        match input {
+            Operand::Heap(Address(at)) if *at < self.graph.script.variables.len() => {
+                self.graph.script.variables[*at].name.clone()
+            }
+            // No variable can have a hyphen in its name.
+            _ => format!("value-{}", index + 1),
+        }
+    }
+
     /// A node and its place, for a message.
     pub(crate) fn describe(&self, node: BlockId) -> String {
         let block = &self.graph.script[node];

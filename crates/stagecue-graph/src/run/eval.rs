@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use stagecue::{Timestamp, markup};
+use stagecue::{Args, Timestamp, markup};
 
 use crate::blocks::{Blocks, Inputs};
 use crate::catalog::{Pure, allow_string};
@@ -108,19 +108,34 @@ impl<G> Evaluator<'_, '_, G> {
     }
 
     /// Markup source. Only what the writer wrote is markup; values are escaped.
-    pub(super) fn markup(&mut self, operand: &Operand) -> Result<String, String> {
+    ///
+    /// If `named`, it also gives those values. Only text that has an id can be worded again.
+    pub(super) fn markup(
+        &mut self,
+        operand: &Operand,
+        named: bool,
+    ) -> Result<(String, Args), String> {
+        let (program, mut args) = (self.program, Args::default());
         if let Operand::Pull(block) = operand
             && let Op::Formula(Formula { detail: Detail::Pieces(pieces), inputs, .. }) =
                 &self.program.ops[block.index()]
         {
-            return join(pieces, &self.values(inputs)?, |text| markup::escape(&text).into_owned());
+            let values = self.values(inputs)?;
+            if named {
+                for (index, (input, value)) in inputs.iter().zip(&values).enumerate() {
+                    args.push(program.arg_name(input, index), serde_json::json!(value));
+                }
+            }
+            return Ok((join(pieces, &values, |text| markup::escape(&text).into_owned())?, args));
         }
-        let text = self.value(operand)?.to_string();
-        Ok(if let Operand::Literal(_) = operand {
-            text
-        } else {
-            markup::escape(&text).into_owned()
-        })
+        let value = self.value(operand)?;
+        if let Operand::Literal(_) = operand {
+            return Ok((value.to_string(), args));
+        }
+        if named {
+            args.push(program.arg_name(operand, 0), serde_json::json!(value));
+        }
+        Ok((markup::escape(&value.to_string()).into_owned(), args))
     }
 
     fn read(&mut self, address: Address) -> Result<Value, String> {

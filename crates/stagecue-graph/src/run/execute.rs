@@ -131,20 +131,17 @@ impl<'p, G> Evaluator<'_, 'p, G> {
         Ok(Flow::Follow(next))
     }
 
-    /// The id of a line or a choice, unique in the story.
-    fn cue_id(&self, node: BlockId) -> Option<String> {
-        let graph = &self.program.graph;
-        graph.script[node].name.as_ref().map(|name| [&graph.path, "#", name].concat())
-    }
-
     fn line(&mut self, node: BlockId, say: &program::Say) -> Result<Line, String> {
-        let mut line = Line::new(self.markup(&say.text)?);
+        let id = self.program.cue_id(node);
+        let (text, args) = self.markup(&say.text, id.is_some())?;
+        let mut line = Line::new(text);
+        (line.id, line.args) = (id, args);
         if let Some(speaker) = &say.speaker {
             line = line.speaker(self.value(speaker)?.to_string());
         }
         line = say.variant.iter().fold(line, |line, variant| line.variant(&**variant));
         line = say.tags.iter().fold(line, |line, tag| line.tag(&**tag));
-        Ok(self.cue_id(node).into_iter().fold(line, Line::id))
+        Ok(line)
     }
 
     /// Gives nothing if no option can be picked.
@@ -167,12 +164,18 @@ impl<'p, G> Evaluator<'_, 'p, G> {
         }
         let default = choice.default.filter(|&index| offered.contains(&(index, true)));
         let mut cue = Choice::new();
+        cue.id = self.program.cue_id(node);
         for (index, enabled) in offered {
             let option = &choice.options[index];
-            cue = cue.option_if(enabled, &option.key, self.markup(&option.text)?);
+            let (text, args) = self.markup(&option.text, cue.id.is_some())?;
+            cue = cue.option_if(enabled, &option.key, text);
+            if let Some(added) = cue.options.last_mut() {
+                added.args = args;
+            }
         }
         if let Some(prompt) = &choice.prompt {
-            cue = cue.prompt(self.markup(prompt)?);
+            let (text, args) = self.markup(prompt, cue.id.is_some())?;
+            (cue.prompt, cue.prompt_args) = (Some(text), args);
         }
         if let Some(timeout) = &choice.timeout {
             cue = match (self.seconds(timeout)?, default) {
@@ -180,7 +183,7 @@ impl<'p, G> Evaluator<'_, 'p, G> {
                 (limit, None) => cue.lapses_after(limit),
             };
         }
-        Ok(Some(Request::Choice(Box::new(self.cue_id(node).into_iter().fold(cue, Choice::id)))))
+        Ok(Some(Request::Choice(Box::new(cue))))
     }
 
     fn draw(

@@ -221,6 +221,6 @@ fn a_line_carries_its_markup_its_id_and_what_else_the_node_says() {
     let expected = stagecue::Line::new("[b]3[/b] <&> {coins}\n\u{1b} _x001B_").speaker("Ann [b]");
     assert_eq!(
         *lines.try_next().unwrap().cue(),
-        expected.variant("sad").tag("a,b").tag("c").id("g.json#hello")
+        expected.variant("sad").tag("a,b").tag("c").id("g.json#hello").arg("gold", 3)
     );
 }

@@ -20,6 +20,9 @@ pub struct BacklogEntry {
     pub run: RunId,
     /// That run's stage.
     pub stage: Stage,
+    /// For a pick, the id of its choice, if that has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub choice_id: Option<String>,
 }
 
 /// What a [`BacklogEntry`] holds.
@@ -43,9 +46,14 @@ impl Backlog {
         self.0.iter()
     }
 
-    pub(super) fn record(context: &mut CueContext<'_>, said: Said) -> Result {
+    pub(super) fn record(
+        context: &mut CueContext<'_>,
+        said: Said,
+        choice_id: Option<String>,
+    ) -> Result {
         let Self(entries) = context.states.get_mut()?;
-        entries.push_back(BacklogEntry { said, run: context.run, stage: context.stage.clone() });
+        let (run, stage) = (context.run, context.stage.clone());
+        entries.push_back(BacklogEntry { said, run, stage, choice_id });
         entries.drain(..entries.len().saturating_sub(context.limits.backlog));
         Ok(())
     }

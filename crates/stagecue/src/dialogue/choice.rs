@@ -1,8 +1,9 @@
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use super::{Backlog, Line, Said};
+use super::{Args, Backlog, Line, Said};
 use crate::{Cue, CueContext, ErrorKind, Identity, OnSkip, Refused, Request, Result, Skip};
 
 /// Options for the player. Each has a key, which is what the scene and the save get, so a patch
@@ -28,6 +29,9 @@ pub struct Choice {
     /// The question.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub prompt: Option<String>,
+    /// The values that went into the question.
+    #[serde(skip_serializing_if = "Args::is_empty")]
+    pub prompt_args: Args,
     /// A lasting name for the choice.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub id: Option<String>,
@@ -51,6 +55,9 @@ pub struct ChoiceOption {
     pub text: String,
     /// Whether it can be picked.
     pub enabled: bool,
+    /// The values that went into the text.
+    #[serde(default, skip_serializing_if = "Args::is_empty")]
+    pub args: Args,
 }
 
 impl Choice {
@@ -73,7 +80,8 @@ impl Choice {
         key: impl Into<String>,
         text: impl Into<String>,
     ) -> Self {
-        self.options.push(ChoiceOption { key: key.into(), text: text.into(), enabled });
+        let args = Args::default();
+        self.options.push(ChoiceOption { key: key.into(), text: text.into(), enabled, args });
         self
     }
 
@@ -81,6 +89,15 @@ impl Choice {
     #[must_use]
     pub fn prompt(self, prompt: impl Into<String>) -> Self {
         Self { prompt: Some(prompt.into()), ..self }
+    }
+
+    /// Notes a value that went into the latest option, or into the question if there is no option
+    /// yet, for a translation to use.
+    #[must_use]
+    pub fn arg(mut self, name: impl Into<String>, value: impl Into<Value>) -> Self {
+        let latest = self.options.last_mut().map(|option| &mut option.args);
+        latest.unwrap_or(&mut self.prompt_args).push(name, value);
+        self
     }
 
     /// Names the choice, so that a patch may also remove options that a save did not pick.
@@ -189,7 +206,8 @@ impl Cue for Choice {
 
     fn on_reply(&self, picked: &Picked, context: &mut CueContext<'_>) -> Result {
         let option = self.enabled(&picked.key).cloned();
-        option.map_or(Ok(()), |option| Backlog::record(context, Said::Pick(option)))
+        option
+            .map_or(Ok(()), |option| Backlog::record(context, Said::Pick(option), self.id.clone()))
     }
 }
 

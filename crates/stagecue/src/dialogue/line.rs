@@ -1,8 +1,9 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use super::{Backlog, ReadLines, Said};
+use super::{Args, Backlog, ReadLines, Said};
 use crate::{Cue, CueContext, Identity, OnSkip, Result, Skip};
 
 /// One line of dialogue or narration. The reply says that the player is done with it.
@@ -29,12 +30,16 @@ pub struct Line {
     /// A lasting name for the line.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub id: Option<String>,
+    /// The values that went into the text.
+    #[serde(default, skip_serializing_if = "Args::is_empty")]
+    pub args: Args,
 }
 
 impl Line {
     /// A line with no speaker.
     pub fn new(text: impl Into<String>) -> Self {
-        Self { text: text.into(), speaker: None, variant: None, tags: Vec::new(), id: None }
+        let (tags, args) = Default::default();
+        Self { text: text.into(), speaker: None, variant: None, tags, id: None, args }
     }
 
     /// Sets who says it.
@@ -61,6 +66,13 @@ impl Line {
     pub fn id(self, id: impl Into<String>) -> Self {
         Self { id: Some(id.into()), ..self }
     }
+
+    /// Notes a value that went into the text, for a translation to use.
+    #[must_use]
+    pub fn arg(mut self, name: impl Into<String>, value: impl Into<Value>) -> Self {
+        self.args.push(name, value);
+        self
+    }
 }
 
 impl Cue for Line {
@@ -80,7 +92,7 @@ impl Cue for Line {
         if context.restored {
             return Ok(());
         }
-        Backlog::record(context, Said::Line(self.clone()))
+        Backlog::record(context, Said::Line(self.clone()), None)
     }
 
     fn on_reply(&self, (): &(), context: &mut CueContext<'_>) -> Result {

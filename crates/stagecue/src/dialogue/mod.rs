@@ -1,10 +1,12 @@
 //! Lines, choices and the backlog. They are ordinary cues and state slots, built on the public API.
 
+mod args;
 mod backlog;
 mod choice;
 mod line;
 mod read;
 
+pub use args::Args;
 pub use backlog::{Backlog, BacklogEntry, Said};
 pub use choice::{Choice, ChoiceOption, Picked};
 pub use line::Line;
