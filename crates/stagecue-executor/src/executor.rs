@@ -5,21 +5,22 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use crate::combinators::{Winner, race};
+use crate::scheduler::Scratch;
 use crate::task::Task;
 use crate::time::{Clock, NextFrame, Sleep, TimedOut};
 
 const ROUNDS_PER_SETTLE: usize = 256;
 
 /// Owns the tasks and polls them when the host ticks. Dropping it cancels them all.
-#[derive(Debug)]
 pub struct Executor {
     handle: Handle,
+    scratch: Scratch,
 }
 
 impl Executor {
     /// An executor with no tasks, at time zero.
     pub fn new() -> Self {
-        Self { handle: Handle { clock: Rc::default() } }
+        Self { handle: Handle { clock: Rc::default() }, scratch: Scratch::default() }
     }
 
     /// A handle with which tasks wait and spawn.
@@ -45,13 +46,14 @@ impl Executor {
     ///
     /// Each round polls, once, the tasks that the round before woke. After 256 rounds it leaves
     /// what is still ready for the next call and returns `false`.
+    #[inline]
     pub fn settle(&mut self) -> bool {
         let scheduler = &self.handle.clock.scheduler;
         for _ in 0..ROUNDS_PER_SETTLE {
             if scheduler.is_idle() {
                 return true;
             }
-            scheduler.run_round();
+            scheduler.run_round(&mut self.scratch);
         }
         scheduler.is_idle()
     }
@@ -63,13 +65,19 @@ impl Executor {
 
     /// How many tasks have not finished.
     pub fn task_count(&self) -> usize {
-        self.handle.clock.scheduler.len()
+        self.handle.clock.scheduler.running()
     }
 }
 
 impl Default for Executor {
     fn default() -> Self {
         Self::new()
+    }
+}
+
+impl fmt::Debug for Executor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Executor").field("tasks", &self.task_count()).finish_non_exhaustive()
     }
 }
 

@@ -30,10 +30,12 @@
 
 mod combinators;
 mod executor;
+mod job;
 mod oneshot;
 mod scheduler;
 mod task;
 mod time;
+mod timers;
 mod waker;
 
 pub use combinators::{Winner, first_n, join, join_all, race, try_join};

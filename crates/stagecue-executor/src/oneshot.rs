@@ -1,10 +1,12 @@
 //! A channel for one reply.
 
 use std::fmt;
+use std::mem;
 use std::pin::Pin;
-use std::task::{Context, Poll};
+use std::sync::{Arc, Mutex};
+use std::task::{Context, Poll, Waker};
 
-use futures::channel::oneshot::{Canceled, Receiver, Sender, channel};
+use crate::waker::lock;
 
 /// Makes a responder to hand out, and the reply to await.
 ///
@@ -20,35 +22,74 @@ use futures::channel::oneshot::{Canceled, Receiver, Sender, channel};
 /// assert_eq!(task.try_take(), Some(Ok(Ok("yes"))));
 /// ```
 pub fn oneshot<T>() -> (Responder<T>, Reply<T>) {
-    let (sender, receiver) = channel();
-    (Responder(sender), Reply(receiver))
+    let shared = Arc::new(Mutex::new(State::Waiting(None)));
+    (Responder(Some(shared.clone())), Reply(Some(shared)))
 }
 
+enum State<T> {
+    Waiting(Option<Waker>),
+    Ended(Result<T, Unanswered>),
+    Closed,
+}
+
+/// `None` once this end has had its say, which spares its `Drop` the lock.
+type End<T> = Option<Arc<Mutex<State<T>>>>;
+
 /// The right to answer once, from any thread.
-#[derive(Debug)]
-pub struct Responder<T>(Sender<T>);
+pub struct Responder<T>(End<T>);
 
 impl<T> Responder<T> {
     /// Answers. If nobody waits any more, this does nothing.
-    pub fn respond(self, value: T) {
-        let _late = self.0.send(value);
+    pub fn respond(mut self, value: T) {
+        self.end(Ok(value));
     }
 
     /// Whether the [`Reply`] has been dropped.
     pub fn is_withdrawn(&self) -> bool {
-        self.0.is_canceled()
+        self.0.as_ref().is_none_or(|shared| matches!(*lock(shared), State::Closed))
+    }
+
+    fn end(&mut self, result: Result<T, Unanswered>) {
+        let Some(shared) = self.0.take() else { return };
+        let before = mem::replace(&mut *lock(&shared), State::Ended(result));
+        if let State::Waiting(Some(waker)) = before {
+            waker.wake();
+        }
+    }
+}
+
+impl<T> Drop for Responder<T> {
+    fn drop(&mut self) {
+        self.end(Err(Unanswered));
     }
 }
 
 /// The answer that a [`Responder`] will give. Dropping it withdraws the question.
-#[derive(Debug)]
 #[must_use = "dropping a reply withdraws the question"]
-pub struct Reply<T>(Receiver<T>);
+pub struct Reply<T>(End<T>);
 
 impl<T> Reply<T> {
     /// Takes the answer if it has come. Once it is taken, the reply reads as [`Unanswered`].
     pub fn try_take(&mut self) -> Option<Result<T, Unanswered>> {
-        self.0.try_recv().map_err(|Canceled| Unanswered).transpose()
+        self.take_or_wake(None)
+    }
+
+    fn take_or_wake(&mut self, waker: Option<&Waker>) -> Option<Result<T, Unanswered>> {
+        let Some(shared) = &self.0 else { return Some(Err(Unanswered)) };
+        let mut state = lock(shared);
+        let result = match mem::replace(&mut *state, State::Closed) {
+            State::Waiting(mut known) => {
+                let stale = waker.and_then(|waker| known.replace(waker.clone()));
+                *state = State::Waiting(known);
+                drop((state, stale));
+                return None;
+            }
+            State::Ended(result) => result,
+            State::Closed => Err(Unanswered),
+        };
+        drop(state);
+        self.0 = None;
+        Some(result)
     }
 }
 
@@ -56,7 +97,25 @@ impl<T> Future for Reply<T> {
     type Output = Result<T, Unanswered>;
 
     fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
-        Pin::new(&mut self.0).poll(cx).map_err(|Canceled| Unanswered)
+        self.take_or_wake(Some(cx.waker())).map_or(Poll::Pending, Poll::Ready)
+    }
+}
+
+impl<T> Drop for Reply<T> {
+    fn drop(&mut self) {
+        let _unread = self.0.as_ref().map(|shared| mem::replace(&mut *lock(shared), State::Closed));
+    }
+}
+
+impl<T> fmt::Debug for Responder<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Responder").finish_non_exhaustive()
+    }
+}
+
+impl<T> fmt::Debug for Reply<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Reply").finish_non_exhaustive()
     }
 }
 

@@ -1,15 +1,14 @@
-//! The handle of a spawned task, and how its output gets there.
+//! The handle of a spawned task.
 
 use std::any::Any;
-use std::cell::Cell;
 use std::fmt;
+use std::marker::PhantomData;
 use std::pin::Pin;
 use std::rc::Rc;
-use std::task::{Context, Poll, Waker};
+use std::task::{Context, Poll};
 
-use pin_project_lite::pin_project;
-
-use crate::scheduler::{Job, Scheduler};
+use crate::job::Spawned;
+use crate::scheduler::Scheduler;
 use crate::waker::TaskId;
 
 /// Why a task has no output.
@@ -42,72 +41,36 @@ impl fmt::Display for TaskError {
 
 impl std::error::Error for TaskError {}
 
-struct Output<T> {
-    finished: Cell<bool>,
-    result: Cell<Option<Result<T, TaskError>>>,
-    waiter: Cell<Option<Waker>>,
-}
-
-impl<T> Output<T> {
-    fn finish(&self, result: Result<T, TaskError>) {
-        if !self.finished.replace(true) {
-            self.result.set(Some(result));
-            if let Some(waiter) = self.waiter.take() {
-                waiter.wake();
-            }
-        }
-    }
-}
-
-struct CancelOnDrop<T>(Rc<Output<T>>);
-
-impl<T> Drop for CancelOnDrop<T> {
-    fn drop(&mut self) {
-        self.0.finish(Err(TaskError::Cancelled));
-    }
-}
-
-pin_project! {
-    struct Spawned<F: Future> {
-        #[pin]
-        future: F,
-        output: CancelOnDrop<F::Output>,
-    }
-}
-
-impl<F: Future> Job for Spawned<F> {
-    fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<()> {
-        let this = self.project();
-        this.future.poll(cx).map(|value| this.output.0.finish(Ok(value)))
-    }
-
-    fn panicked(&self, payload: &(dyn Any + Send)) {
-        self.output.0.finish(Err(TaskError::from_panic(payload)));
-    }
-}
-
 /// A spawned task. Await it or poll it for the output, or cancel it.
 ///
 /// Dropping the handle leaves the task running.
 pub struct Task<T> {
-    id: Option<TaskId>,
+    id: TaskId,
     scheduler: Rc<Scheduler>,
-    output: Rc<Output<T>>,
+    taken: bool,
+    output: PhantomData<fn() -> T>,
 }
 
 impl<T: 'static> Task<T> {
+    #[inline]
     pub(crate) fn spawn(
         scheduler: &Rc<Scheduler>,
         future: impl Future<Output = T> + 'static,
     ) -> Self {
-        let output = Rc::new(Output {
-            finished: Cell::new(false),
-            result: Cell::new(None),
-            waiter: Cell::new(None),
-        });
-        let id =
-            scheduler.spawn(Box::pin(Spawned { future, output: CancelOnDrop(output.clone()) }));
-        Self { id, scheduler: scheduler.clone(), output }
+        let id = scheduler.spawn(Box::pin(Spawned::Running { future }));
+        Self { id, scheduler: scheduler.clone(), taken: false, output: PhantomData }
+    }
+
+    /// Takes the output. `None` while the task runs, and once the output has been taken.
+    #[inline]
+    pub fn try_take(&mut self) -> Option<Result<T, TaskError>> {
+        if !self.is_finished() || std::mem::replace(&mut self.taken, true) {
+            return None;
+        }
+        let mut output = None;
+        let job = self.scheduler.take_ended(self.id);
+        let taken = job.map_or(Ok(()), |mut job| job.as_mut().take_output(&mut output));
+        Some(taken.and(output.ok_or(TaskError::Cancelled)))
     }
 }
 
@@ -115,31 +78,37 @@ impl<T> Task<T> {
     /// Drops the task's future now, or at its next await if the task is cancelling itself.
     /// A finished task keeps its output.
     pub fn cancel(&self) {
-        if let Some(id) = self.id {
-            self.scheduler.remove(id);
-        }
+        self.scheduler.cancel(self.id);
+    }
+
+    /// Has the task polled in the next round. It costs much less than its `Waker` does.
+    #[inline]
+    pub fn wake(&self) {
+        self.scheduler.queue([self.id]);
     }
 
     /// Whether the task has returned, panicked or been cancelled.
+    #[inline]
     pub fn is_finished(&self) -> bool {
-        self.output.finished.get()
-    }
-
-    /// Takes the output. `None` while the task runs, and once the output has been taken.
-    pub fn try_take(&mut self) -> Option<Result<T, TaskError>> {
-        self.output.result.take()
+        self.scheduler.has_ended(self.id)
     }
 }
 
-impl<T> Future for Task<T> {
+impl<T: 'static> Future for Task<T> {
     type Output = Result<T, TaskError>;
 
     fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
-        if let Some(result) = self.try_take() {
-            return Poll::Ready(result);
+        if !self.is_finished() {
+            self.scheduler.notify_at_end(self.id, cx.waker());
         }
-        self.output.waiter.set(Some(cx.waker().clone()));
-        Poll::Pending
+        self.try_take().map_or(Poll::Pending, Poll::Ready)
+    }
+}
+
+impl<T> Drop for Task<T> {
+    #[inline]
+    fn drop(&mut self) {
+        self.scheduler.detach(self.id);
     }
 }
 

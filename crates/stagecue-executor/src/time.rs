@@ -1,14 +1,15 @@
-//! Game time: the frame count, the timers, and the futures that wait on them.
+//! Game time, the frame count, and the futures that wait on them.
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
 use std::fmt;
 use std::pin::Pin;
 use std::rc::Rc;
-use std::task::{Context, Poll};
+use std::task::{Context, Poll, Waker};
 use std::time::Duration;
 
 use crate::scheduler::{Scheduler, Wakeup};
+use crate::timers::{Serial, Timers};
+use crate::waker::TaskId;
 
 /// A duration in seconds, from an integer or a float.
 ///
@@ -38,47 +39,51 @@ impl fmt::Display for TimedOut {
 
 impl std::error::Error for TimedOut {}
 
-/// Equal deadlines fire in the order in which their timers were made.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct TimerKey {
-    deadline: Duration,
-    serial: u64,
-}
-
 #[derive(Default)]
 pub(crate) struct Clock {
     pub(crate) scheduler: Rc<Scheduler>,
     now: Cell<Duration>,
     frame: Cell<u64>,
-    frame_waiters: RefCell<Vec<Wakeup>>,
-    spare_waiters: Cell<Vec<Wakeup>>,
-    timers: RefCell<BTreeMap<TimerKey, Wakeup>>,
-    timers_made: Cell<u64>,
+    frame_tasks: RefCell<Vec<TaskId>>,
+    frame_wakers: RefCell<Vec<Waker>>,
+    timers: RefCell<Timers>,
+    next_serial: Cell<Serial>,
+    /// That of the first timer made in this frame.
+    frame_serial: Cell<Serial>,
 }
 
 impl Clock {
+    #[inline]
     pub(crate) fn now(&self) -> Duration {
         self.now.get()
     }
 
     /// Begins a frame, and wakes those who wait for it, then the timers that are due.
     pub(crate) fn advance(&self, dt: Duration) {
-        self.now.set(self.now().saturating_add(dt));
+        let now = self.now().saturating_add(dt);
+        self.now.set(now);
         self.frame.set(self.frame.get() + 1);
+        self.frame_serial.set(self.next_serial.get());
 
-        let mut waiters = self.frame_waiters.replace(self.spare_waiters.take());
-        waiters.drain(..).for_each(|waiter| self.scheduler.wake(waiter));
-        self.spare_waiters.set(waiters);
-
-        while let Some(due) = self.pop_due() {
+        if !self.frame_tasks.borrow().is_empty() {
+            self.scheduler.queue(self.frame_tasks.borrow_mut().drain(..));
+        }
+        if !self.frame_wakers.borrow().is_empty() {
+            let mut wakers = self.frame_wakers.take();
+            wakers.drain(..).for_each(Waker::wake);
+            wakers.append(&mut self.frame_wakers.borrow_mut());
+            self.frame_wakers.replace(wakers);
+        }
+        let next_due = || self.timers.borrow_mut().pop_due(now);
+        while let Some(due) = next_due() {
             self.scheduler.wake(due);
         }
     }
 
-    fn pop_due(&self) -> Option<Wakeup> {
-        let mut timers = self.timers.borrow_mut();
-        let first = timers.first_entry()?;
-        (first.key().deadline <= self.now()).then(|| first.remove())
+    #[cold]
+    fn wake_next_frame(&self, waker: &Waker) {
+        let waker = waker.clone();
+        self.frame_wakers.borrow_mut().push(waker);
     }
 }
 
@@ -103,47 +108,62 @@ impl Future for NextFrame {
         if clock.frame.get() > self.made_in {
             return Poll::Ready(());
         }
-        clock.frame_waiters.borrow_mut().push(clock.scheduler.wakeup(cx.waker()));
+        match clock.scheduler.task_of(cx.waker()) {
+            Some(task) => clock.frame_tasks.borrow_mut().push(task),
+            None => clock.wake_next_frame(cx.waker()),
+        }
         Poll::Pending
     }
 }
 
 pub(crate) struct Sleep {
     clock: Rc<Clock>,
-    key: TimerKey,
-    made_in: u64,
+    deadline: Duration,
+    serial: Serial,
+    /// Whom its timer wakes, once it has one. Nobody, if that is done through a `Waker`.
+    sleeper: Option<TaskId>,
 }
 
 impl Sleep {
     pub(crate) fn new(clock: &Rc<Clock>, duration: Duration) -> Self {
-        let serial = clock.timers_made.replace(clock.timers_made.get() + 1);
-        let key = TimerKey { deadline: clock.now().saturating_add(duration), serial };
-        Self { clock: clock.clone(), key, made_in: clock.frame.get() }
+        let serial = clock.next_serial.replace(clock.next_serial.get().next());
+        let deadline = clock.now().saturating_add(duration);
+        Self { clock: clock.clone(), deadline, serial, sleeper: None }
     }
 
     /// Never true in the frame that made it, so a loop of empty sleeps cannot hold the frame.
     fn is_over(&self) -> bool {
-        self.clock.frame.get() > self.made_in && self.clock.now() >= self.key.deadline
+        self.serial < self.clock.frame_serial.get() && self.clock.now() >= self.deadline
     }
 }
 
 impl Future for Sleep {
     type Output = ();
 
-    fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<()> {
+    fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<()> {
         if self.is_over() {
             return Poll::Ready(());
         }
-        let wakeup = self.clock.scheduler.wakeup(cx.waker());
-        let _replaced = self.clock.timers.borrow_mut().insert(self.key, wakeup);
+        let task = self.clock.scheduler.task_of(cx.waker());
+        let sleeper = task.unwrap_or(TaskId::NOBODY);
+        let before = self.sleeper.replace(sleeper);
+        if before.is_none() {
+            self.clock.timers.borrow_mut().insert(self.deadline, self.serial, sleeper);
+        }
+        let wakeup = match task {
+            Some(task) if before.is_none_or(|before| before == task) => return Poll::Pending,
+            Some(task) => Wakeup::Task(task),
+            None => Wakeup::Other(cx.waker().clone()),
+        };
+        let _replaced = self.clock.timers.borrow_mut().redirect(self.serial, wakeup);
         Poll::Pending
     }
 }
 
 impl Drop for Sleep {
     fn drop(&mut self) {
-        if !self.is_over() {
-            let _removed = self.clock.timers.borrow_mut().remove(&self.key);
+        if self.sleeper.is_some() && !self.is_over() {
+            let _removed = self.clock.timers.borrow_mut().cancel(self.serial);
         }
     }
 }

@@ -1,21 +1,42 @@
 //! The `Waker` of a task: the slow path, open to any future on any thread.
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
-use std::task::{Wake, Waker};
+use std::num::NonZeroU64;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering, fence};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use futures::task::ArcWake;
+
+/// Nothing that is kept under this crate's locks can be left half-changed by a panic.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 /// A slab key, and a generation that tells its successive tenants apart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct TaskId(u64);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct TaskId(NonZeroU64);
 
 impl TaskId {
+    /// No task has this id, as no slab grows so large.
+    pub(crate) const NOBODY: Self = Self(NonZeroU64::MAX);
+
+    #[inline]
     pub(crate) fn new(index: usize, generation: u32) -> Self {
-        Self(u64::from(generation) << 32 | index as u64)
+        Self::from_bits(u64::from(generation) << 32 | (index as u64 + 1))
+    }
+
+    #[inline]
+    fn from_bits(bits: u64) -> Self {
+        NonZeroU64::new(bits).map_or(Self::NOBODY, Self)
     }
 
     #[inline]
     pub(crate) fn index(self) -> usize {
-        self.0 as u32 as usize
+        (self.0.get() as u32).wrapping_sub(1) as usize
+    }
+
+    #[inline]
+    pub(crate) fn generation(self) -> u32 {
+        (self.0.get() >> 32) as u32
     }
 }
 
@@ -28,67 +49,61 @@ pub(crate) struct Woken {
 }
 
 impl Woken {
+    #[inline]
     pub(crate) fn is_empty(&self) -> bool {
         !self.any.load(Ordering::Acquire)
     }
 
     pub(crate) fn drain(&self, each: impl FnMut(TaskId)) {
-        if !self.is_empty() {
-            let mut tasks = self.tasks.lock().unwrap_or_else(PoisonError::into_inner);
-            self.any.store(false, Ordering::Release);
-            tasks.drain(..).for_each(each);
-        }
+        let mut tasks = lock(&self.tasks);
+        self.any.store(false, Ordering::Release);
+        tasks.drain(..).for_each(each);
     }
 
     fn push(&self, task: TaskId) {
-        let mut tasks = self.tasks.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut tasks = lock(&self.tasks);
         tasks.push(task);
         self.any.store(true, Ordering::Release);
     }
 }
 
-struct Signal {
+/// What a `Waker` points to. One signal serves task after task until a future clones the waker;
+/// from then on it belongs to that task, so that the clone cannot wake a stranger.
+pub(crate) struct Signal {
     task: AtomicU64,
     raised: AtomicBool,
     woken: Arc<Woken>,
 }
 
-impl Wake for Signal {
-    fn wake(self: Arc<Self>) {
-        self.wake_by_ref();
-    }
-
-    fn wake_by_ref(self: &Arc<Self>) {
-        if !self.raised.swap(true, Ordering::AcqRel) {
-            self.woken.push(TaskId(self.task.load(Ordering::Relaxed)));
+impl ArcWake for Signal {
+    fn wake_by_ref(signal: &Arc<Self>) {
+        if !signal.raised.swap(true, Ordering::AcqRel) {
+            signal.woken.push(TaskId::from_bits(signal.task.load(Ordering::Relaxed)));
         }
     }
 }
 
-pub(crate) struct TaskWaker {
-    signal: Arc<Signal>,
-    pub(crate) waker: Waker,
-}
-
-impl TaskWaker {
-    pub(crate) fn new(woken: Arc<Woken>) -> Self {
-        let signal =
-            Arc::new(Signal { task: AtomicU64::new(0), raised: AtomicBool::new(false), woken });
-        Self { waker: Waker::from(signal.clone()), signal }
+impl Signal {
+    pub(crate) fn new(woken: &Arc<Woken>) -> Arc<Self> {
+        Arc::new(Self { task: 0.into(), raised: false.into(), woken: woken.clone() })
     }
 
+    #[inline]
     pub(crate) fn assign(&self, task: TaskId) {
-        self.signal.task.store(task.0, Ordering::Relaxed);
-        self.signal.raised.store(false, Ordering::Release);
+        self.task.store(task.0.get(), Ordering::Relaxed);
+        self.raised.store(false, Ordering::Relaxed);
     }
 
     /// Lets the next wake through. A swap, so that the poll sees what every earlier waker wrote.
     pub(crate) fn lower(&self) {
-        self.signal.raised.swap(false, Ordering::AcqRel);
+        self.raised.swap(false, Ordering::AcqRel);
     }
 
-    /// A waker that someone has cloned must not serve a new task, or they could wake a stranger.
-    pub(crate) fn is_reusable(&self) -> bool {
-        Arc::strong_count(&self.signal) == 2
+    #[inline]
+    pub(crate) fn is_cloned(self: &Arc<Self>) -> bool {
+        let cloned = Arc::strong_count(self) > 1;
+        // Whatever the last clone did on another thread comes before the next `assign`.
+        fence(Ordering::Acquire);
+        cloned
     }
 }

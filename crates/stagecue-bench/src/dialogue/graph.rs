@@ -69,7 +69,8 @@ pub(crate) fn looped() -> f64 {
 pub(crate) fn load() -> f64 {
     let (files, mut story) = (Files::embedded([(PATH, lines(LOADED_LINES))]), None);
     let took = time_each(1, || story = Some(read(files)));
-    assert_eq!(story.map(|story| story.survey().unreached().len()), Some(LOADED_LINES));
+    // The start counts as a node.
+    assert_eq!(story.map(|story| story.survey().unreached().len()), Some(LOADED_LINES + 1));
     took
 }
 

@@ -89,7 +89,9 @@ pub(crate) fn cue() -> f64 {
 /// Its own timers are polled every frame, so these tasks are parked for good instead.
 pub(crate) fn idle() -> f64 {
     let mut pool = Pool::new();
-    (0..PARKED).for_each(|_| drop(pool.queue(|_| std::future::pending())));
+    for _ in 0..PARKED {
+        pool.queue(|_| std::future::pending());
+    }
     pool.run(&mut 0);
     let took = time_each(IDLE_TICKS, || run(&mut pool, IDLE_TICKS, &mut 0));
     assert_eq!(pool.len(), PARKED);

@@ -100,3 +100,16 @@ fn a_dropped_responder_ends_the_wait_with_an_error() {
     executor.settle();
     assert_eq!(task.try_take(), Some(Ok(Err(Unanswered))));
 }
+
+#[test]
+fn an_output_outlives_the_executor_and_goes_with_its_handle() {
+    let (mut executor, trace) = (Executor::new(), Trace::default());
+    let [kept, detached] = ["kept", "detached"].map(|name| trace.on_drop(name));
+    let task = executor.spawn(async { kept });
+    executor.spawn(async { detached });
+    executor.settle();
+    drop(executor);
+    assert_eq!(trace.take(), ["detached"]);
+    drop(task);
+    assert_eq!(trace.take(), ["kept"]);
+}

@@ -75,3 +75,42 @@ fn work_that_ends_on_the_deadline_is_in_time() {
     executor.tick(FRAME);
     assert_eq!(task.try_take(), Some(Ok(Ok(()))));
 }
+
+#[test]
+fn a_sleep_that_moves_to_another_task_wakes_that_one() {
+    let mut executor = Executor::new();
+    let mut sleep = executor.handle().sleep(FRAME * 2);
+    #[expect(clippy::async_yields_async, reason = "the sleep is handed on unfinished")]
+    let mut first = executor.spawn(async move {
+        stagecue_executor::race(&mut sleep, async {}).await;
+        sleep
+    });
+    executor.tick(FRAME);
+    let second = executor.spawn(first.try_take().unwrap().unwrap());
+    executor.settle();
+    executor.tick(FRAME);
+    assert!(second.is_finished());
+}
+
+#[test]
+fn timers_fire_in_order_whichever_are_cancelled() {
+    let mut executor = Executor::new();
+    let trace = Trace::default();
+    let millis = |timer: u64| timer * 7919 % 3000;
+    let start = |timer| {
+        let (sleep, trace) = (Duration::from_millis(millis(timer)), trace.clone());
+        let sleep = executor.handle().sleep(sleep);
+        executor.spawn(async move {
+            sleep.await;
+            trace.note(timer);
+        })
+    };
+    let tasks: Vec<_> = (0..4000).map(start).collect();
+    executor.settle();
+    let mut kept: Vec<_> = (0..4000).step_by(3).collect();
+    (0..4000).filter(|timer| timer % 3 != 0).for_each(|timer| tasks[timer].cancel());
+    (0..30).for_each(|_| executor.tick(FRAME * 10));
+
+    kept.sort_by_key(|timer| millis(*timer));
+    assert_eq!(trace.take(), Vec::from_iter(kept.iter().map(u64::to_string)));
+}

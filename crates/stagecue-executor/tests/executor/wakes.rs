@@ -209,3 +209,16 @@ fn a_tick_polls_new_tasks_then_frame_waiters_then_timers_then_wakers() {
     executor.tick(FRAME);
     assert_eq!(trace.take(), ["new", "frame", "early timer", "late timer", "tied timer", "waker"]);
 }
+
+#[test]
+fn a_handle_wakes_its_task_once_and_not_after_its_end() {
+    let mut executor = Executor::new();
+    let probe = Probe::start(&mut executor);
+    probe.finish.set(true);
+    for _ in 0..2 {
+        probe.task.wake();
+        probe.wake();
+        executor.settle();
+    }
+    assert_eq!((probe.polls.get(), executor.task_count()), (2, 0));
+}
