@@ -106,6 +106,9 @@ fn a_loaded_director_saves_what_it_loaded() -> Result {
             let save = original.director.save()?;
             loaded.director.load(&save)?;
             assert_eq!(loaded.director.save()?, save, "seed {}, half {half}", program.seed);
+            // Embedded in a game's own save, it is read another way.
+            let embedded: Save = serde_json::from_str(&save.to_json()).unwrap();
+            assert_eq!(embedded, save, "seed {}, half {half}", program.seed);
         }
     }
     Ok(())

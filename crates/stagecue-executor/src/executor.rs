@@ -59,6 +59,7 @@ impl Executor {
     }
 
     /// Whether no task is ready to be polled.
+    #[inline]
     pub fn is_settled(&self) -> bool {
         self.handle.clock.scheduler.is_idle()
     }

@@ -1,5 +1,6 @@
 //! What went wrong, and where.
 
+use std::any::Any;
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
@@ -186,6 +187,11 @@ impl Error {
         matches!(self.kind(), ErrorKind::Panicked { .. } | ErrorKind::Runaway { .. })
     }
 
+    #[cold]
+    pub(crate) fn from_panic(payload: Box<dyn Any + Send>) -> Self {
+        Self::from_task(TaskError::from_panic(&*payload))
+    }
+
     pub(crate) fn from_task(error: TaskError) -> Self {
         match error {
             TaskError::Panicked(message) => ErrorKind::Panicked { message }.into(),
@@ -195,9 +201,9 @@ impl Error {
 }
 
 /// Runs a user's code, so that its panic fails one run and not the game.
+#[inline]
 pub(crate) fn contain<T>(code: impl FnOnce() -> Result<T>) -> Result<T> {
-    catch_unwind(AssertUnwindSafe(code))
-        .unwrap_or_else(|payload| Err(Error::from_task(TaskError::from_panic(&*payload))))
+    catch_unwind(AssertUnwindSafe(code)).unwrap_or_else(|payload| Err(Error::from_panic(payload)))
 }
 
 impl From<ErrorKind> for Error {

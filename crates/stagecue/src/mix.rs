@@ -4,6 +4,7 @@
 pub(crate) const GAMMA: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// SplitMix64's output for the state that follows `state`.
+#[inline]
 pub(crate) fn mix(state: u64) -> u64 {
     let stir = |bits: u64, shift: u32, factor: u64| (bits ^ (bits >> shift)).wrapping_mul(factor);
     let bits = stir(state.wrapping_add(GAMMA), 30, 0xbf58_476d_1ce4_e5b9);

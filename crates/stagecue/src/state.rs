@@ -1,6 +1,6 @@
 //! Named, typed state that outlives a run and is saved with the director.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::collections::BTreeMap;
 use std::fmt;
 
@@ -53,11 +53,16 @@ pub trait State: Default + Serialize + DeserializeOwned + 'static {
 }
 
 trait AnyState: Any {
+    fn name(&self) -> &'static str;
     fn encode(&self) -> Result<Value>;
     fn successor(&self, saved: Option<&Value>) -> Result<Box<dyn AnyState>>;
 }
 
 impl<T: State> AnyState for T {
+    fn name(&self) -> &'static str {
+        T::NAME
+    }
+
     fn encode(&self) -> Result<Value> {
         contain(|| encode(self)).map_err(naming::<T>)
     }
@@ -83,14 +88,15 @@ fn naming<T: State>(error: Error) -> Error {
 
 /// A director's [`State`] slots.
 pub struct States {
-    slots: BTreeMap<&'static str, Box<dyn AnyState>>,
+    /// There are few, so a search by type is quicker than a map.
+    slots: Vec<(TypeId, Box<dyn AnyState>)>,
     /// Loaded but not registered. Kept, so that the next save loses nothing.
     unclaimed: BTreeMap<String, Value>,
 }
 
 impl States {
     pub(crate) fn new() -> Self {
-        Self { slots: BTreeMap::new(), unclaimed: BTreeMap::new() }
+        Self { slots: Vec::new(), unclaimed: BTreeMap::new() }
     }
 
     /// The slot of type `T`.
@@ -99,7 +105,8 @@ impl States {
     ///
     /// [`ErrorKind::NotRegistered`] unless it was [registered](crate::Director::register_state).
     pub fn get<T: State>(&self) -> Result<&T> {
-        let slot = self.slots.get(T::NAME).and_then(|slot| (&**slot as &dyn Any).downcast_ref());
+        let slot = self.slots.iter().find(|(id, _)| *id == TypeId::of::<T>());
+        let slot = slot.and_then(|(_, slot)| (&**slot as &dyn Any).downcast_ref());
         slot.ok_or_else(not_registered::<T>)
     }
 
@@ -109,14 +116,14 @@ impl States {
     ///
     /// As for [`get`](Self::get).
     pub fn get_mut<T: State>(&mut self) -> Result<&mut T> {
-        let slot = self.slots.get_mut(T::NAME);
-        let slot = slot.and_then(|slot| (&mut **slot as &mut dyn Any).downcast_mut());
+        let slot = self.slots.iter_mut().find(|(id, _)| *id == TypeId::of::<T>());
+        let slot = slot.and_then(|(_, slot)| (&mut **slot as &mut dyn Any).downcast_mut());
         slot.ok_or_else(not_registered::<T>)
     }
 
     /// For a new director's own slots, whose names cannot clash.
     pub(crate) fn with<T: State>(mut self) -> Self {
-        self.slots.insert(T::NAME, Box::new(T::default()));
+        self.slots.push((TypeId::of::<T>(), Box::new(T::default())));
         self
     }
 
@@ -124,7 +131,7 @@ impl States {
         if self.get::<T>().is_ok() {
             return Ok(());
         }
-        if self.slots.contains_key(T::NAME) {
+        if self.has(T::NAME) {
             let what = format!("the state slot `{}` belongs to another type; rename one", T::NAME);
             return Err(ErrorKind::Taken { what }.into());
         }
@@ -133,14 +140,18 @@ impl States {
             None => Box::new(T::default()),
         };
         self.unclaimed.remove(T::NAME);
-        self.slots.insert(T::NAME, slot);
+        self.slots.push((TypeId::of::<T>(), slot));
         Ok(())
+    }
+
+    fn has(&self, name: &str) -> bool {
+        self.slots.iter().any(|(_, slot)| slot.name() == name)
     }
 
     pub(crate) fn save(&self) -> Result<BTreeMap<String, Value>> {
         let mut saved = self.unclaimed.clone();
-        for (name, slot) in &self.slots {
-            saved.insert((*name).to_owned(), slot.encode()?);
+        for (_, slot) in &self.slots {
+            saved.insert(slot.name().to_owned(), slot.encode()?);
         }
         Ok(saved)
     }
@@ -148,8 +159,8 @@ impl States {
     /// The same slots, holding what was saved.
     pub(crate) fn successor(&self, saved: &BTreeMap<String, Value>) -> Result<Self> {
         let slots =
-            self.slots.iter().map(|(name, slot)| Ok((*name, slot.successor(saved.get(*name))?)));
-        let unclaimed = saved.iter().filter(|(name, _)| !self.slots.contains_key(name.as_str()));
+            self.slots.iter().map(|(id, slot)| Ok((*id, slot.successor(saved.get(slot.name()))?)));
+        let unclaimed = saved.iter().filter(|(name, _)| !self.has(name));
         Ok(Self {
             slots: slots.collect::<Result<_>>()?,
             unclaimed: unclaimed.map(|(name, value)| (name.clone(), value.clone())).collect(),
@@ -163,6 +174,6 @@ fn not_registered<T: State>() -> Error {
 
 impl fmt::Debug for States {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_set().entries(self.slots.keys()).finish()
+        f.debug_set().entries(self.slots.iter().map(|(_, slot)| slot.name())).finish()
     }
 }

@@ -1,50 +1,305 @@
-//! A hash of a JSON value. Saves hold its results, so it must never change.
+//! A hash of any serde value, as if of its JSON. Saves hold its results, so it must never change.
 
-use serde_json::{Number, Value};
+use serde::ser::{self, Error as _, Serialize};
 
-use super::{MAP, pair, tagged};
+use super::{FLOAT, Fault, INT, SOME};
 use crate::mix::mix;
 
+/// Deeper than any save, and far from overflowing the stack.
+const MAX_DEPTH: usize = 256;
+
 /// 48 bits: short in a save, and exact in every JSON reader.
-pub(crate) fn digest(value: &Value) -> u64 {
-    hash(value) >> 16
+///
+/// A digest is never read back, so it does no harm that what fails to serialise counts as null.
+pub(crate) fn digest(value: &(impl Serialize + ?Sized)) -> u64 {
+    value.serialize(Digester { depth: 0 }).unwrap_or_else(|_| Hash::null()).bits >> 16
 }
 
-fn hash(value: &Value) -> u64 {
-    if let Some((MAP, Value::Array(entries))) = tagged(value) {
-        return map(entries.iter().filter_map(pair).map(|(key, value)| (hash(key), value)));
+#[derive(Clone, Copy)]
+struct Hash {
+    bits: u64,
+    /// Whether, inside a `Some`, it would need a tag not to be read as `None`.
+    ambiguous: bool,
+}
+
+impl Hash {
+    #[inline]
+    fn null() -> Self {
+        Self { bits: mix(1), ambiguous: true }
     }
-    match value {
-        Value::Null => mix(1),
-        Value::Bool(flag) => then(2, u64::from(*flag)),
-        Value::Number(value) => number(value),
-        Value::String(value) => text(value),
-        Value::Array(items) => items.iter().fold(6, |so_far, item| then(so_far, hash(item))),
-        Value::Object(object) => map(object.iter().map(|(key, value)| (text(key), value))),
+
+    #[inline]
+    fn plain(bits: u64) -> Self {
+        Self { bits, ambiguous: false }
+    }
+
+    /// That of an object which holds this under its only key.
+    #[inline]
+    fn under(self, key: &str) -> Self {
+        Self::plain(then(7, then(text(key), self.bits)))
     }
 }
 
+#[inline]
 fn then(so_far: u64, next: u64) -> u64 {
     mix(mix(so_far) ^ next)
 }
 
-/// `1.0` hashes as `1`, since some JSON tools write it so.
-fn number(value: &Number) -> u64 {
-    let float = value.as_f64().unwrap_or_default();
-    let whole = (float.fract() == 0.0 && float.abs() < 1e15).then_some(float as i64);
-    match value.as_u64().or(value.as_i64().or(whole).map(i64::cast_unsigned)) {
-        Some(int) => then(3, int),
-        None => then(4, float.to_bits()),
+#[inline]
+fn text(value: &str) -> u64 {
+    let (words, rest) = value.as_bytes().as_chunks();
+    let start = then(5, value.len() as u64);
+    let hash = words.iter().fold(start, |so_far, word| mix(so_far ^ u64::from_be_bytes(*word)));
+    match rest {
+        [] => hash,
+        _ => mix(hash ^ rest.iter().fold(0, |word, byte| word << 8 | u64::from(*byte))),
     }
 }
 
-fn text(value: &str) -> u64 {
-    value.as_bytes().chunks(8).fold(then(5, value.len() as u64), |so_far, chunk| {
-        mix(so_far ^ chunk.iter().fold(0, |word, byte| word << 8 | u64::from(*byte)))
-    })
+type Hashed<T = Hash> = Result<T, Fault>;
+
+#[derive(Clone, Copy)]
+struct Digester {
+    depth: usize,
 }
 
-/// A sum, so that the order of a `HashMap` does not matter.
-fn map<'a>(entries: impl Iterator<Item = (u64, &'a Value)>) -> u64 {
-    then(7, entries.fold(0, |sum, (key, value)| sum.wrapping_add(then(key, hash(value)))))
+impl Digester {
+    #[inline]
+    fn nested(self) -> Hashed<Self> {
+        let depth = self.depth + 1;
+        if depth > MAX_DEPTH { Err(Fault::custom("too deep")) } else { Ok(Self { depth }) }
+    }
+
+    #[inline]
+    fn list(self, variant: Option<&'static str>) -> Hashed<Compound> {
+        Ok(Compound { inner: self.nested()?, variant, so_far: 6, key: 0 })
+    }
+
+    #[inline]
+    fn map(self, variant: Option<&'static str>) -> Hashed<Compound> {
+        Ok(Compound { so_far: 0, ..self.list(variant)? })
+    }
+}
+
+macro_rules! widened {
+    ($($method:ident($type:ty) => $wide:ident),*) => {
+        $(#[inline]
+        fn $method(self, value: $type) -> Hashed {
+            self.$wide(value.into())
+        })*
+    };
+}
+
+macro_rules! opening {
+    ($($method:ident($($argument:pat => $type:ty),*) => $open:ident($variant:expr);)*) => {
+        $(#[inline]
+        fn $method(self, $($argument: $type),*) -> Hashed<Compound> {
+            self.$open($variant)
+        })*
+    };
+}
+
+type Name = &'static str;
+
+impl ser::Serializer for Digester {
+    type Ok = Hash;
+    type Error = Fault;
+    type SerializeSeq = Compound;
+    type SerializeTuple = Compound;
+    type SerializeTupleStruct = Compound;
+    type SerializeTupleVariant = Compound;
+    type SerializeMap = Compound;
+    type SerializeStruct = Compound;
+    type SerializeStructVariant = Compound;
+
+    widened! {
+        serialize_i8(i8) => serialize_i64, serialize_i16(i16) => serialize_i64,
+        serialize_i32(i32) => serialize_i64, serialize_u8(u8) => serialize_u64,
+        serialize_u16(u16) => serialize_u64, serialize_u32(u32) => serialize_u64,
+        serialize_f32(f32) => serialize_f64
+    }
+
+    opening! {
+        serialize_seq(_ => Option<usize>) => list(None);
+        serialize_tuple(_ => usize) => list(None);
+        serialize_tuple_struct(_ => Name, _ => usize) => list(None);
+        serialize_tuple_variant(_ => Name, _ => u32, it => Name, _ => usize) => list(Some(it));
+        serialize_map(_ => Option<usize>) => map(None);
+        serialize_struct(_ => Name, _ => usize) => map(None);
+        serialize_struct_variant(_ => Name, _ => u32, it => Name, _ => usize) => map(Some(it));
+    }
+
+    fn serialize_bool(self, flag: bool) -> Hashed {
+        Ok(Hash::plain(then(2, flag.into())))
+    }
+
+    #[inline]
+    fn serialize_u64(self, value: u64) -> Hashed {
+        Ok(Hash::plain(then(3, value)))
+    }
+
+    #[inline]
+    fn serialize_i64(self, value: i64) -> Hashed {
+        self.serialize_u64(value.cast_unsigned())
+    }
+
+    fn serialize_i128(self, value: i128) -> Hashed {
+        match (i64::try_from(value), u128::try_from(value)) {
+            (Ok(small), _) => self.serialize_i64(small),
+            (_, Ok(positive)) => self.serialize_u128(positive),
+            _ => Ok(self.collect_str(&value)?.under(INT)),
+        }
+    }
+
+    fn serialize_u128(self, value: u128) -> Hashed {
+        match u64::try_from(value) {
+            Ok(small) => self.serialize_u64(small),
+            Err(_) => Ok(self.collect_str(&value)?.under(INT)),
+        }
+    }
+
+    /// `1.0` hashes as `1`, since some JSON tools write it so.
+    fn serialize_f64(self, value: f64) -> Hashed {
+        if !value.is_finite() {
+            Ok(self.collect_str(&value)?.under(FLOAT))
+        } else if value.fract() == 0.0 && value.abs() < 1e15 {
+            self.serialize_i64(value as i64)
+        } else {
+            Ok(Hash::plain(then(4, value.to_bits())))
+        }
+    }
+
+    fn serialize_char(self, value: char) -> Hashed {
+        self.collect_str(&value)
+    }
+
+    #[inline]
+    fn serialize_str(self, value: &str) -> Hashed {
+        Ok(Hash::plain(text(value)))
+    }
+
+    fn serialize_bytes(self, bytes: &[u8]) -> Hashed {
+        self.collect_seq(bytes)
+    }
+
+    #[inline]
+    fn serialize_none(self) -> Hashed {
+        Ok(Hash::null())
+    }
+
+    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Hashed {
+        let inner = value.serialize(self.nested()?)?;
+        Ok(if inner.ambiguous { Hash { ambiguous: true, ..inner.under(SOME) } } else { inner })
+    }
+
+    #[inline]
+    fn serialize_unit(self) -> Hashed {
+        Ok(Hash::null())
+    }
+
+    fn serialize_unit_struct(self, _: Name) -> Hashed {
+        Ok(Hash::null())
+    }
+
+    fn serialize_unit_variant(self, _: Name, _: u32, variant: Name) -> Hashed {
+        self.serialize_str(variant)
+    }
+
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: Name, value: &T) -> Hashed {
+        value.serialize(self)
+    }
+
+    fn serialize_newtype_variant<T: Serialize + ?Sized>(
+        self,
+        _: Name,
+        _: u32,
+        variant: Name,
+        value: &T,
+    ) -> Hashed {
+        Ok(value.serialize(self.nested()?)?.under(variant))
+    }
+}
+
+/// A list or a map that is being hashed.
+struct Compound {
+    inner: Digester,
+    variant: Option<Name>,
+    so_far: u64,
+    key: u64,
+}
+
+impl Compound {
+    /// A sum, so that the order of a `HashMap` does not matter.
+    fn add_entry(&mut self, key: u64, value: &(impl Serialize + ?Sized)) -> Hashed<()> {
+        self.so_far = self.so_far.wrapping_add(then(key, value.serialize(self.inner)?.bits));
+        Ok(())
+    }
+
+    #[inline]
+    fn finish(&self, bits: u64) -> Hashed {
+        Ok(self.variant.into_iter().fold(Hash::plain(bits), Hash::under))
+    }
+}
+
+macro_rules! as_list {
+    ($($kind:ident: $push:ident),*) => {
+        $(impl ser::$kind for Compound {
+            type Ok = Hash;
+            type Error = Fault;
+
+            fn $push<T: Serialize + ?Sized>(&mut self, item: &T) -> Hashed<()> {
+                self.so_far = then(self.so_far, item.serialize(self.inner)?.bits);
+                Ok(())
+            }
+
+            #[inline]
+            fn end(self) -> Hashed {
+                self.finish(self.so_far)
+            }
+        })*
+    };
+}
+
+as_list! {
+    SerializeSeq: serialize_element, SerializeTuple: serialize_element,
+    SerializeTupleStruct: serialize_field, SerializeTupleVariant: serialize_field
+}
+
+macro_rules! as_fields {
+    ($($kind:ident),*) => {
+        $(impl ser::$kind for Compound {
+            type Ok = Hash;
+            type Error = Fault;
+
+            #[inline]
+            fn serialize_field<T: Serialize + ?Sized>(&mut self, name: Name, value: &T) -> Hashed<()> {
+                self.add_entry(text(name), value)
+            }
+
+            #[inline]
+            fn end(self) -> Hashed {
+                self.finish(then(7, self.so_far))
+            }
+        })*
+    };
+}
+
+as_fields!(SerializeStruct, SerializeStructVariant);
+
+impl ser::SerializeMap for Compound {
+    type Ok = Hash;
+    type Error = Fault;
+
+    fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Hashed<()> {
+        self.key = key.serialize(self.inner)?.bits;
+        Ok(())
+    }
+
+    fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Hashed<()> {
+        self.add_entry(self.key, value)
+    }
+
+    fn end(self) -> Hashed {
+        self.finish(then(7, self.so_far))
+    }
 }

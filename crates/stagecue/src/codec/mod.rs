@@ -43,6 +43,7 @@ fn bad_value(fault: Fault) -> Error {
 }
 
 /// The tag and content of a value from the table above.
+#[inline]
 fn tagged(value: &Value) -> Option<(&str, &Value)> {
     let object = value.as_object().filter(|object| object.len() == 1)?;
     let (tag, content) = object.iter().next()?;

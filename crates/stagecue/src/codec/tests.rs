@@ -106,11 +106,24 @@ fn a_value_too_deep_to_read_back_is_refused() {
 fn the_digest_ignores_map_order_and_nothing_else() {
     let sorted: BTreeMap<_, _> = (0..20).map(|n| (format!("{n}"), n)).collect();
     let shuffled: HashMap<_, _> = sorted.clone().into_iter().collect();
-    assert_eq!(digest(&encode(&shuffled).unwrap()), digest(&encode(&sorted).unwrap()));
+    assert_eq!(digest(&shuffled), digest(&sorted));
 
     let distinct = json!([null, false, 0, 0.5, -1, "", "\0", "a", [], [[]], [1, 2], [2, 1], {},
         {"a": 1, "b": 2}, {"a": 2, "b": 1}]);
     let digests: BTreeMap<_, _> =
         distinct.as_array().unwrap().iter().map(|value| (digest(value), value)).collect();
     assert_eq!(digests.len(), 15);
+}
+
+#[test]
+fn a_value_has_the_digest_of_its_json() {
+    let trees = [
+        Tree::Unit,
+        Tree::Float(f64::NAN),
+        Tree::Small(2.0),
+        Tree::Big(i128::MIN, u128::MAX),
+        Tree::Maybe(Some(Some(None))),
+        Tree::Grid { cells: BTreeMap::new(), spare: Some(Box::new(Tree::Big(-1, 1))) },
+    ];
+    assert_eq!(digest(&trees), digest(&encode(&trees).unwrap()));
 }

@@ -53,19 +53,41 @@ pub(crate) enum Standing {
 
 pub(crate) struct Roster {
     quorum: Quorum,
-    pub(crate) members: Vec<Member>,
+    members: Members,
+}
+
+/// Most cues have one, which then needs no allocation.
+enum Members {
+    One(Member),
+    Many(Vec<Member>),
+}
+
+impl Members {
+    #[inline]
+    fn as_mut_slice(&mut self) -> &mut [Member] {
+        match self {
+            Self::One(member) => std::slice::from_mut(member),
+            Self::Many(members) => members,
+        }
+    }
 }
 
 impl Roster {
     /// Fixes the members: those who can answer at this moment.
+    #[inline]
     pub(crate) fn call(quorum: Quorum, cue: &str, audience: &Audience) -> Result<Self> {
         let member = |route: &Route| Member {
             listener: route.listener.clone(),
             standing: Standing::Waiting,
         };
-        let roster =
-            Self { quorum, members: audience.in_role(quorum.role()).map(member).collect() };
-        let (needed, found) = (roster.needed(), roster.members.len());
+        let mut routes = audience.in_role(quorum.role());
+        let handler = (quorum == Quorum::Handler).then(|| routes.next()).flatten();
+        let members = match handler {
+            Some(handler) => Members::One(member(handler)),
+            None => Members::Many(routes.map(member).collect()),
+        };
+        let roster = Self { quorum, members };
+        let (needed, found) = (roster.needed(), roster.members().len());
         if found < needed {
             return Err(ErrorKind::NoListener { cue: cue.to_owned(), needed, found }.into());
         }
@@ -74,8 +96,8 @@ impl Roster {
 
     /// Whoever gave a reply that the patched cue no longer accepts is asked again.
     pub(crate) fn restore(quorum: Quorum, cue: &dyn AnyCue, members: Vec<Member>) -> Result<Self> {
-        let mut roster = Self { quorum, members };
-        for member in &mut roster.members {
+        let mut roster = Self { quorum, members: Members::Many(members) };
+        for member in roster.members.as_mut_slice() {
             if let Standing::Replied(reply) = &member.standing
                 && !cue.accepts(reply)?
             {
@@ -83,32 +105,56 @@ impl Roster {
             }
         }
         if roster.verdict(cue.name()).is_some()
-            || (quorum == Quorum::Handler && roster.members.len() > 1)
+            || (quorum == Quorum::Handler && roster.members().len() > 1)
         {
             return Err(Error::mismatch("its listeners do not fit the number of replies it needs"));
         }
         Ok(roster)
     }
 
-    fn needed(&self) -> usize {
+    #[inline]
+    pub(crate) fn members(&self) -> &[Member] {
+        match &self.members {
+            Members::One(member) => std::slice::from_ref(member),
+            Members::Many(members) => members,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn needed(&self) -> usize {
         match self.quorum {
             Quorum::Handler => 1,
-            Quorum::All => self.members.len(),
+            Quorum::All => self.members().len(),
             Quorum::First(count) => count,
         }
     }
 
     pub(crate) fn waiting(&self) -> impl Iterator<Item = (usize, &Member)> {
-        self.members.iter().enumerate().filter(|(_, member)| member.standing == Standing::Waiting)
+        self.members()
+            .iter()
+            .enumerate()
+            .filter(|(_, member)| matches!(member.standing, Standing::Waiting))
     }
 
-    pub(crate) fn set(&mut self, index: usize, standing: Standing) {
-        if let Some(member) = self.members.get_mut(index) {
-            member.standing = standing;
+    /// Gives the [`verdict`](Self::verdict).
+    #[inline]
+    pub(crate) fn record(
+        &mut self,
+        index: usize,
+        standing: Standing,
+        cue: &str,
+    ) -> Option<Result<Value>> {
+        match (self.quorum, standing) {
+            (Quorum::Handler, Standing::Replied(reply)) => Some(Ok(reply)),
+            (_, standing) => {
+                self.members.as_mut_slice().get_mut(index)?.standing = standing;
+                self.verdict(cue)
+            }
         }
     }
 
     /// The member that `route` answers for. The handler may have been renamed since a save.
+    #[inline]
     pub(crate) fn seat_of(&self, route: &Route) -> Option<usize> {
         let fits = |member: &Member| {
             route.role == self.quorum.role()
@@ -126,7 +172,7 @@ impl Roster {
 
     /// The step's result, once there are enough replies or there can no longer be.
     pub(crate) fn verdict(&self, cue: &str) -> Option<Result<Value>> {
-        let mut replies = self.members.iter().filter_map(|member| match &member.standing {
+        let mut replies = self.members().iter().filter_map(|member| match &member.standing {
             Standing::Replied(reply) => Some((&*member.listener, reply)),
             _ => None,
         });
@@ -141,7 +187,7 @@ impl Roster {
             }));
         }
         (count + self.waiting().count() < self.needed()).then(|| {
-            let dropped = self.members.iter().find(|member| member.standing == Standing::Dropped);
+            let dropped = self.members().iter().find(|member| member.standing == Standing::Dropped);
             let listener = dropped.map(|member| member.listener.to_string()).unwrap_or_default();
             Err(ErrorKind::Unanswered { cue: cue.to_owned(), listener }.into())
         })

@@ -71,7 +71,8 @@ fn name_clash(cue: &str) -> Error {
 
 struct Routes {
     cue: CueType,
-    everywhere: Vec<Rc<Route>>,
+    /// In the order of connection, and then of roles. Most audiences are just this list, shared.
+    everywhere: Rc<Vec<Rc<Route>>>,
     by_stage: HashMap<Stage, Vec<Rc<Route>>>,
 }
 
@@ -87,7 +88,8 @@ impl Routes {
 
 #[derive(Default)]
 pub(crate) struct Switchboard {
-    routes: HashMap<&'static str, Routes>,
+    /// One for each type of cue. There are few, so a search is quicker than a hash.
+    routes: Vec<Routes>,
     listeners_connected: u64,
     connections_until_sweep: usize,
     pub(crate) tick: u64,
@@ -102,7 +104,7 @@ impl Switchboard {
     /// Adds all of a listener's routes, or none.
     pub(crate) fn connect(&mut self, new: &[Rc<Route>]) -> Result {
         for (index, route) in new.iter().enumerate() {
-            let known = self.routes.get(route.cue.name);
+            let known = self.named(route.cue.name);
             if known.is_some_and(|known| known.cue.id != route.cue.id) {
                 return Err(name_clash(route.cue.name));
             }
@@ -112,17 +114,21 @@ impl Switchboard {
             }
         }
         self.sweep_now_and_then();
+        let mut new = Vec::from(new);
+        new.sort_by_key(|route| route.role);
         for route in new {
-            let routes = self.routes.entry(route.cue.name).or_insert_with(|| Routes {
-                cue: route.cue,
-                everywhere: Vec::new(),
-                by_stage: HashMap::new(),
+            let known = self.routes.iter().position(|known| known.cue.id == route.cue.id);
+            let index = known.unwrap_or_else(|| {
+                let (everywhere, by_stage) = Default::default();
+                self.routes.push(Routes { cue: route.cue, everywhere, by_stage });
+                self.routes.len() - 1
             });
+            let routes = &mut self.routes[index];
             match &route.stage {
                 Some(stage) => routes.by_stage.entry(stage.clone()).or_default(),
-                None => &mut routes.everywhere,
+                None => Rc::make_mut(&mut routes.everywhere),
             }
-            .push(route.clone());
+            .push(route);
         }
         Ok(())
     }
@@ -138,21 +144,32 @@ impl Switchboard {
             self.connections_until_sweep += routes.len();
             !routes.is_empty()
         };
-        for routes in self.routes.values_mut() {
-            sweep(&mut routes.everywhere);
+        for routes in &mut self.routes {
+            sweep(Rc::make_mut(&mut routes.everywhere));
             routes.by_stage.retain(|_, routes| sweep(routes));
         }
     }
 
+    fn named(&self, name: &str) -> Option<&Routes> {
+        self.routes.iter().find(|routes| routes.cue.name == name)
+    }
+
     pub(crate) fn cue_type(&self, name: &str) -> Option<CueType> {
-        self.routes.get(name).map(|routes| routes.cue)
+        self.named(name).map(|routes| routes.cue)
     }
 
     /// Everyone who hears `cue` on `stage` (or on any stage), in the order of connection.
     pub(crate) fn audience(&self, cue: &dyn AnyCue, stage: Option<&Stage>) -> Result<Audience> {
-        let Some(known) = self.routes.get(cue.name()) else { return Ok(Audience::default()) };
-        if known.cue.id != cue.cue_type() {
-            return Err(name_clash(cue.name()));
+        let id = cue.cue_type();
+        let Some(known) = self.routes.iter().find(|routes| routes.cue.id == id) else {
+            let namesake = self.named(cue.name());
+            return namesake
+                .map_or_else(|| Ok(Audience::default()), |_| Err(name_clash(cue.name())));
+        };
+        if stage.is_some_and(|stage| !known.by_stage.contains_key(stage))
+            && !known.everywhere.iter().any(|route| route.outlet.is_closed())
+        {
+            return Ok(Audience { routes: known.everywhere.clone(), tick: self.tick });
         }
         let mut routes: Vec<_> = known.hearing(stage).cloned().collect();
         let is_local_handler = |route: &Route| route.role == Role::Handler && route.stage.is_some();
@@ -160,13 +177,13 @@ impl Switchboard {
             routes.retain(|route| route.role != Role::Handler || is_local_handler(route));
         }
         routes.sort_by_key(|route| (route.rank, route.role));
-        Ok(Audience { routes, tick: self.tick })
+        Ok(Audience { routes: routes.into(), tick: self.tick })
     }
 }
 
 #[derive(Default)]
 pub(crate) struct Audience {
-    routes: Vec<Rc<Route>>,
+    routes: Rc<Vec<Rc<Route>>>,
     tick: u64,
 }
 
@@ -176,7 +193,7 @@ impl Audience {
     }
 
     pub(crate) fn only(mut self, rank: u64) -> Self {
-        self.routes.retain(|route| route.rank == rank);
+        Rc::make_mut(&mut self.routes).retain(|route| route.rank == rank);
         self
     }
 

@@ -1,7 +1,7 @@
 //! What a sent cue shares between the engine and its listeners, on any thread.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::task::Waker;
 use std::time::Duration;
 
@@ -57,12 +57,12 @@ pub(crate) struct Origin {
     pub(crate) stage: Stage,
     pub(crate) restored: bool,
     pub(crate) lasting: bool,
-    pub(crate) memo: Value,
 }
 
 impl Origin {
+    #[inline]
     pub(crate) fn new(run: Option<RunId>, stage: Stage) -> Self {
-        Self { run, stage, restored: false, lasting: false, memo: Value::Null }
+        Self { run, stage, restored: false, lasting: false }
     }
 }
 
@@ -72,27 +72,35 @@ pub(crate) struct Status {
     /// How many listeners have yet to answer. Zero once the scene no longer waits.
     awaited: AtomicUsize,
     skipping: AtomicBool,
-    time_left: Mutex<Option<Duration>>,
-    watchers: Mutex<Vec<Waker>>,
+    watch: OnceLock<Box<Mutex<Watch>>>,
+}
+
+/// What few cues need, and the rest do not pay for.
+#[derive(Default)]
+struct Watch {
+    time_left: Option<Duration>,
+    wakers: Vec<Waker>,
 }
 
 impl Status {
+    #[inline]
     pub(crate) fn new(origin: Origin, inbox: &Arc<Inbox>, awaited: usize) -> Self {
         Self {
             origin,
             inbox: inbox.clone(),
             awaited: AtomicUsize::new(awaited),
             skipping: AtomicBool::new(false),
-            time_left: Mutex::new(None),
-            watchers: Mutex::new(Vec::new()),
+            watch: OnceLock::new(),
         }
     }
 
+    #[inline]
     pub(crate) fn is_open(&self) -> bool {
         self.awaited.load(Ordering::Acquire) > 0
     }
 
     /// Whether a load, a reset or the director's drop has come since it was sent.
+    #[inline]
     pub(crate) fn is_outdated(&self) -> bool {
         self.inbox.closed.load(Ordering::Acquire)
     }
@@ -101,16 +109,17 @@ impl Status {
         self.skipping.load(Ordering::Acquire)
     }
 
+    #[inline]
     pub(crate) fn set_skipping(&self, skipping: bool) {
         self.skipping.store(skipping, Ordering::Release);
     }
 
     pub(crate) fn time_left(&self) -> Option<Duration> {
-        *lock(&self.time_left)
+        lock(self.watch.get()?).time_left
     }
 
     pub(crate) fn set_time_left(&self, left: Duration) {
-        *lock(&self.time_left) = Some(left);
+        self.watched().time_left = Some(left);
     }
 
     pub(crate) fn answer(&self, seat: Seat, answer: Answer) {
@@ -120,8 +129,12 @@ impl Status {
         }
     }
 
+    fn watched(&self) -> MutexGuard<'_, Watch> {
+        lock(self.watch.get_or_init(Box::default))
+    }
+
     pub(crate) fn watch(&self, waker: &Waker) {
-        let mut watchers = lock(&self.watchers);
+        let watchers = &mut self.watched().wakers;
         if !watchers.iter().any(|known| known.will_wake(waker)) {
             watchers.push(waker.clone());
         }
@@ -129,7 +142,7 @@ impl Status {
 
     pub(crate) fn close(&self) {
         self.awaited.store(0, Ordering::Release);
-        let watchers = std::mem::take(&mut *lock(&self.watchers));
+        let watchers = std::mem::take(&mut self.watched().wakers);
         watchers.into_iter().for_each(Waker::wake);
     }
 }

@@ -54,7 +54,9 @@ impl Backlog {
         let Self(entries) = context.states.get_mut()?;
         let (run, stage) = (context.run, context.stage.clone());
         entries.push_back(BacklogEntry { said, run, stage, choice_id });
-        entries.drain(..entries.len().saturating_sub(context.limits.backlog));
+        while entries.len() > context.limits.backlog {
+            entries.pop_front();
+        }
         Ok(())
     }
 }

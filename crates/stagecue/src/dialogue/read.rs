@@ -1,9 +1,11 @@
 use std::collections::{HashSet, VecDeque};
+use std::hash::{BuildHasherDefault, Hasher};
 
 use serde::{Deserialize, Serialize};
 
 use super::Line;
-use crate::identity::content_digest;
+use crate::codec;
+use crate::mix::mix;
 use crate::{Result, State};
 
 /// The digests of the lines that the player has answered, oldest first.
@@ -12,11 +14,29 @@ use crate::{Result, State};
 pub(crate) struct ReadLines {
     order: VecDeque<u64>,
     #[serde(skip)]
-    known: HashSet<u64>,
+    known: HashSet<u64, BuildHasherDefault<Spread>>,
+}
+
+/// A digest is a hash already, and only needs spreading over all 64 bits.
+#[derive(Default)]
+struct Spread(u64);
+
+impl Hasher for Spread {
+    fn write(&mut self, bytes: &[u8]) {
+        bytes.iter().for_each(|byte| self.write_u64((*byte).into()));
+    }
+
+    fn write_u64(&mut self, word: u64) {
+        self.0 = mix(self.0 ^ word);
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
 }
 
 fn digest(line: &Line) -> u64 {
-    line.id.as_ref().map_or_else(|| content_digest(line), content_digest)
+    line.id.as_ref().map_or_else(|| codec::digest(line), codec::digest)
 }
 
 impl ReadLines {
@@ -26,7 +46,9 @@ impl ReadLines {
 
     pub(super) fn insert(&mut self, line: &Line, limit: usize) {
         self.remember(digest(line));
-        for oldest in self.order.drain(..self.order.len().saturating_sub(limit)) {
+        while self.order.len() > limit
+            && let Some(oldest) = self.order.pop_front()
+        {
             self.known.remove(&oldest);
         }
     }

@@ -16,6 +16,7 @@ use super::revival::Revival;
 use crate::arena::{RunKey, StepKey, StrandKey};
 use crate::cue::roster::{Member, Quorum, Standing};
 use crate::error::{Error, Result, contain};
+use crate::identity::StepName;
 use crate::registry::Registered;
 use crate::save::format::{Address, Memory, Progress, SavedCue};
 use crate::scene::order::{Body, Issue, Work};
@@ -73,12 +74,12 @@ impl<G: 'static> Engine<G> {
         let issues = self.take_muted_steps(key);
         restored?;
         let mut adoptions = Vec::new();
-        for issue in issues.into_iter().filter(Issue::is_awaited) {
-            if let Some(dormant) = self.find_dormant(key, &issue) {
+        for mut issue in issues.into_iter().filter(Issue::is_awaited) {
+            if let Some(dormant) = self.find_dormant(key, &issue.name) {
                 self.bind(dormant, &issue);
                 adoptions.push((dormant, issue));
             } else {
-                let address = Address::Label(issue.name.label());
+                let address = Address::Label(issue.name.take());
                 let opening = Box::new(Opening { strand: key, address, issue });
                 self.revivals.push(Revival::Open(opening));
             }
@@ -88,12 +89,12 @@ impl<G: 'static> Engine<G> {
         Ok(adoptions)
     }
 
-    /// The earliest dormant step of a snapshot scene that `issue` can take up.
-    pub(super) fn find_dormant(&self, strand: StrandKey, issue: &Issue<G>) -> Option<StepKey> {
+    /// The earliest dormant step of a snapshot scene that a step of this name can take up.
+    pub(super) fn find_dormant(&self, strand: StrandKey, name: &StepName) -> Option<StepKey> {
         let strand = self.strands.get(strand).filter(|strand| strand.waking)?;
         let fits = strand.open.iter().filter_map(|key| {
             let step = self.steps.get(*key).filter(|step| step.port.is_none())?;
-            issue.name.matches(strand.label(&step.address)).then_some((step.serial, *key))
+            name.matches(strand.label(&step.address)?).then_some((step.serial, *key))
         });
         fits.min_by_key(|(serial, _)| *serial).map(|(_, key)| key)
     }
@@ -133,7 +134,7 @@ impl<G: 'static> Engine<G> {
         let (Wait::Dormant(progress), child) = (&step.wait, step.child) else {
             return Ok(Vec::new());
         };
-        match (progress.clone(), issue.work, child) {
+        match (Progress::clone(progress), issue.work, child) {
             (Progress::Settled { result, .. }, work, _) if is_acceptable(&work, &result)? => {
                 if let (Ok(_), Some(port)) = (&result, &issue.port) {
                     port.check(&result)?;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde_json::Value;
 
 use super::Engine;
-use super::records::{Spent, Timer, Wait};
+use super::records::{Spent, StepRecord, Timer, Wait};
 use super::steps::Release;
 use crate::arena::{RunKey, StepKey};
 use crate::error::{ErrorKind, contain};
@@ -20,9 +20,12 @@ pub(super) struct Frame<G> {
 
 impl<G> Frame<G> {
     /// Gives the step's result if this frame was its last.
+    #[inline]
     pub(super) fn run(&mut self, dt: Duration, game: &mut G) -> Option<(StepKey, StepResult)> {
-        let ended = contain(|| self.work.frame(game, dt).then(|| self.work.state()).transpose());
-        Some((self.step, ended.transpose()?))
+        match contain(|| Ok(self.work.frame(game, dt))) {
+            Ok(false) => None,
+            ended => Some((self.step, ended.and_then(|_| contain(|| self.work.state())))),
+        }
     }
 }
 
@@ -74,7 +77,14 @@ impl<G: 'static> Engine<G> {
         }
     }
 
+    #[inline]
     pub(super) fn stop_clocks(&mut self, key: StepKey) {
+        if self.steps.get(key).is_some_and(StepRecord::has_clock) {
+            self.stop_running_clocks(key);
+        }
+    }
+
+    fn stop_running_clocks(&mut self, key: StepKey) {
         let Some(step) = self.steps.get_mut(key) else { return };
         step.show_time_left(self.time);
         if let Some(timer @ Timer::Running { deadline }) = step.timer {
@@ -112,7 +122,7 @@ impl<G: 'static> Engine<G> {
                 self.settle(key, Err(ErrorKind::TimedOut { after }.into()));
             }
             Some(Wait::Cue(cue)) => {
-                let default = cue.default.clone().unwrap_or_default();
+                let default = cue.default.as_deref().cloned().unwrap_or_default();
                 self.answer_for_all(key, &default, Release::Soon);
             }
             _ => {}

@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde_json::Value;
 
 use super::Engine;
-use super::records::{OpenCue, Wait};
+use super::records::{OpenCue, StepRecord, Wait};
 use super::steps::Release;
 use crate::arena::{RunKey, StepKey};
 use crate::cue::CueContext;
@@ -27,6 +27,11 @@ use crate::save::format::SavedCue;
 enum Sending {
     New,
     Restored(Value),
+}
+
+struct Sealed {
+    ticket: Arc<dyn AnyTicket>,
+    memo: Option<Box<Value>>,
 }
 
 impl<G: 'static> Engine<G> {
@@ -76,15 +81,7 @@ impl<G: 'static> Engine<G> {
 
     pub(super) fn cue_context(&mut self, run: RunKey) -> Result<CueContext<'_>> {
         let run = self.runs.get(run).ok_or_else(|| Error::failed("the cue's run has ended"))?;
-        Ok(CueContext {
-            states: &mut self.states,
-            limits: &self.limits,
-            run: run.cell.id,
-            stage: &run.cell.stage,
-            skip: run.skip,
-            restored: false,
-            memo: Value::Null,
-        })
+        Ok(run.cue_context(&mut self.states, &self.limits))
     }
 
     /// Runs the cue's hook, records it if it lasts, and makes what listeners will share.
@@ -94,7 +91,7 @@ impl<G: 'static> Engine<G> {
         mut cue: Box<dyn AnyCue>,
         sending: Sending,
         awaited: usize,
-    ) -> Result<Arc<dyn AnyTicket>> {
+    ) -> Result<Sealed> {
         let mut context = self.cue_context(run)?;
         if let Sending::Restored(memo) = sending {
             (context.restored, context.memo) = (true, memo);
@@ -102,19 +99,19 @@ impl<G: 'static> Engine<G> {
         cue.on_send(&mut context)?;
         let CueContext { run, stage, skip, restored, memo, .. } = context;
         let (stage, slot) = (stage.clone(), cue.slot()?);
-        let origin = Origin { run: Some(run), stage, restored, lasting: slot.is_some(), memo };
+        let origin = Origin { run: Some(run), stage, restored, lasting: slot.is_some() };
         if let Some(slot) = slot.filter(|_| !restored) {
             let (stage, content) = (origin.stage.clone(), cue.encode()?);
             self.lasting.insert(LastingCue { cue: cue.name().to_owned(), slot, stage, content });
         }
         let status = Status::new(origin, &self.inbox, awaited);
         status.set_skipping(skip.is_some());
-        Ok(cue.seal(status))
+        Ok(Sealed { ticket: cue.seal(status), memo: (!memo.is_null()).then(|| Box::new(memo)) })
     }
 
     pub(super) fn tell(&mut self, run: RunId, cue: Box<dyn AnyCue>) -> Result {
         let Some(&run) = self.run_keys.get(&run) else { return Ok(()) };
-        let ticket = self.seal(run, cue, Sending::New, 0)?;
+        let ticket = self.seal(run, cue, Sending::New, 0)?.ticket;
         self.tell_unless_skipped(run, &ticket, &self.audience_of(&ticket)?)
     }
 
@@ -128,11 +125,19 @@ impl<G: 'static> Engine<G> {
         let stage = self.runs.get(run).map(|run| &run.cell.stage);
         let audience = self.switchboard.audience(&*cue, stage)?;
         let roster = Roster::call(quorum, cue.name(), &audience)?;
-        let ticket = self.seal(run, cue, Sending::New, roster.members.len())?;
-        self.await_replies(key, &ticket, roster, None)?;
-        self.conclude(key, Release::Soon);
-        self.offer_to_skip(key);
-        self.send(key, &ticket, &audience);
+        let (needed, members) = (roster.needed(), roster.members().len());
+        let sealed = self.seal(run, cue, Sending::New, members)?;
+        // Unless it needs no reply or is being skipped, it is certain to stay open.
+        let may_end = needed == 0 || sealed.ticket.status().is_skipping();
+        let kept = may_end.then(|| sealed.ticket.clone());
+        self.await_replies(key, sealed, roster, None)?;
+        if may_end {
+            self.conclude(key);
+            self.offer_to_skip(key);
+        }
+        if !self.send(key, &audience) {
+            kept.inspect(|ticket| audience.notify(ticket));
+        }
         Ok(())
     }
 
@@ -146,19 +151,19 @@ impl<G: 'static> Engine<G> {
         SavedCue { members, left, memo }: SavedCue,
     ) -> Result {
         let roster = Roster::restore(quorum, &*cue, members)?;
-        let ticket = self.seal(run, cue, Sending::Restored(memo), roster.waiting().count())?;
-        self.await_replies(key, &ticket, roster, left)
+        let sealed = self.seal(run, cue, Sending::Restored(memo), roster.waiting().count())?;
+        self.await_replies(key, sealed, roster, left)
     }
 
     fn await_replies(
         &mut self,
         key: StepKey,
-        ticket: &Arc<dyn AnyTicket>,
+        Sealed { ticket, memo }: Sealed,
         roster: Roster,
         saved_left: Option<Duration>,
     ) -> Result {
         let (limit, default) = ticket.cue().time_limit()?.unzip();
-        let cue = OpenCue { ticket: ticket.clone(), roster, default };
+        let cue = OpenCue { ticket, roster, default: default.map(Box::new), memo };
         self.set_wait(key, Wait::Cue(cue), limit.map(|limit| saved_left.unwrap_or(limit)));
         Ok(())
     }
@@ -170,13 +175,11 @@ impl<G: 'static> Engine<G> {
         }
     }
 
-    fn send(&self, step: StepKey, ticket: &Arc<dyn AnyTicket>, audience: &Audience) {
-        match self.open_cue(step) {
-            Some(OpenCue { roster, .. }) => {
-                audience.ask(ticket, |route| Some(Seat { step, index: roster.seat_of(route)? }));
-            }
-            None => audience.notify(ticket),
-        }
+    /// Whether the cue was still open, and so was sent.
+    fn send(&self, step: StepKey, audience: &Audience) -> bool {
+        let Some(OpenCue { ticket, roster, .. }) = self.open_cue(step) else { return false };
+        audience.ask(ticket, |route| Some(Seat { step, index: roster.seat_of(route)? }));
+        true
     }
 
     /// The members of a restored cue who have no listener to be asked again.
@@ -186,9 +189,9 @@ impl<G: 'static> Engine<G> {
     }
 
     pub(super) fn resend(&mut self, step: StepKey) {
-        let Some(ticket) = self.open_cue(step).map(|cue| cue.ticket.clone()) else { return };
-        match self.audience_of(&ticket) {
-            Ok(audience) => self.send(step, &ticket, &audience),
+        let Some(cue) = self.open_cue(step) else { return };
+        match self.audience_of(&cue.ticket) {
+            Ok(audience) => _ = self.send(step, &audience),
             Err(error) => self.settle(step, Err(error)),
         }
         for index in self.absent_members(step) {
@@ -214,34 +217,31 @@ impl<G: 'static> Engine<G> {
     }
 
     fn take_answer(&mut self, Seat { step: key, index }: Seat, answer: Answer, release: Release) {
-        let Some(ticket) = self.open_cue(key).map(|cue| cue.ticket.clone()) else { return };
-        let Some(run) = self.steps.get(key).map(|step| step.run) else { return };
+        let Some(StepRecord { wait: Wait::Cue(open), run, .. }) = self.steps.get_mut(key) else {
+            return;
+        };
+        let (cue, Some(run)) = (open.ticket.cue(), self.runs.get(*run)) else { return };
         let standing = match answer {
             Answer::Dropped => Ok(Standing::Dropped),
             Answer::Invalid(error) => Err(error),
-            Answer::Reply(reply) => self
-                .cue_context(run)
-                .and_then(|mut context| {
-                    context.skip = context.skip.filter(|_| release == Release::Held);
-                    ticket.cue().on_reply(&reply, &mut context)
-                })
-                .map(|()| Standing::Replied(reply)),
-        };
-        match (standing, self.steps.get_mut(key).map(|step| &mut step.wait)) {
-            (Ok(standing), Some(Wait::Cue(cue))) => {
-                cue.roster.set(index, standing);
-                self.conclude(key, release);
+            Answer::Reply(reply) => {
+                let mut context = run.cue_context(&mut self.states, &self.limits);
+                context.skip = context.skip.filter(|_| release == Release::Held);
+                cue.on_reply(&reply, &mut context).map(|()| Standing::Replied(reply))
             }
-            (Err(error), _) => self.settle(key, Err(error)),
-            _ => {}
+        };
+        match standing.map(|standing| open.roster.record(index, standing, cue.name())) {
+            Ok(Some(result)) => self.settle_for(release, key, result),
+            Ok(None) => {}
+            Err(error) => self.settle(key, Err(error)),
         }
     }
 
-    fn conclude(&mut self, key: StepKey, release: Release) {
+    fn conclude(&mut self, key: StepKey) {
         let verdict =
             self.open_cue(key).and_then(|cue| cue.roster.verdict(cue.ticket.cue().name()));
         if let Some(result) = verdict {
-            self.settle_for(release, key, result);
+            self.settle(key, result);
         }
     }
 }

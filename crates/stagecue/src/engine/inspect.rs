@@ -1,7 +1,7 @@
 //! Reading the engine without changing it.
 
 use super::Engine;
-use super::records::{Code, Strand, Wait, readable};
+use super::records::{Code, Strand, Wait};
 use crate::arena::{RunKey, StepKey};
 use crate::inspect::{Inspection, RunReport, RunStatus, Upcoming, WaitReport, Warning};
 use crate::save::format::{Address, Phase};
@@ -48,7 +48,7 @@ impl<G: 'static> Engine<G> {
 
     fn report_wait(&self, key: StepKey) -> Option<WaitReport> {
         let step = self.steps.get(key)?;
-        let label = readable(self.strands.get(step.strand)?.label(&step.address));
+        let label = self.strands.get(step.strand)?.label(&step.address)?.readable();
         let (what, listeners) = match &step.wait {
             Wait::Child => return None,
             wait if wait.is_guard() => return None,
@@ -58,7 +58,7 @@ impl<G: 'static> Engine<G> {
             }
             Wait::Calendar(time) => (format!("{label} {time}"), Vec::new()),
             Wait::Settled(_) => (format!("{label} (ended, not yet delivered)"), Vec::new()),
-            _ => (label.to_owned(), Vec::new()),
+            _ => (label, Vec::new()),
         };
         let site = step.site.filter(|_| matches!(step.address, Address::Number(_)));
         Some(WaitReport {

@@ -43,44 +43,53 @@ impl<G: 'static> Engine<G> {
     }
 
     /// Turns orders into jobs. Those from a poll of `polled` take their numbers in its journal.
+    #[inline]
     pub(super) fn gather(&mut self, polled: Option<StrandKey>) {
-        if self.outbox.orders.borrow().is_empty() {
-            return;
+        if !self.outbox.orders.borrow().is_empty() {
+            self.gather_orders(polled);
         }
+    }
+
+    fn gather_orders(&mut self, polled: Option<StrandKey>) {
         let mut orders = self.outbox.orders.take();
         let first = self.jobs.len();
-        for order in orders.drain(..) {
-            let job = match order {
-                Order::Issue(issue) => self.number(polled, issue),
-                Order::Close(step) => Job::Close(step),
+        for mut order in orders.drain(..) {
+            let place = match &mut order {
+                Order::Issue(issue) => polled.and_then(|strand| self.number(strand, issue)),
+                Order::Close(_) => None,
             };
-            self.jobs.push(job);
+            self.jobs.push(match (order, polled.zip(place)) {
+                (Order::Issue(issue), Some((strand, address))) => {
+                    Job::Open(Opening { strand, address, issue })
+                }
+                (Order::Issue(issue), None) => Job::Loose(issue),
+                (Order::Close(step), _) => Job::Close(step),
+            });
         }
         self.jobs[first..].reverse();
         // Hands the buffer back, with anything that has come since.
-        let mut outbox = self.outbox.orders.borrow_mut();
-        orders.append(&mut outbox);
-        *outbox = orders;
+        let late = self.outbox.orders.replace(orders);
+        if !late.is_empty() {
+            self.outbox.orders.borrow_mut().extend(late);
+        }
     }
 
-    fn number(&mut self, polled: Option<StrandKey>, mut issue: Issue<G>) -> Job<G> {
-        let strand = polled.and_then(|key| Some((key, self.strands.get_mut(key)?)));
-        let own = strand.filter(|(_, strand)| strand.cx.run == issue.run && issue.is_step());
-        let Some((key, strand)) = own else { return Job::Loose(issue) };
-
+    /// `None` if it is not one of this strand's own steps.
+    fn number(&mut self, key: StrandKey, issue: &mut Issue<G>) -> Option<Address> {
+        let strand = self.strands.get_mut(key);
+        let strand = strand.filter(|strand| strand.cx.run == issue.run && issue.is_step())?;
         issue.take_id();
         strand.last_site = Some(issue.site);
         let Code::Async(_, journal) = &mut strand.code else {
-            let address = Address::Label(issue.name.label());
-            return Job::Open(Opening { strand: key, address, issue });
+            return Some(Address::Label(issue.name.take()));
         };
         let (number, limit) = (journal.steps.len(), self.limits.journal_steps);
-        journal.steps.push(issue.name.label());
+        journal.steps.push(issue.name.take());
         if number == limit {
             let (cx, scene) = (strand.cx.clone(), strand.scene.to_string());
             self.announce(&cx.stage, || Event::LongJournal { run: cx.run, scene, limit });
         }
-        Job::Open(Opening { strand: key, address: Address::Number(number), issue })
+        Some(Address::Number(number))
     }
 
     fn do_job(&mut self, job: Job<G>, game: &mut G) {
@@ -107,7 +116,7 @@ impl<G: 'static> Engine<G> {
 
     /// Nothing journals a loose order, which is harmless for an effect and fatal for a step.
     fn do_loose(&mut self, issue: Issue<G>, game: &mut G) {
-        let (id, site, verb) = (issue.run, issue.site, issue.name.verb);
+        let (id, site, verb) = (issue.run, issue.site, issue.name.kind.0);
         let done = match issue.is_awaited() {
             true => Err(ErrorKind::StrayStep.into()),
             false => self.perform(id, issue.work, game),

@@ -177,7 +177,7 @@ impl<G: 'static> Engine<G> {
                 _ => return Err(Error::corrupt("an open step is not in its journal")),
             }
             if let Some(added) = self.add_step(key, step.serial, step.address.clone(), step.since) {
-                self.set_wait(added, Wait::Dormant(step.progress.clone()), None);
+                self.set_wait(added, Wait::Dormant(step.progress.clone().into()), None);
                 steps.push(added);
             }
         }

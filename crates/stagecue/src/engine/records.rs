@@ -4,18 +4,20 @@ use std::collections::VecDeque;
 use std::panic::Location;
 use std::rc::Rc;
 use std::sync::Arc;
-use std::task::Waker;
 use std::time::Duration;
 
 use serde_json::Value;
 use stagecue_executor::Task;
 
 use crate::arena::{RunKey, StepKey, StrandKey};
+use crate::cue::CueContext;
 use crate::cue::erased::AnyTicket;
 use crate::cue::roster::Roster;
 use crate::dice::Dice;
 use crate::error::{Place, contain};
+use crate::identity::Label;
 use crate::ids::{Priority, Skip, Stage};
+use crate::limits::Limits;
 use crate::registry::Registered;
 use crate::run::{Outcome, RunCell};
 use crate::save::format::{Address, Journal, Memory, Phase, Progress};
@@ -24,6 +26,7 @@ use crate::scene::frames::{FrameWork, Mover};
 use crate::scene::order::{Expiry, ForeignKind, StartForeign, StepResult};
 use crate::scene::snapshot::AnySnapshot;
 use crate::scene::step::Port;
+use crate::state::States;
 use crate::timestamp::Timestamp;
 
 pub(super) type Site = &'static Location<'static>;
@@ -37,9 +40,10 @@ pub(super) fn discard<T>(value: T) {
 }
 
 /// Something for a strand to be given, one at a time.
+#[derive(Clone, Copy)]
 pub(super) enum Ready {
     Step(StepKey),
-    Nudge(StrandKey, Waker),
+    Nudge(StrandKey),
 }
 
 pub(super) struct RunRecord<G> {
@@ -81,6 +85,15 @@ impl<G> RunRecord<G> {
             spent: Spent::default(),
             ending: None,
         }
+    }
+
+    pub(super) fn cue_context<'a>(
+        &'a self,
+        states: &'a mut States,
+        limits: &'a Limits,
+    ) -> CueContext<'a> {
+        let (run, stage, skip) = (self.cell.id, &self.cell.stage, self.skip);
+        CueContext { states, limits, run, stage, skip, restored: false, memo: Value::Null }
     }
 
     /// Whether it is as good as gone, and so holds no stage.
@@ -136,23 +149,20 @@ impl<G> Strand<G> {
         }
     }
 
-    pub(super) fn label<'a>(&'a self, address: &'a Address) -> &'a str {
+    pub(super) fn label<'a>(&'a self, address: &'a Address) -> Option<&'a Label> {
         match address {
-            Address::Number(number) => self
-                .journal()
-                .and_then(|journal| journal.steps.get(*number))
-                .map_or("", |label| label),
-            Address::Label(label) => label,
+            Address::Number(number) => self.journal()?.steps.get(*number),
+            Address::Label(label) => Some(label),
         }
     }
 
     pub(super) fn place(&self, address: &Address, site: Option<Site>) -> Place {
-        let what = readable(self.label(address));
+        let what = self.label(address).map(Label::readable).unwrap_or_default();
         match address {
-            Address::Number(number) => numbered_place(&self.scene, *number, what, site),
+            Address::Number(number) => numbered_place(&self.scene, *number, &what, site),
             // The site would be the interpreter's, which tells an author nothing.
             Address::Label(_) => {
-                Place { scene: self.scene.to_string(), step: None, detail: Some(what.to_owned()) }
+                Place { scene: self.scene.to_string(), step: None, detail: Some(what) }
             }
         }
     }
@@ -161,17 +171,12 @@ impl<G> Strand<G> {
     pub(super) fn latest_place(&self) -> Place {
         match self.journal().and_then(|journal| journal.steps.iter().enumerate().next_back()) {
             Some((number, label)) => {
-                let what = format!("after {}", readable(label));
+                let what = format!("after {}", label.readable());
                 numbered_place(&self.scene, number, &what, self.last_site)
             }
             None => Place { scene: self.scene.to_string(), step: None, detail: None },
         }
     }
-}
-
-/// A label without its digest.
-pub(super) fn readable(label: &str) -> &str {
-    label.split_once(" ~").map_or(label, |(kind, _)| kind)
 }
 
 pub(super) fn numbered_place(scene: &str, number: usize, what: &str, site: Option<Site>) -> Place {
@@ -206,6 +211,10 @@ pub(super) struct StepRecord<G> {
 }
 
 impl<G> StepRecord<G> {
+    pub(super) fn has_clock(&self) -> bool {
+        self.timer.is_some() || matches!(self.wait, Wait::Frames(..) | Wait::Calendar(_))
+    }
+
     pub(super) fn show_time_left(&self, time: Duration) {
         if let (Wait::Cue(cue), Some(timer)) = (&self.wait, self.timer) {
             cue.ticket.status().set_time_left(timer.left(time));
@@ -215,7 +224,11 @@ impl<G> StepRecord<G> {
     /// The stage that it has borrowed.
     pub(super) fn loan(&self) -> Option<&Stage> {
         match &self.wait {
-            Wait::Loan(stage) | Wait::Dormant(Progress::Loan(stage)) => stage.as_ref(),
+            Wait::Loan(stage) => stage.as_ref(),
+            Wait::Dormant(progress) => match &**progress {
+                Progress::Loan(stage) => stage.as_ref(),
+                _ => None,
+            },
             _ => None,
         }
     }
@@ -238,7 +251,7 @@ impl Timer {
 
 pub(super) enum Wait<G> {
     /// Loaded, and not yet issued again by the scene's code.
-    Dormant(Progress),
+    Dormant(Box<Progress>),
     Settled(StepResult),
     Timer(Duration, Expiry),
     Calendar(Timestamp),
@@ -267,11 +280,15 @@ pub(super) struct OpenCue {
     pub(super) ticket: Arc<dyn AnyTicket>,
     pub(super) roster: Roster,
     /// The reply to take when the time limit passes.
-    pub(super) default: Option<Value>,
+    pub(super) default: Option<Box<Value>>,
+    pub(super) memo: Option<Box<Value>>,
 }
 
 impl Drop for OpenCue {
     fn drop(&mut self) {
-        self.ticket.status().close();
+        // Usually the listener has answered and let go, and there is nobody to tell.
+        if Arc::strong_count(&self.ticket) > 1 {
+            self.ticket.status().close();
+        }
     }
 }

@@ -4,9 +4,10 @@ use std::mem;
 
 use super::Engine;
 use super::adoption::Adoption;
-use super::records::{Code, Strand, discard, numbered_place, readable};
+use super::records::{Code, Strand, discard, numbered_place};
 use crate::arena::StrandKey;
 use crate::error::{Error, Result};
+use crate::identity::Label;
 use crate::save::format::{Address, Journal};
 use crate::scene::order::{Issue, Order, StepResult, Work};
 
@@ -76,13 +77,13 @@ impl<G: 'static> Engine<G> {
             let number = replay.issued.len();
             let saved = replay.saved.steps.get(number);
             if !saved.is_some_and(|saved| issue.name.matches(saved)) {
-                let error = changed_step(saved.map(|saved| &**saved), &issue);
+                let error = changed_step(saved, &issue);
                 return Err(self.at_issue(error, replay.strand, number, &issue));
             }
             if let Some(Strand { code: Code::Async(_, journal), last_site, .. }) =
                 self.strands.get_mut(replay.strand)
             {
-                journal.steps.push(issue.name.label());
+                journal.steps.push(Label::Issued(issue.name.clone()));
                 *last_site = Some(issue.site);
             }
             // Live, these closures were used up by now, and with them whatever they own.
@@ -127,7 +128,7 @@ impl<G: 'static> Engine<G> {
 
     fn at_issue(&self, error: Error, strand: StrandKey, number: usize, issue: &Issue<G>) -> Error {
         let scene = self.strands.get(strand).map_or("", |strand| &strand.scene);
-        error.at(numbered_place(scene, number, readable(&issue.name.label()), Some(issue.site)))
+        error.at(numbered_place(scene, number, &issue.name.readable(), Some(issue.site)))
     }
 
     fn lost_step(&self, replay: &Replay<G>, number: usize) -> Error {
@@ -138,7 +139,7 @@ impl<G: 'static> Engine<G> {
         Error::mismatch(
             "the save has this step, and the scene no longer waits for it at that point",
         )
-        .at(numbered_place(scene, number, readable(label), None))
+        .at(numbered_place(scene, number, &label.readable(), None))
     }
 }
 
@@ -149,15 +150,15 @@ pub(super) fn is_acceptable<G>(work: &Work<G>, result: &StepResult) -> Result<bo
     }
 }
 
-fn changed_step<G>(saved: Option<&str>, issue: &Issue<G>) -> Error {
-    let label = issue.name.label();
+fn changed_step<G>(saved: Option<&Label>, issue: &Issue<G>) -> Error {
+    let label = issue.name.readable();
     let now = match &issue.work {
         Work::Ask(cue, _) | Work::Tell(cue) => cue.describe(),
-        _ => format!("`{}`", readable(&label)),
+        _ => format!("`{label}`"),
     };
-    let difference = match saved.map(readable) {
+    let difference = match saved.map(Label::readable) {
         None => format!("the save has no step here, and the scene now has {now}"),
-        Some(kind) if kind == readable(&label) => format!("this step's content is now {now}"),
+        Some(kind) if kind == label => format!("this step's content is now {now}"),
         Some(kind) => format!("the save has `{kind}` here, and the scene now has {now}"),
     };
     Error::mismatch(format!("{difference}; {PATCH_ADVICE}"))

@@ -97,6 +97,9 @@ impl<G: 'static> Engine<G> {
     pub(super) fn grant_wishes(&mut self, game: &mut G) {
         loop {
             self.do_jobs(game);
+            if self.unattended.is_empty() && self.attention.borrow().is_empty() {
+                return;
+            }
             self.unattended.extend(self.attention.borrow_mut().drain(..));
             let Some(id) = self.unattended.pop_first() else { return };
             if let Some(&key) = self.run_keys.get(&id) {

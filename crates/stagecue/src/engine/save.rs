@@ -9,6 +9,7 @@ use crate::error::{Error, ErrorKind, Result, contain};
 use crate::save::format::{
     Memory, Progress, ReleaseTurn, SavedCue, SavedDirector, SavedRun, SavedStep, SavedStrand,
 };
+use crate::scene::order::StepResult;
 
 /// The place in its queue of each settled step, by serial.
 type Turns = HashMap<u64, ReleaseTurn>;
@@ -93,12 +94,16 @@ impl<G: 'static> Engine<G> {
 
     fn progress(&self, step: &StepRecord<G>, turns: &Turns) -> Result<Progress> {
         let left = step.timer.map(|timer| timer.left(self.time));
+        let settled = |result: &StepResult| {
+            let turn = turns.get(&step.serial).copied().unwrap_or(ReleaseTurn::AfterReplies);
+            Progress::Settled { result: result.clone(), turn }
+        };
         Ok(match &step.wait {
-            Wait::Settled(result) | Wait::Dormant(Progress::Settled { result, .. }) => {
-                let turn = turns.get(&step.serial).copied().unwrap_or(ReleaseTurn::AfterReplies);
-                Progress::Settled { result: result.clone(), turn }
-            }
-            Wait::Dormant(progress) => progress.clone(),
+            Wait::Settled(result) => settled(result),
+            Wait::Dormant(progress) => match &**progress {
+                Progress::Settled { result, .. } => settled(result),
+                open => open.clone(),
+            },
             Wait::Timer(..) => Progress::Timer { left: left.unwrap_or_default() },
             Wait::Calendar(time) => Progress::Calendar(*time),
             Wait::Frames(paused, _) => {
@@ -107,8 +112,8 @@ impl<G: 'static> Engine<G> {
                 Progress::Frames(state.unwrap_or_default())
             }
             Wait::Cue(cue) => {
-                let memo = cue.ticket.status().origin.memo.clone();
-                Progress::Cue(SavedCue { members: cue.roster.members.clone(), left, memo })
+                let memo = cue.memo.as_deref().cloned().unwrap_or_default();
+                Progress::Cue(SavedCue { members: cue.roster.members().to_vec(), left, memo })
             }
             Wait::Foreign(..) => Progress::Foreign,
             Wait::Child => Progress::Strand,

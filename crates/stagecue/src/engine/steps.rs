@@ -8,7 +8,6 @@ use std::time::Duration;
 
 use futures::FutureExt;
 use serde_json::Value;
-use stagecue_executor::TaskError;
 
 use super::Engine;
 use super::jobs::Opening;
@@ -16,6 +15,7 @@ use super::records::{Code, Foreign, Owned, Ready, StepRecord, Timer, Wait, disca
 use crate::arena::{RunKey, StepKey, StrandKey};
 use crate::codec::encode;
 use crate::error::{Error, Place, Result, contain};
+use crate::identity::Label;
 use crate::save::format::Address;
 use crate::scene::order::{Claimant, Issue, Query, StepResult, Work};
 use crate::scene::snapshot::Turn;
@@ -71,7 +71,9 @@ impl<G: 'static> Engine<G> {
         if !issue.is_awaited() {
             return discard(issue);
         }
-        if let Some(dormant) = self.find_dormant(strand, &issue) {
+        if let Address::Label(Label::Issued(name)) = &address
+            && let Some(dormant) = self.find_dormant(strand, name)
+        {
             return self.adopt_in_tick(dormant, issue);
         }
         let serial = self.next_serial();
@@ -96,7 +98,7 @@ impl<G: 'static> Engine<G> {
                 let limit = self.limits.steps_per_tick;
                 let runaway = crate::ErrorKind::Runaway { limit };
                 self.plays_left = self.plays_left.checked_sub(1).ok_or(runaway)?;
-                return encode(&self.play(request?)?.id).map(Some);
+                return encode(&self.play(*request?)?.id).map(Some);
             }
             Work::CheckLoan(stage) => {
                 return self.check_loan(run, &stage).map(|()| Some(Value::Null));
@@ -151,8 +153,15 @@ impl<G: 'static> Engine<G> {
         self.stop_clocks(key);
         if let Some(step) = self.steps.get_mut(key) {
             step.timer = time_left.map(|left| Timer::Stopped { left });
-            discard(mem::replace(&mut step.wait, wait));
-            self.start_clocks(key);
+            let before = mem::replace(&mut step.wait, wait);
+            let has_clock = step.has_clock();
+            // A new step's placeholder holds nothing to drop.
+            if !matches!(before, Wait::Child) {
+                discard(before);
+            }
+            if has_clock {
+                self.start_clocks(key);
+            }
         }
     }
 
@@ -168,10 +177,8 @@ impl<G: 'static> Engine<G> {
             Ok(future) => {
                 let results = self.foreign_results.clone();
                 let task = self.foreign_executor.spawn(async move {
-                    let result =
-                        AssertUnwindSafe(future).catch_unwind().await.unwrap_or_else(|payload| {
-                            Err(Error::from_task(TaskError::from_panic(&*payload)))
-                        });
+                    let ended = AssertUnwindSafe(future).catch_unwind().await;
+                    let result = ended.unwrap_or_else(|payload| Err(Error::from_panic(payload)));
                     results.borrow_mut().push((key, result));
                 });
                 *foreign = Foreign::Started { _task: Owned(task) };
@@ -181,6 +188,9 @@ impl<G: 'static> Engine<G> {
     }
 
     pub(super) fn collect_foreign(&mut self) {
+        if self.foreign_executor.is_settled() {
+            return;
+        }
         self.foreign_executor.settle();
         for (key, result) in self.foreign_results.take() {
             self.settle_for(Release::AfterReplies, key, result);
@@ -199,19 +209,21 @@ impl<G: 'static> Engine<G> {
 
     pub(super) fn queue(&mut self, release: Release, key: StepKey) {
         let Some(step) = self.steps.get(key) else { return };
-        match (release, self.runs.get_mut(step.run)) {
-            (Release::Held, Some(run)) => run.held.push_back(Ready::Step(key)),
-            (Release::AfterReplies, _) => drop(self.after_replies.insert(step.serial, key)),
-            _ => self.ready.push_back(Ready::Step(key)),
+        match release {
+            Release::Soon => self.ready.push_back(Ready::Step(key)),
+            Release::Held => {
+                let run = self.runs.get_mut(step.run);
+                run.into_iter().for_each(|run| run.held.push_back(Ready::Step(key)));
+            }
+            Release::AfterReplies => drop(self.after_replies.insert(step.serial, key)),
         }
     }
 
     /// Gives a settled step's result to its strand. This is the moment at which it is journalled.
     pub(super) fn deliver(&mut self, key: StepKey, game: &mut G) {
-        let Some(StepRecord { wait: Wait::Settled(_), run, .. }) = self.steps.get(key) else {
+        let Some(&StepRecord { wait: Wait::Settled(_), run, .. }) = self.steps.get(key) else {
             return;
         };
-        let run = *run;
         if let Err(error) = self.spend(run).and_then(|()| self.hand_over(key)) {
             return self.fail_run(run, error, self.place_of(key));
         }

@@ -2,7 +2,7 @@
 
 use std::future::poll_fn;
 use std::sync::Arc;
-use std::task::{Poll, Waker};
+use std::task::Poll;
 
 use super::Engine;
 use super::jobs::Job;
@@ -79,9 +79,10 @@ impl<G: 'static> Engine<G> {
                 // A wake that the engine did not cause waits its turn like any result.
                 let task = self.strand_executor.spawn(poll_fn(move |cx| {
                     if outbox.driven.get() == Some(key) {
+                        outbox.driven_waker.set(cx.waker().data().addr());
                         return future.as_mut().poll(cx);
                     }
-                    outbox.nudges.borrow_mut().push((key, cx.waker().clone()));
+                    outbox.nudges.borrow_mut().push(key);
                     Poll::Pending
                 }));
                 Code::Async(Owned(task), Journal::default())
@@ -96,17 +97,19 @@ impl<G: 'static> Engine<G> {
             Some(Code::Snapshot(_)) => self.poll_snapshot(key, game),
             Some(Code::Dormant(_)) | None => None,
         };
-        self.jobs.extend(ended.map(|result| Job::Finish(key, result)));
+        if let Some(result) = ended {
+            self.jobs.push(Job::Finish(key, result));
+        }
         self.gather(Some(key));
     }
 
     pub(super) fn poll_async(&mut self, key: StrandKey) -> Option<StepResult> {
         let limit = self.limits.steps_per_tick;
+        let Code::Async(Owned(task), _) = &mut self.strands.get_mut(key)?.code else { return None };
+        task.wake();
         self.outbox.driven.set(Some(key));
         let settled = (0..=limit / POLLS_PER_SETTLE).any(|_| self.strand_executor.settle());
         self.outbox.driven.set(None);
-
-        let Code::Async(Owned(task), _) = &mut self.strands.get_mut(key)?.code else { return None };
         match task.try_take() {
             Some(ended) => Some(ended.unwrap_or_else(|error| Err(Error::from_task(error)))),
             None => (!settled).then(|| Err(ErrorKind::Runaway { limit }.into())),
@@ -128,23 +131,28 @@ impl<G: 'static> Engine<G> {
         }
     }
 
+    #[inline]
     pub(super) fn collect_nudges(&mut self) {
+        if !self.strand_executor.is_settled() || !self.outbox.nudges.borrow().is_empty() {
+            self.queue_nudges();
+        }
+    }
+
+    #[cold]
+    fn queue_nudges(&mut self) {
         self.strand_executor.settle();
-        for (key, waker) in self.outbox.nudges.take() {
+        for key in self.outbox.nudges.take() {
             if let Some(strand) = self.strands.get_mut(key) {
                 strand.woken_by_foreigner = true;
-                self.ready.push_back(Ready::Nudge(key, waker));
+                self.ready.push_back(Ready::Nudge(key));
             }
         }
     }
 
-    pub(super) fn nudge(&mut self, key: StrandKey, waker: Waker, game: &mut G) {
+    pub(super) fn nudge(&mut self, key: StrandKey, game: &mut G) {
         let Some(run) = self.strands.get(key).map(|strand| strand.run) else { return };
         match self.spend(run) {
-            Ok(()) => {
-                waker.wake();
-                self.resume(key, game);
-            }
+            Ok(()) => self.resume(key, game),
             Err(error) => {
                 self.fail_run(run, error, self.strands.get(key).map(Strand::latest_place))
             }

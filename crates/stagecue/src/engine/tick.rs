@@ -1,6 +1,5 @@
 //! The phases of a tick.
 
-use std::mem;
 use std::time::Duration;
 
 use super::Engine;
@@ -17,7 +16,9 @@ impl<G: 'static> Engine<G> {
 
         self.revive(game);
         self.collect();
-        self.ready.extend(mem::take(&mut self.after_replies).into_values().map(Ready::Step));
+        while let Some((_, step)) = self.after_replies.pop_first() {
+            self.ready.push_back(Ready::Step(step));
+        }
         self.grant_wishes(game);
         if let Some(dt) = dt {
             self.advance(dt, game);
@@ -55,7 +56,7 @@ impl<G: 'static> Engine<G> {
     pub(super) fn run_of(&self, ready: &Ready) -> Option<RunKey> {
         match ready {
             Ready::Step(step) => self.steps.get(*step).map(|step| step.run),
-            Ready::Nudge(strand, _) => self.strands.get(*strand).map(|strand| strand.run),
+            Ready::Nudge(strand) => self.strands.get(*strand).map(|strand| strand.run),
         }
     }
 
@@ -64,7 +65,7 @@ impl<G: 'static> Engine<G> {
         match ready {
             _ if run.paused => run.held.push_back(ready),
             Ready::Step(step) => self.deliver(step, game),
-            Ready::Nudge(strand, waker) => self.nudge(strand, waker, game),
+            Ready::Nudge(strand) => self.nudge(strand, game),
         }
     }
 }

@@ -22,22 +22,32 @@ const FORMAT: u64 = 1;
 #[derive(Clone, PartialEq)]
 pub struct Save(pub(crate) Arc<SavedDirector>);
 
-#[derive(Serialize)]
-struct Envelope {
+#[derive(Serialize, Deserialize)]
+struct Envelope<D> {
     format: u64,
     checksum: String,
-    director: Value,
+    director: D,
 }
 
-fn checksum(director: &Value) -> String {
+impl<D: Serialize> Envelope<D> {
+    fn around(director: D) -> Self {
+        Self { format: FORMAT, checksum: checksum(&director), director }
+    }
+
+    fn is_intact(&self) -> bool {
+        self.format == FORMAT && self.checksum == checksum(&self.director)
+    }
+}
+
+fn checksum(director: &impl Serialize) -> String {
     format!("{:012x}", digest(director))
 }
 
 impl Save {
     /// The save as JSON text.
     pub fn to_json(&self) -> String {
-        // Neither step can fail: the format has only string keys, and users' values are JSON already.
-        self.envelope().and_then(|envelope| serde_json::to_string(&envelope)).unwrap_or_default()
+        // This cannot fail: the format has only string keys, and users' values are JSON already.
+        serde_json::to_string(&Envelope::around(&*self.0)).unwrap_or_default()
     }
 
     /// Reads what [`to_json`](Self::to_json) wrote, in this release or any earlier one.
@@ -46,16 +56,16 @@ impl Save {
     ///
     /// [`ErrorKind::CorruptSave`] or [`ErrorKind::NewerSave`].
     pub fn from_json(text: &str) -> Result<Self> {
+        // An intact save is read straight into its types. Any other is read again, with more care.
+        let direct = serde_json::from_str::<Envelope<SavedDirector>>(text).ok();
+        if let Some(envelope) = direct.filter(Envelope::is_intact) {
+            return Ok(Self(Arc::new(envelope.director)));
+        }
         let parsed = serde_json::from_str(text.trim_start_matches('\u{feff}'));
         Self::open(&parsed.map_err(|error| match error.is_eof() {
             true => Error::corrupt(format!("it is cut off ({error})")),
             false => Error::corrupt(format!("it is not JSON ({error})")),
         })?)
-    }
-
-    fn envelope(&self) -> serde_json::Result<Envelope> {
-        let director = serde_json::to_value(&self.0)?;
-        Ok(Envelope { format: FORMAT, checksum: checksum(&director), director })
     }
 
     fn open(envelope: &Value) -> Result<Self> {
@@ -86,7 +96,9 @@ impl Save {
 impl Serialize for Save {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         if serializer.is_human_readable() {
-            self.envelope().map_err(serde::ser::Error::custom)?.serialize(serializer)
+            // As a `Value`, since that is how it is read back, whatever the format makes of enums.
+            let director = serde_json::to_value(&self.0).map_err(serde::ser::Error::custom)?;
+            Envelope::around(director).serialize(serializer)
         } else {
             self.to_json().serialize(serializer)
         }

@@ -9,7 +9,7 @@ use super::order::{ForeignKind, StartForeign, Work};
 use super::step::{Guard, Step, plain};
 use crate::arbiter::{Arbiter, ClaimKind, CommandEnd, Source};
 use crate::codec::encode;
-use crate::identity::{Identity, StepName};
+use crate::identity::{Identity, Kind, StepName};
 
 /// # Arbiters
 impl<G: 'static> Scene<G> {
@@ -31,7 +31,7 @@ impl<G: 'static> Scene<G> {
             })
         });
         let work = Work::Foreign(start, ForeignKind::Hold);
-        Guard::new(self.step::<()>(StepName::new("hold", Identity::NONE), work, plain))
+        Guard::new(self.step::<()>(StepName::new(&Kind("hold", None), Identity::NONE), work, plain))
     }
 
     /// Sends a one-shot command to an [`Arbiter`], and tells how it ended. Skip completes it.
@@ -44,7 +44,7 @@ impl<G: 'static> Scene<G> {
     ) -> Step<CommandEnd> {
         let start = claim(arbiter, ClaimKind::Command, value, priority);
         let work = Work::Foreign(start, ForeignKind::Command);
-        self.step(StepName::new("command", Identity::NONE), work, plain)
+        self.step(StepName::new(&Kind("command", None), Identity::NONE), work, plain)
     }
 }
 

@@ -9,7 +9,7 @@ use crate::cue::Cue;
 use crate::cue::erased::Erased;
 use crate::cue::roster::Quorum;
 use crate::error::Result;
-use crate::identity::StepName;
+use crate::identity::{Kind, StepName};
 
 /// # Cues
 ///
@@ -20,7 +20,7 @@ impl<G: 'static> Scene<G> {
     /// The output is an error if there is no handler, or if it drops the request.
     #[track_caller]
     pub fn ask<C: Cue>(&self, cue: C) -> Step<Result<C::Reply>> {
-        self.ask_quorum("ask", cue, Quorum::Handler)
+        self.ask_quorum(&Kind("ask", Some(C::NAME)), cue, Quorum::Handler)
     }
 
     /// Join-N: sends `cue` to each of its participants and waits for them all.
@@ -30,7 +30,7 @@ impl<G: 'static> Scene<G> {
     /// one drops the request. The cue's handler is not asked.
     #[track_caller]
     pub fn ask_all<C: Cue>(&self, cue: C) -> Step<Result<Vec<C::Reply>>> {
-        self.ask_quorum("ask_all", cue, Quorum::All)
+        self.ask_quorum(&Kind("ask_all", Some(C::NAME)), cue, Quorum::All)
     }
 
     /// Like [`ask_all`](Self::ask_all), but goes on after `count` replies and withdraws the cue
@@ -40,7 +40,7 @@ impl<G: 'static> Scene<G> {
     #[track_caller]
     #[expect(clippy::type_complexity, reason = "an alias would hide what the caller gets")]
     pub fn ask_first<C: Cue>(&self, count: usize, cue: C) -> Step<Result<Vec<(String, C::Reply)>>> {
-        self.ask_quorum("ask_first", cue, Quorum::First(count))
+        self.ask_quorum(&Kind("ask_first", Some(C::NAME)), cue, Quorum::First(count))
     }
 
     /// Sends `cue` to whoever listens, in any role, and does not wait.
@@ -49,18 +49,18 @@ impl<G: 'static> Scene<G> {
     /// [lasting](Cue::slot) one. Use [`ask`](Self::ask) for what a save must not miss.
     #[track_caller]
     pub fn tell<C: Cue>(&self, cue: C) {
-        let name = StepName::of("tell", C::NAME, cue.identity());
+        let name = StepName::new(&Kind("tell", Some(C::NAME)), cue.identity());
         self.issue(name, Work::Tell(Box::new(Erased(cue))), None);
     }
 
     #[track_caller]
     fn ask_quorum<C: Cue, T: DeserializeOwned + 'static>(
         &self,
-        verb: &'static str,
+        kind: &'static Kind,
         cue: C,
         quorum: Quorum,
     ) -> Step<Result<T>> {
-        let name = StepName::of(verb, C::NAME, cue.identity());
+        let name = StepName::new(kind, cue.identity());
         self.step(name, Work::Ask(Box::new(Erased(cue)), quorum), fallible)
     }
 }

@@ -11,7 +11,7 @@ use super::order::Work;
 use super::step::{Finish, Step, plain};
 use crate::codec::{decode, encode};
 use crate::error::Result;
-use crate::identity::{Identity, StepName};
+use crate::identity::{Identity, Kind, StepName};
 
 /// Who brings the work to its end, which tells skip whether it may run frames ahead.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -79,7 +79,7 @@ impl<G: 'static> Scene<G> {
         state: S,
         frame: impl Fn(&mut G, &mut S, Duration) -> bool + 'static,
     ) -> Step<S> {
-        let name = StepName::new("each_frame", Identity::NONE);
+        let name = StepName::new(&Kind("each_frame", None), Identity::NONE);
         self.frames(name, Frames { state, frame, mover: Mover::Scene }, plain)
     }
 
@@ -88,7 +88,7 @@ impl<G: 'static> Scene<G> {
     pub fn until(&self, condition: impl Fn(&G) -> bool + 'static) -> Step<()> {
         let frame = move |game: &mut G, (): &mut (), _| condition(game);
         let work = Frames { state: (), frame, mover: Mover::Game };
-        self.frames(StepName::new("until", Identity::NONE), work, plain)
+        self.frames(StepName::new(&Kind("until", None), Identity::NONE), work, plain)
     }
 
     /// Calls `frame` with a fraction that rises evenly over `duration`. The last is exactly 1.
@@ -101,7 +101,7 @@ impl<G: 'static> Scene<G> {
             done
         };
         let work = Frames { state: Duration::ZERO, frame, mover: Mover::Scene };
-        let name = StepName::new("tween", Identity::content(&duration));
+        let name = StepName::new(&Kind("tween", None), Identity::content(&duration));
         self.frames(name, work, |result| plain::<Duration>(result).map(drop))
     }
 
@@ -111,7 +111,7 @@ impl<G: 'static> Scene<G> {
     pub fn next_frame(&self) -> Step<()> {
         let work =
             Frames { state: (), frame: |_: &mut G, (): &mut (), _| true, mover: Mover::Scene };
-        self.frames(StepName::new("next_frame", Identity::NONE), work, plain)
+        self.frames(StepName::new(&Kind("next_frame", None), Identity::NONE), work, plain)
     }
 
     #[track_caller]

@@ -54,7 +54,7 @@ impl<G: 'static> Scene<G> {
 
     #[track_caller]
     fn step<T: 'static>(&self, name: StepName, work: Work<G>, finish: Finish<T>) -> Step<T> {
-        let (step, port) = Step::new(finish, self.outbox.clone());
+        let (step, port) = Step::new(finish, self.outbox.driven.get(), self.outbox.clone());
         self.issue(name, work, Some(port));
         step
     }

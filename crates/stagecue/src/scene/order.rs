@@ -17,7 +17,7 @@ use serde_json::Value;
 use super::Scene;
 use super::frames::FrameWork;
 use super::snapshot::{AnySnapshot, Turn};
-use super::step::{Closer, Port};
+use super::step::{Backstage, Port};
 use crate::arena::{StepKey, StrandKey};
 use crate::cue::erased::AnyCue;
 use crate::cue::roster::Quorum;
@@ -72,7 +72,7 @@ pub(crate) enum Work<G> {
     Tell(Box<dyn AnyCue>),
     Cancel(RunId),
     Query(Query<G>),
-    Play(Result<PlayRequest>),
+    Play(Result<Box<PlayRequest>>),
     CheckLoan(Stage),
     Timer(Duration, Expiry),
     Calendar(Timestamp),
@@ -80,7 +80,7 @@ pub(crate) enum Work<G> {
     Ask(Box<dyn AnyCue>, Quorum),
     Foreign(StartForeign<G>, ForeignKind),
     Strand(Body<G>),
-    Call(Result<PlayRequest>),
+    Call(Result<Box<PlayRequest>>),
     Loan(Stage),
 }
 
@@ -119,8 +119,10 @@ pub(crate) struct Outbox<G> {
     pub(crate) orders: RefCell<Vec<Order<G>>>,
     /// The strand that the engine is polling.
     pub(crate) driven: Cell<Option<StrandKey>>,
+    /// The address of that strand's waker, once the poll has begun.
+    pub(crate) driven_waker: Cell<usize>,
     /// Strands that something other than a step has woken.
-    pub(crate) nudges: RefCell<Vec<(StrandKey, Waker)>>,
+    pub(crate) nudges: RefCell<Vec<StrandKey>>,
     closed: Cell<bool>,
 }
 
@@ -129,6 +131,7 @@ impl<G> Outbox<G> {
         Self {
             orders: RefCell::default(),
             driven: Cell::new(None),
+            driven_waker: Cell::new(0),
             nudges: RefCell::default(),
             closed: Cell::new(false),
         }
@@ -152,7 +155,11 @@ impl<G> Outbox<G> {
     }
 }
 
-impl<G> Closer for Outbox<G> {
+impl<G> Backstage for Outbox<G> {
+    fn owner_of(&self, waker: &Waker) -> Option<StrandKey> {
+        self.driven.get().filter(|_| self.driven_waker.get() == waker.data().addr())
+    }
+
     fn close_step(&self, step: StepKey) {
         self.push(Order::Close(step));
     }

@@ -8,7 +8,7 @@ use super::order::{Body, Work};
 use super::step::{Guard, Step, fallible, plain};
 use crate::codec::encode;
 use crate::error::Result;
-use crate::identity::{Identity, StepName};
+use crate::identity::{Identity, Kind, StepName};
 use crate::ids::{RunId, Stage};
 use crate::play::Play;
 
@@ -26,7 +26,7 @@ impl<G: 'static> Scene<G> {
         F: Future<Output = Result<T>> + 'static,
     {
         let body = Body::Async(Box::new(|cx| Box::pin(async { encode(&body(cx).await?) })));
-        self.step(StepName::new("part", Identity::NONE), Work::Strand(body), fallible)
+        self.step(StepName::new(&Kind("part", None), Identity::NONE), Work::Strand(body), fallible)
     }
 
     /// Runs a registered scene as a [part](Self::part) of this run, and gives its result.
@@ -39,8 +39,8 @@ impl<G: 'static> Scene<G> {
         scene: impl Into<Play<T>>,
     ) -> Step<Result<T>> {
         let scene = scene.into();
-        let name = StepName::new("call", Identity::id(scene.name()));
-        self.step(name, Work::Call(scene.into_request()), fallible)
+        let name = StepName::new(&Kind("call", None), Identity::id(scene.name()));
+        self.step(name, Work::Call(scene.into_request().map(Box::new)), fallible)
     }
 
     /// Starts, queues or schedules another run, as [`Director::play`](crate::Director::play)
@@ -48,14 +48,14 @@ impl<G: 'static> Scene<G> {
     #[track_caller]
     pub fn play<T>(&self, scene: impl Into<Play<T>>) -> Step<Result<RunId>> {
         let scene = scene.into();
-        let name = StepName::new("play", Identity::id(scene.name()));
-        self.step(name, Work::Play(scene.into_request()), fallible)
+        let name = StepName::new(&Kind("play", None), Identity::id(scene.name()));
+        self.step(name, Work::Play(scene.into_request().map(Box::new)), fallible)
     }
 
     /// Cancels a run, whether it is running, queued or scheduled. If it has ended, this does nothing.
     #[track_caller]
     pub fn cancel(&self, run: RunId) {
-        self.issue(StepName::new("cancel", Identity::NONE), Work::Cancel(run), None);
+        self.issue(StepName::new(&Kind("cancel", None), Identity::NONE), Work::Cancel(run), None);
     }
 
     /// Borrows another stage, such as an agent's, until the guard is dropped. The scene that is
@@ -71,9 +71,10 @@ impl<G: 'static> Scene<G> {
     ) -> impl Future<Output = Result<Guard>> + use<G, S> {
         // A step ends when it gives its result, so one step holds the loan and another reports it.
         let stage = stage.into();
-        let name = |verb| StepName::new(verb, Identity::id(stage.name()));
-        let loan = self.step::<()>(name("loan"), Work::Loan(stage.clone()), plain);
-        let granted = self.step(name("borrow_stage"), Work::CheckLoan(stage.clone()), fallible);
+        let name = |kind| StepName::new(kind, Identity::id(stage.name()));
+        let loan = self.step::<()>(name(&Kind("loan", None)), Work::Loan(stage.clone()), plain);
+        let granted =
+            self.step(name(&Kind("borrow_stage", None)), Work::CheckLoan(stage.clone()), fallible);
         async { granted.await.map(|()| Guard::new(loan)) }
     }
 }

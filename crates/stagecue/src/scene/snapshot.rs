@@ -12,7 +12,7 @@ use super::step::{Step, fallible};
 use crate::codec::{decode, encode};
 use crate::dice::Dice;
 use crate::error::Result;
-use crate::identity::{Identity, StepName};
+use crate::identity::{Identity, Kind, StepName};
 use crate::state::States;
 use crate::timestamp::Timestamp;
 
@@ -143,6 +143,6 @@ impl<G: 'static> Scene<G> {
     #[track_caller]
     pub fn snapshot<S: Snapshot<G>>(&self, snapshot: S) -> Step<Result<S::Output>> {
         let work = Work::Strand(Body::Snapshot(Box::new(snapshot)));
-        self.step(StepName::of("snapshot", S::NAME, Identity::NONE), work, fallible)
+        self.step(StepName::new(&Kind("snapshot", Some(S::NAME)), Identity::NONE), work, fallible)
     }
 }

@@ -8,12 +8,11 @@ use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 
-use crate::arena::StepKey;
+use crate::arena::{StepKey, StrandKey};
 use crate::codec::decode;
 use crate::error::{Result, contain};
-
-use serde_json::Value;
 
 /// Makes a step's output from its result. An error here fails the run.
 pub(crate) type Finish<T> = fn(&Result<Value>) -> Result<T>;
@@ -31,7 +30,10 @@ pub(crate) fn fallible<T: DeserializeOwned>(result: &Result<Value>) -> Result<Re
     }
 }
 
-pub(crate) trait Closer {
+/// What a step needs of the engine, without the game's type.
+pub(crate) trait Backstage {
+    /// The strand that is being polled, if this is its own waker and not a combinator's.
+    fn owner_of(&self, waker: &Waker) -> Option<StrandKey>;
     fn close_step(&self, step: StepKey);
 }
 
@@ -90,11 +92,17 @@ impl<T> Port for Shared<T> {
 #[must_use = "a step is withdrawn when it is dropped; await it"]
 pub struct Step<T> {
     shared: Rc<Shared<T>>,
-    closer: Rc<dyn Closer>,
+    /// The async fn that made it.
+    strand: Option<StrandKey>,
+    backstage: Rc<dyn Backstage>,
 }
 
 impl<T: 'static> Step<T> {
-    pub(crate) fn new(finish: Finish<T>, closer: Rc<dyn Closer>) -> (Self, Rc<dyn Port>) {
+    pub(crate) fn new(
+        finish: Finish<T>,
+        strand: Option<StrandKey>,
+        backstage: Rc<dyn Backstage>,
+    ) -> (Self, Rc<dyn Port>) {
         let shared = Rc::new(Shared {
             finish,
             id: Cell::new(None),
@@ -103,7 +111,7 @@ impl<T: 'static> Step<T> {
             output: Cell::new(None),
             waker: Cell::new(None),
         });
-        (Self { shared: shared.clone(), closer }, shared)
+        (Self { shared: shared.clone(), strand, backstage }, shared)
     }
 }
 
@@ -131,7 +139,10 @@ impl<T> Future for Step<T> {
             return Poll::Ready(output);
         }
         let known = self.shared.waker.take().filter(|waker| waker.will_wake(cx.waker()));
-        self.shared.waker.set(known.or_else(|| Some(cx.waker().clone())));
+        // The engine polls a step's own strand when it delivers, so that takes no waker.
+        if self.strand.is_none() || self.strand != self.backstage.owner_of(cx.waker()) {
+            self.shared.waker.set(known.or_else(|| Some(cx.waker().clone())));
+        }
         Poll::Pending
     }
 }
@@ -139,7 +150,7 @@ impl<T> Future for Step<T> {
 impl<T> Drop for Step<T> {
     fn drop(&mut self) {
         if let (false, Some(key)) = (self.shared.over.replace(true), self.shared.key.get()) {
-            self.closer.close_step(key);
+            self.backstage.close_step(key);
         }
     }
 }

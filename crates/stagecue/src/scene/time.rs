@@ -9,7 +9,7 @@ use super::Scene;
 use super::order::{Expiry, Work};
 use super::step::{Step, plain};
 use crate::error::{Error, Result};
-use crate::identity::{Identity, StepName};
+use crate::identity::{Identity, Kind, StepName};
 use crate::timestamp::Timestamp;
 
 /// # Time
@@ -17,7 +17,7 @@ impl<G: 'static> Scene<G> {
     /// Waits for game time to pass, counting from the end of this tick. Pause freezes it.
     #[track_caller]
     pub fn wait(&self, duration: Duration) -> Step<()> {
-        let name = StepName::new("wait", Identity::content(&duration));
+        let name = StepName::new(&Kind("wait", None), Identity::content(&duration));
         self.step(name, Work::Timer(duration, Expiry::Pass), plain)
     }
 
@@ -33,7 +33,7 @@ impl<G: 'static> Scene<G> {
         limit: Duration,
         future: F,
     ) -> impl Future<Output = Result<F::Output>> + use<F, G> {
-        let name = StepName::new("timeout", Identity::content(&limit));
+        let name = StepName::new(&Kind("timeout", None), Identity::content(&limit));
         let expired = self.step(name, Work::Timer(limit, Expiry::TimeOut), |result| {
             result.clone().err().ok_or_else(|| Error::corrupt("a timeout ended without an error"))
         });
@@ -50,13 +50,13 @@ impl<G: 'static> Scene<G> {
     /// chain of delays catches up at once after an absence.
     #[track_caller]
     pub fn now(&self) -> Step<Timestamp> {
-        self.query(StepName::new("now", Identity::NONE), |turn| Ok(turn.now))
+        self.query(StepName::new(&Kind("now", None), Identity::NONE), |turn| Ok(turn.now))
     }
 
     /// Waits until the calendar reaches `time`. Skip does not pass it.
     #[track_caller]
     pub fn sleep_until(&self, time: Timestamp) -> Step<()> {
-        let name = StepName::new("sleep_until", Identity::content(&time));
+        let name = StepName::new(&Kind("sleep_until", None), Identity::content(&time));
         self.step(name, Work::Calendar(time), plain)
     }
 }

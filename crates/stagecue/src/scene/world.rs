@@ -14,7 +14,7 @@ use super::step::{Guard, Step, plain};
 use crate::codec::encode;
 use crate::dice::Number;
 use crate::error::Result;
-use crate::identity::{Identity, StepName};
+use crate::identity::{Identity, Kind, StepName};
 use crate::state::State;
 
 /// # The game
@@ -22,7 +22,11 @@ impl<G: 'static> Scene<G> {
     /// Changes the game, in this tick and in order with the scene's other steps.
     #[track_caller]
     pub fn apply(&self, effect: impl FnOnce(&mut G) + 'static) {
-        self.issue(StepName::new("apply", Identity::NONE), Work::Apply(Box::new(effect)), None);
+        self.issue(
+            StepName::new(&Kind("apply", None), Identity::NONE),
+            Work::Apply(Box::new(effect)),
+            None,
+        );
     }
 
     /// Reads or changes the game, and gives the closure's result. It costs no frame.
@@ -31,17 +35,17 @@ impl<G: 'static> Scene<G> {
     where
         T: Serialize + DeserializeOwned + 'static,
     {
-        self.query(StepName::new("with", Identity::NONE), |turn| Ok(query(turn.game)))
+        self.query(StepName::new(&Kind("with", None), Identity::NONE), |turn| Ok(query(turn.game)))
     }
 
     /// Runs `cleanup` when the guard is dropped: at the end of its block, or on failure, cancel or
     /// panic. A load does not run it, since the loaded game already holds the right values.
     #[track_caller]
     pub fn defer(&self, cleanup: impl FnOnce(&mut G) + 'static) -> Guard {
-        self.issue(StepName::new("defer", Identity::NONE), Work::Nothing, None);
+        self.issue(StepName::new(&Kind("defer", None), Identity::NONE), Work::Nothing, None);
         let cleanup = Issue {
             run: self.run,
-            name: StepName::new("defer", Identity::NONE),
+            name: StepName::new(&Kind("defer", None), Identity::NONE),
             site: Location::caller(),
             port: None,
             work: Work::Cleanup(Box::new(cleanup)),
@@ -55,7 +59,7 @@ impl<G: 'static> Scene<G> {
     where
         T: Serialize + DeserializeOwned + 'static,
     {
-        let name = StepName::of("state", S::NAME, Identity::NONE);
+        let name = StepName::new(&Kind("state", Some(S::NAME)), Identity::NONE);
         self.query(name, |turn| turn.states.get_mut().map(query))
     }
 
@@ -63,14 +67,14 @@ impl<G: 'static> Scene<G> {
     #[track_caller]
     pub fn random<T: Number>(&self, range: impl RangeBounds<T>) -> Step<T> {
         let bounds = (range.start_bound().cloned(), range.end_bound().cloned());
-        let name = StepName::new("random", Identity::content(&bounds));
+        let name = StepName::new(&Kind("random", None), Identity::content(&bounds));
         self.query(name, move |turn| turn.dice.range(bounds))
     }
 
     /// Draws `true` with the given probability, from 0 to 1.
     #[track_caller]
     pub fn chance(&self, probability: f64) -> Step<bool> {
-        let name = StepName::new("chance", Identity::content(&probability));
+        let name = StepName::new(&Kind("chance", None), Identity::content(&probability));
         self.query(name, move |turn| Ok(turn.dice.chance(probability)))
     }
 
@@ -87,7 +91,7 @@ impl<G: 'static> Scene<G> {
             Box::pin(async { encode(&future.await) })
         });
         let work = Work::Foreign(start, ForeignKind::Future);
-        self.step(StepName::new("foreign", Identity::NONE), work, plain)
+        self.step(StepName::new(&Kind("foreign", None), Identity::NONE), work, plain)
     }
 
     #[track_caller]
