@@ -14,6 +14,7 @@ pages! {
     Cues: "docs/cues.md",
     DelayedEvents: "docs/delayed-events.md",
     GraphsInRust: "docs/graphs-in-rust.md",
+    Ink: "docs/ink.md",
     Readme: "README.md",
     Saving: "docs/saving.md",
     Scenes: "docs/scenes.md",

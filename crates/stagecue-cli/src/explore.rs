@@ -10,13 +10,12 @@ use stagecue_test::{Ending, Entry, Finding, FindingKind, Harness, Report, Search
 use crate::args::ExploreOptions;
 use crate::failure::{Failure, warn};
 use crate::graph_file;
+use crate::ink_file::InkFile;
 use crate::output::printable;
 
 const PROGRESS_EVERY: Duration = Duration::from_secs(2);
 
 pub(crate) fn explore(options: &ExploreOptions) -> Result<(), Failure> {
-    let (story, _, start) =
-        graph_file::open(&options.file, options.root.as_deref(), options.entry.as_deref())?;
     let (bound, mut last_told) = (options.max_states, Instant::now());
     // The player runs no Rust code that could read a variable.
     let search = Search::new().max_states(bound).ignore_unread_variables();
@@ -26,7 +25,13 @@ pub(crate) fn explore(options: &ExploreOptions) -> Result<(), Failure> {
             warn(format_args!("exploring: {states} states so far, of at most {bound}"));
         }
     });
-    let report = Harness::graph((), story, start).seed(options.seed).explore_with(search);
+    let entry = options.entry.as_deref();
+    let report = if let Some(ink) = InkFile::open(&options.file)? {
+        ink.harness(entry).0.seed(options.seed).explore_with(search)
+    } else {
+        let (story, _, start) = graph_file::open(&options.file, options.root.as_deref(), entry)?;
+        Harness::graph((), story, start).seed(options.seed).explore_with(search)
+    };
 
     let text =
         if options.json { format!("{}\n", json(&report)) } else { printable(&report.to_string()) };

@@ -5,6 +5,7 @@ mod demo;
 mod explore;
 mod failure;
 mod graph_file;
+mod ink_file;
 mod interactive;
 mod output;
 mod save_file;
@@ -22,6 +23,7 @@ use clap::Parser;
 
 use crate::args::{Arguments, Command, PlayOptions};
 use crate::failure::Failure;
+use crate::ink_file::InkFile;
 use crate::output::Format;
 use crate::session::{Game, Story};
 
@@ -35,7 +37,10 @@ fn run(command: Command) -> Result<(), Failure> {
     match command {
         Command::Play(options) => match (&options.file, &options.trace) {
             (Some(file), Some(trace)) => traced::play(file, trace, &options),
-            (Some(file), None) => play(graph_file::story(file, &options)?, &options),
+            (Some(file), None) => match InkFile::open(file)? {
+                Some(ink) => play(ink.story(&options)?, &options),
+                None => play(graph_file::story(file, &options)?, &options),
+            },
             (None, _) => play(demo::story(options.seed)?, &options),
         },
         Command::Explore(options) => explore::explore(&options),

@@ -9,6 +9,7 @@ use stagecue_graph::{Catalog, Files, Format, Picture, Report, Severity};
 use crate::args::GameBlocks;
 use crate::failure::{Failure, warn};
 use crate::graph_file::locate;
+use crate::ink_file::InkFile;
 use crate::whole_file;
 
 impl GameBlocks {
@@ -25,7 +26,17 @@ pub(crate) fn check(
     root: Option<&Path>,
     catalog: &Catalog,
 ) -> Result<(), Failure> {
-    let located: Vec<_> = files.iter().map(|file| locate(file, root)).collect::<Result<_, _>>()?;
+    let (mut located, mut errors) = (Vec::new(), 0);
+    for file in files {
+        match InkFile::open(file) {
+            Ok(None) => located.push(locate(file, root)?),
+            Ok(Some(_)) => {}
+            Err(failure) => {
+                failure.report();
+                errors += 1;
+            }
+        }
+    }
     let reports: Vec<Report> = match root {
         Some(root) => {
             let paths: Vec<_> = located.iter().map(|(_, path)| path).collect();
@@ -37,7 +48,7 @@ pub(crate) fn check(
             .collect(),
     };
     // A file that several of them call is checked with each, but reported once.
-    let (mut shown, mut errors, mut warnings) = (HashSet::new(), 0, 0);
+    let (mut shown, mut warnings) = (HashSet::new(), 0);
     for found in reports.iter().flat_map(Report::diagnostics) {
         if shown.insert((found.file(), found.line(), found.column(), found.message())) {
             warn(format_args!("{found}\n"));
@@ -66,7 +77,7 @@ fn counted(count: usize, noun: &str) -> String {
 pub(crate) fn convert(input: &Path, output: &Path, catalog: &Catalog) -> Result<(), Failure> {
     let format =
         Format::from_path(output).ok_or_else(|| unknown_extension(output, ".json or .c11r"))?;
-    let (files, path) = locate(input, None)?;
+    let (files, path) = locate_graph(input)?;
     write(output, &stagecue_graph::convert(&files, &path, format, catalog)?)
 }
 
@@ -78,11 +89,18 @@ pub(crate) fn draw(input: &Path, output: &Path, catalog: &Catalog) -> Result<(),
         "md" => (Picture::Mermaid, "```mermaid\n", "```\n"),
         _ => return Err(unknown_extension(output, ".svg, .mmd or .md")),
     };
-    let (files, path) = locate(input, None)?;
+    let (files, path) = locate_graph(input)?;
     write(
         output,
         &[before, &stagecue_graph::draw(&files, &path, picture, catalog)?, after].concat(),
     )
+}
+
+fn locate_graph(file: &Path) -> Result<(Files, String), Failure> {
+    match InkFile::open(file)? {
+        Some(_) => Err(Failure::Story(format!("{} is an ink story, not a graph", file.display()))),
+        None => locate(file, None),
+    }
 }
 
 pub(crate) fn print(text: &str) -> Result<(), Failure> {

@@ -10,14 +10,20 @@ use stagecue_test::{Entry, Harness, Trace};
 use crate::args::PlayOptions;
 use crate::failure::Failure;
 use crate::graph_file;
+use crate::ink_file::InkFile;
 use crate::output::{Format, Printed, printable};
 use crate::shown::Action;
 
 pub(crate) fn play(file: &Path, trace: &Trace, options: &PlayOptions) -> Result<(), Failure> {
     let format = if options.jsonl { Format::JsonLines } else { Format::Plain };
-    let (story, path, start) =
-        graph_file::open(file, options.root.as_deref(), options.entry.as_deref())?;
-    let played = Harness::graph((), story, start).seed(options.seed).replay(trace);
+    let (played, path) = if let Some(ink) = InkFile::open(file)? {
+        let (harness, name) = ink.harness(options.entry.as_deref());
+        (harness.seed(options.seed).replay(trace), name)
+    } else {
+        let (story, path, start) =
+            graph_file::open(file, options.root.as_deref(), options.entry.as_deref())?;
+        (Harness::graph((), story, start).seed(options.seed).replay(trace), path)
+    };
     let entries = played.as_ref().unwrap_or_else(|fault| fault.transcript()).entries();
     entries.iter().try_for_each(|entry| print(entry, format))?;
     if let Err(fault) = &played {

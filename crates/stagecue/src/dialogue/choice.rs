@@ -58,6 +58,9 @@ pub struct ChoiceOption {
     /// The values that went into the text.
     #[serde(default, skip_serializing_if = "Args::is_empty")]
     pub args: Args,
+    /// Whatever else the game wants to know.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tags: Vec<String>,
 }
 
 impl Choice {
@@ -80,8 +83,8 @@ impl Choice {
         key: impl Into<String>,
         text: impl Into<String>,
     ) -> Self {
-        let args = Args::default();
-        self.options.push(ChoiceOption { key: key.into(), text: text.into(), enabled, args });
+        let (args, tags) = (Args::default(), Vec::new());
+        self.options.push(ChoiceOption { key: key.into(), text: text.into(), enabled, args, tags });
         self
     }
 

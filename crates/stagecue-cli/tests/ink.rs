@@ -1,0 +1,85 @@
+//! The commands that take an ink story, run as a user runs them.
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+const STORIES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../stagecue-ink/tests/ink");
+
+fn story(name: &str) -> String {
+    std::fs::read_to_string(Path::new(STORIES).join(name)).unwrap()
+}
+
+fn folder_with(name: &str, content: impl AsRef<[u8]>) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    std::fs::write(folder.path().join(name), content).unwrap();
+    folder
+}
+
+/// Gives the output and the messages.
+#[track_caller]
+fn expect_status(status: i32, folder: &TempDir, arguments: &str) -> (String, String) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_stagecue"));
+    command.args(arguments.split(' ')).current_dir(folder).stdin(Stdio::null());
+    let ran = command.output().unwrap();
+    let [out, err] = [ran.stdout, ran.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    assert_eq!(ran.status.code(), Some(status), "{err}");
+    (out, err)
+}
+
+#[test]
+fn an_export_is_known_by_its_content_in_any_encoding() {
+    let marked = format!("\u{feff}{}", story("ferry.ink.json"));
+    let utf16 = Vec::from_iter(marked.encode_utf16().flat_map(u16::to_le_bytes));
+    for bytes in [story("ferry.ink.json").into_bytes(), marked.into_bytes(), utf16] {
+        let folder = folder_with("tale.txt", bytes);
+        let (out, _) = expect_status(0, &folder, "play tale.txt --jsonl --choices 2");
+        assert!(out.contains(r#""text":"Welcome aboard, Zoë, and mind the [wet] deck.""#), "{out}");
+        let (_, err) = expect_status(0, &folder, "check tale.txt");
+        assert!(err.contains("warning") && err.contains("`ring_bell`"), "{err}");
+    }
+}
+
+#[test]
+fn a_graph_that_mentions_ink_is_still_a_graph() {
+    let graph =
+        r#"{ "vars": { "inkVersion": 2 }, "nodes": [{ "type": "say", "text": "{inkVersion}" }] }"#;
+    let (out, _) = expect_status(0, &folder_with("graph.json", graph), "play graph.json");
+    assert!(out.starts_with("2\n"), "{out}");
+}
+
+#[test]
+fn a_save_goes_on_at_the_same_line() {
+    let folder = folder_with("ferry.json", story("ferry.ink.json"));
+    let (before, _) =
+        expect_status(0, &folder, "play ferry.json --jsonl --choices 3 --stop-after 3 --save s");
+    let (after, _) = expect_status(0, &folder, "play ferry.json --jsonl --load s");
+    assert!(after.lines().next().unwrap().contains("Sold."));
+    assert_eq!(after.lines().next(), before.lines().nth(2));
+}
+
+#[test]
+fn source_and_old_exports_are_told_how_to_export() {
+    let old = story("ferry.ink.json").replace(":21,", ":12,");
+    for (name, text) in [("a.ink", "Hello.".into()), ("a.txt", story("ferry.ink")), ("a.json", old)]
+    {
+        for command in ["play", "check", "explore"] {
+            let (_, err) =
+                expect_status(1, &folder_with(name, &text), &format!("{command} {name}"));
+            assert!(err.contains(name) && err.contains("Export to JSON"), "{err}");
+        }
+    }
+}
+
+#[test]
+fn a_finding_s_trace_plays_to_the_same_failure() {
+    let folder = folder_with("a.json", story("mishaps.ink.json"));
+    let (out, _) = expect_status(1, &folder, "explore a.json --entry dry_hub --json");
+    let report: Value = serde_json::from_str(&out).unwrap();
+    let trace = report["findings"][0]["trace"].as_str().unwrap();
+    let (_, err) =
+        expect_status(1, &folder, &format!("play a.json --entry dry_hub --trace {trace}"));
+    assert!(err.contains("runs out of content"), "{err}");
+}
