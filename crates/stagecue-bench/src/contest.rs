@@ -91,12 +91,16 @@ impl Workload {
 /// The nanoseconds that `work` takes, divided among `count` items.
 pub(crate) fn time_each(count: usize, work: impl FnOnce()) -> f64 {
     let mut took = Duration::ZERO;
-    allocation_counter::opt_out(|| {
-        let start = Instant::now();
-        work();
-        took = start.elapsed();
-    });
+    allocation_counter::opt_out(|| took = timed(work));
     took.as_secs_f64() * 1e9 / count as f64
+}
+
+/// Not inlined, so that a profiler can leave out everything else.
+#[inline(never)]
+fn timed(work: impl FnOnce()) -> Duration {
+    let start = Instant::now();
+    work();
+    start.elapsed()
 }
 
 /// The bytes that `work` leaves allocated, divided among `count` items.

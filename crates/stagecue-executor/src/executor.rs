@@ -20,7 +20,8 @@ pub struct Executor {
 impl Executor {
     /// An executor with no tasks, at time zero.
     pub fn new() -> Self {
-        Self { handle: Handle { clock: Rc::default() }, scratch: Scratch::default() }
+        let clock = Rc::<Clock>::default();
+        Self { scratch: clock.scheduler.scratch(), handle: Handle { clock } }
     }
 
     /// A handle with which tasks wait and spawn.
@@ -113,6 +114,7 @@ impl Handle {
     }
 
     /// Ends in the first later tick by which `duration` of game time has passed since this call.
+    #[inline]
     pub fn sleep(&self, duration: Duration) -> impl Future<Output = ()> + Unpin + use<> {
         Sleep::new(&self.clock, duration)
     }

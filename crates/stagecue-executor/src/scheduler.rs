@@ -22,21 +22,17 @@ pub(crate) enum Wakeup {
     Other(Waker),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum State {
-    Parked,
-    Queued,
-    /// The slot stays for as long as the handle does. Its job, if it has one, holds the output.
-    Ended,
-}
+/// The generation of a task that has ended. Its slot stays for as long as its handle does.
+const ENDED: u32 = 0;
 
 struct Slot {
-    /// Out of the slot while it is being polled.
+    /// Out of the slot while it is being polled. Once the task has ended, it holds the output.
     job: Option<Job>,
     /// Only while a clone of the task's waker is about.
     signal: Option<Arc<Signal>>,
+    /// So that a wake need not look at the slot: one that is too many is dropped in its round.
+    polled_in: u64,
     generation: u32,
-    state: State,
     has_handle: bool,
 }
 
@@ -52,21 +48,8 @@ struct Tasks {
 
 impl Tasks {
     #[inline]
-    fn slot(&mut self, id: TaskId) -> Option<&mut Slot> {
-        self.slots.get_mut(id.index()).filter(|slot| slot.generation == id.generation())
-    }
-
-    #[inline]
     fn live_slot(&mut self, id: TaskId) -> Option<&mut Slot> {
-        self.slot(id).filter(|slot| slot.state != State::Ended)
-    }
-
-    #[inline]
-    fn queue(&mut self, id: TaskId) {
-        if let Some(slot) = self.slot(id).filter(|slot| slot.state == State::Parked) {
-            slot.state = State::Queued;
-            self.ready.push(id);
-        }
+        self.slots.get_mut(id.index()).filter(|slot| slot.generation == id.generation())
     }
 
     #[inline]
@@ -75,25 +58,35 @@ impl Tasks {
     }
 }
 
+/// No allocation has this address.
+const NO_WAKER: usize = usize::MAX;
+
 pub(crate) struct Scheduler {
     tasks: RefCell<Tasks>,
     woken: Arc<Woken>,
     /// The task being polled, and the address of its waker.
-    current: Cell<(TaskId, usize)>,
+    current: Cell<TaskId>,
+    current_waker: Cell<usize>,
     closed: Cell<bool>,
 }
 
 /// What only the one who runs the rounds needs.
-#[derive(Default)]
 pub(crate) struct Scratch {
-    round: Vec<TaskId>,
-    signal: Option<Arc<Signal>>,
+    round: u64,
+    ids: Vec<TaskId>,
+    signal: Arc<Signal>,
 }
 
 impl Default for Scheduler {
     fn default() -> Self {
         let (tasks, woken, closed) = Default::default();
-        Self { tasks, woken, current: Cell::new((TaskId::NOBODY, 0)), closed }
+        Self {
+            tasks,
+            woken,
+            current: TaskId::NOBODY.into(),
+            current_waker: NO_WAKER.into(),
+            closed,
+        }
     }
 }
 
@@ -104,9 +97,9 @@ impl Scheduler {
     pub(crate) fn spawn(&self, job: Job) -> TaskId {
         let id = {
             let tasks = &mut *self.tasks.borrow_mut();
-            tasks.generation = tasks.generation.wrapping_add(1);
-            let (generation, state) = (tasks.generation, State::Queued);
-            let slot = Slot { job: Some(job), signal: None, generation, state, has_handle: true };
+            tasks.generation = tasks.generation.checked_add(1).unwrap_or(ENDED + 1);
+            let (job, generation) = (Some(job), tasks.generation);
+            let slot = Slot { job, signal: None, polled_in: 0, generation, has_handle: true };
             let id = TaskId::new(tasks.slots.insert(slot), generation);
             tasks.running += 1;
             tasks.ready.push(id);
@@ -133,7 +126,7 @@ impl Scheduler {
 
     /// The job of a task that has ended, unless it was cancelled.
     pub(crate) fn take_ended(&self, id: TaskId) -> Option<Job> {
-        self.tasks.borrow_mut().slot(id)?.job.take()
+        self.tasks.borrow_mut().slots.get_mut(id.index())?.job.take()
     }
 
     pub(crate) fn notify_at_end(&self, id: TaskId, waker: &Waker) {
@@ -162,19 +155,22 @@ impl Scheduler {
     /// A combinator such as `FuturesUnordered` hands down a waker of its own, which must be used.
     #[inline]
     pub(crate) fn task_of(&self, waker: &Waker) -> Option<TaskId> {
-        let (id, address) = self.current.get();
-        (address == waker.data().addr() && id != TaskId::NOBODY).then_some(id)
+        (self.current_waker.get() == waker.data().addr()).then(|| self.current.get())
     }
 
     #[inline]
-    pub(crate) fn queue(&self, ids: impl IntoIterator<Item = TaskId>) {
-        let tasks = &mut *self.tasks.borrow_mut();
-        ids.into_iter().for_each(|id| tasks.queue(id));
+    pub(crate) fn queue(&self, id: TaskId) {
+        self.tasks.borrow_mut().ready.push(id);
+    }
+
+    pub(crate) fn queue_all(&self, ids: &mut Vec<TaskId>) {
+        let ready = &mut self.tasks.borrow_mut().ready;
+        if ready.is_empty() { mem::swap(ready, ids) } else { ready.append(ids) }
     }
 
     pub(crate) fn wake(&self, wakeup: Wakeup) {
         match wakeup {
-            Wakeup::Task(id) => self.queue([id]),
+            Wakeup::Task(id) => self.queue(id),
             Wakeup::Other(waker) => waker.wake(),
         }
     }
@@ -182,10 +178,16 @@ impl Scheduler {
 
 /// What the executor does.
 impl Scheduler {
+    pub(crate) fn scratch(&self) -> Scratch {
+        Scratch { round: 0, ids: Vec::new(), signal: Signal::new(&self.woken) }
+    }
+
     pub(crate) fn close(&self) {
         self.closed.set(true);
-        let id = |(index, slot): (usize, &Slot)| TaskId::new(index, slot.generation);
-        let ids: Vec<_> = self.tasks.borrow().slots.iter().map(id).collect();
+        let id = |(index, slot): (usize, &Slot)| {
+            (slot.generation != ENDED).then(|| TaskId::new(index, slot.generation))
+        };
+        let ids: Vec<_> = self.tasks.borrow().slots.iter().filter_map(id).collect();
         ids.into_iter().for_each(|id| self.cancel(id));
     }
 
@@ -199,57 +201,72 @@ impl Scheduler {
     }
 
     /// Polls each task that is ready now, once.
-    pub(crate) fn run_round(&self, Scratch { round, signal }: &mut Scratch) {
+    pub(crate) fn run_round(&self, Scratch { round, ids, signal }: &mut Scratch) {
+        *round += 1;
         {
             let tasks = &mut *self.tasks.borrow_mut();
             if !self.woken.is_empty() {
                 self.woken.drain(|id| {
-                    tasks.slot(id).and_then(|slot| slot.signal.as_deref()).map(Signal::lower);
-                    tasks.queue(id);
+                    tasks.live_slot(id).and_then(|slot| slot.signal.as_deref()).map(Signal::lower);
+                    tasks.ready.push(id);
                 });
             }
-            mem::swap(&mut tasks.ready, round);
+            mem::swap(&mut tasks.ready, ids);
         }
-        round.iter().for_each(|id| self.poll(*id, signal));
-        round.clear();
-        self.current.set((TaskId::NOBODY, 0));
+        ids.iter().for_each(|id| self.visit(*id, *round, signal));
+        ids.clear();
+        self.current_waker.set(NO_WAKER);
     }
 
     #[inline]
-    fn poll(&self, id: TaskId, spare: &mut Option<Arc<Signal>>) {
-        let (mut job, mut own) = {
-            let mut tasks = self.tasks.borrow_mut();
-            let Some(slot) = tasks.live_slot(id) else { return };
-            let Some(job) = slot.job.take() else { return };
-            slot.state = State::Parked;
-            (job, slot.signal.take())
-        };
-        let signal = own.as_ref().unwrap_or_else(|| {
-            let spare = spare.get_or_insert_with(|| Signal::new(&self.woken));
-            spare.assign(id);
-            spare
-        });
-
-        let polled = {
-            let waker = waker_ref(signal);
-            self.current.set((id, waker.data().addr()));
-            catch_unwind(AssertUnwindSafe(|| job.as_mut().poll(&mut Context::from_waker(&waker))))
-        };
-        if signal.is_cloned() {
-            own = own.or_else(|| spare.take());
-        } else if let Some(unshared) = own.take() {
-            spare.get_or_insert(unshared);
+    fn visit(&self, id: TaskId, round: u64, spare: &mut Arc<Signal>) {
+        let mut tasks = self.tasks.borrow_mut();
+        let Some(slot) = tasks.live_slot(id).filter(|slot| slot.polled_in != round) else { return };
+        let Some(job) = slot.job.take() else { return };
+        slot.polled_in = round;
+        if let Some(own) = slot.signal.take() {
+            drop(tasks);
+            return self.poll_with_own(id, job, own);
         }
+        drop(tasks);
+        spare.assign(id);
+        self.poll(id, job, spare);
+        if spare.is_cloned() {
+            self.keep_signal(id, mem::replace(spare, Signal::new(&self.woken)));
+        }
+    }
 
-        match polled {
+    #[inline(never)]
+    fn poll_with_own(&self, id: TaskId, job: Job, signal: Arc<Signal>) {
+        self.poll(id, job, &signal);
+        if signal.is_cloned() {
+            self.keep_signal(id, signal);
+        }
+    }
+
+    fn keep_signal(&self, id: TaskId, signal: Arc<Signal>) {
+        if let Some(slot) = self.tasks.borrow_mut().live_slot(id) {
+            slot.signal = Some(signal);
+        }
+    }
+
+    #[inline(always)]
+    fn poll(&self, id: TaskId, mut job: Job, signal: &Arc<Signal>) {
+        let waker = waker_ref(signal);
+        self.current.set(id);
+        self.current_waker.set(waker.data().addr());
+        let cx = &mut Context::from_waker(&waker);
+        match catch_unwind(AssertUnwindSafe(|| job.as_mut().poll(cx))) {
             Ok(Poll::Pending) => {
                 let mut tasks = self.tasks.borrow_mut();
                 // It has ended if it cancelled itself.
-                let Some(slot) = tasks.live_slot(id) else {
-                    drop(tasks);
-                    return discard(job);
-                };
-                (slot.job, slot.signal) = (Some(job), own);
+                match tasks.live_slot(id).map(|slot| &mut slot.job) {
+                    Some(place @ None) => *place = Some(job),
+                    _ => {
+                        drop(tasks);
+                        discard(job);
+                    }
+                }
             }
             Ok(Poll::Ready(())) => self.end(id, Some(job)),
             Err(payload) => {
@@ -260,19 +277,23 @@ impl Scheduler {
     }
 
     /// Leaves `outcome` for the handle, if there is one and the task has not ended already.
+    #[inline]
     fn end(&self, id: TaskId, mut outcome: Option<Job>) {
         let mut tasks = self.tasks.borrow_mut();
+        let mut waiter = None;
         if let Some(slot) = tasks.live_slot(id) {
             if slot.has_handle {
-                (slot.state, slot.job, slot.signal) = (State::Ended, outcome.take(), None);
+                (slot.generation, slot.job, slot.signal) = (ENDED, outcome.take(), None);
+                waiter = tasks.take_waiter(id);
             } else {
                 tasks.slots.remove(id.index());
             }
             tasks.running -= 1;
         }
-        let waiter = tasks.take_waiter(id);
         drop(tasks);
-        waiter.into_iter().for_each(Waker::wake);
+        if let Some(waiter) = waiter {
+            waiter.wake();
+        }
         discard(outcome);
     }
 }

@@ -84,7 +84,7 @@ impl<T> Task<T> {
     /// Has the task polled in the next round. It costs much less than its `Waker` does.
     #[inline]
     pub fn wake(&self) {
-        self.scheduler.queue([self.id]);
+        self.scheduler.queue(self.id);
     }
 
     /// Whether the task has returned, panicked or been cancelled.

@@ -66,7 +66,7 @@ impl Clock {
         self.frame_serial.set(self.next_serial.get());
 
         if !self.frame_tasks.borrow().is_empty() {
-            self.scheduler.queue(self.frame_tasks.borrow_mut().drain(..));
+            self.scheduler.queue_all(&mut self.frame_tasks.borrow_mut());
         }
         if !self.frame_wakers.borrow().is_empty() {
             let mut wakers = self.frame_wakers.take();
