@@ -31,7 +31,8 @@
 //! | Add blocks and functions | [`Blocks`], [`Signature`] |
 //! | Build tools | [`check()`], [`convert()`], [`draw()`], [`Catalog`] |
 //!
-//! The `svg` feature lets [`draw()`] write SVG.
+//! The `svg` feature lets [`draw()`] write SVG, and `fluent` adds `strings()`, which gathers the
+//! text for translators.
 
 mod action;
 mod blocks;
@@ -54,6 +55,8 @@ mod run;
 mod source;
 mod start;
 mod story;
+#[cfg(feature = "fluent")]
+mod strings;
 mod survey;
 mod value;
 mod variables;
@@ -68,6 +71,8 @@ pub use loader::check;
 pub use report::{Diagnostic, Report, Severity};
 pub use start::Start;
 pub use story::{ReloadError, Story};
+#[cfg(feature = "fluent")]
+pub use strings::strings;
 pub use survey::{Survey, SurveyedNode};
 pub use value::{Scalar, Type, Value};
 pub use variables::{Var, Variables, Watch};

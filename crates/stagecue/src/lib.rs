@@ -36,6 +36,7 @@
 //! | Write a scene | [`Scene`], with [`join`], [`race`] and their kin for doing things side by side |
 //! | Run it | [`Director`], [`Play`], [`Run`] |
 //! | Show dialogue | [`Line`], [`Choice`], [`Listener`], [`Request`], [`Backlog`], [`markup`] |
+//! | Type a line out, or translate it | `reveal` and `translation`, with the features `reveal` and `fluent` |
 //! | Send cues of your own | [`Cue`], [`Subscription`] |
 //! | Save, load and rewind | [`Director::save`], [`Save`], [`State`], [`History`] |
 //! | Share an animator | [`Arbiter`] |
@@ -61,11 +62,15 @@ pub mod markup;
 mod mix;
 mod play;
 mod registry;
+#[cfg(feature = "reveal")]
+pub mod reveal;
 mod run;
 mod save;
 mod scene;
 mod state;
 mod timestamp;
+#[cfg(feature = "fluent")]
+pub mod translation;
 
 pub use arbiter::{Arbiter, Change, Claim, ClaimKind, CommandEnd, Standing};
 pub use cue::mailbox::Listener;

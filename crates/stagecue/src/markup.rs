@@ -90,6 +90,11 @@ impl Markup {
         parser.finish()
     }
 
+    /// Like [`parse`](Self::parse), but source that is not valid markup becomes the text, whole.
+    pub fn parse_or_plain(source: &str) -> Self {
+        Self::parse(source).unwrap_or_else(|_| Self { text: source.to_owned(), tags: Vec::new() })
+    }
+
     /// The text without markup.
     pub fn text(&self) -> &str {
         &self.text

@@ -166,6 +166,13 @@ impl Variables {
         })
     }
 
+    /// The name and value of each variable of scope `run` that this run has come to.
+    pub fn iter_run(&self, run: RunId) -> impl Iterator<Item = (&str, Value)> {
+        let values = self.runs.get(&run).and_then(Weak::upgrade).map(|it| it.borrow().clone());
+        let slots = self.library.per_run.iter().zip(values.unwrap_or_default());
+        slots.filter_map(|(slot, value)| Some((slot.name.as_str(), value?)))
+    }
+
     fn find(&self, Var { owner, name }: Var<'_>) -> Result<Found, String> {
         let library = &self.library;
         let named = library.kept_by_name.get(name).map_or(&[][..], Vec::as_slice);

@@ -1,0 +1,66 @@
+//! Source text with `{name}` for each value, and how it is written in Fluent.
+
+use super::identifier;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Template(Vec<Part>);
+
+#[derive(Clone, Debug, PartialEq)]
+enum Part {
+    Char(char),
+    Value(String),
+}
+
+impl Template {
+    /// `{{` and `}}` are braces, and so is one that has no partner.
+    pub(super) fn parse(mut text: &str) -> Self {
+        let mut parts = Vec::new();
+        while let Some(first) = text.chars().next() {
+            text = &text[first.len_utf8()..];
+            let name_end = || text.find(['{', '}']).filter(|end| text[*end..].starts_with('}'));
+            if first == '{'
+                && let Some(end) = name_end()
+            {
+                parts.push(Part::Value(identifier(&text[..end])));
+                text = &text[end + 1..];
+                continue;
+            }
+            if matches!(first, '{' | '}') {
+                text = text.strip_prefix(first).unwrap_or(text);
+            }
+            parts.push(Part::Char(first));
+        }
+        Self(parts)
+    }
+
+    pub(super) fn literal(text: &str) -> Self {
+        Self(text.chars().map(Part::Char).collect())
+    }
+
+    /// The names of its values, as Fluent has them.
+    pub(super) fn values(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().filter_map(|part| match part {
+            Part::Value(name) => Some(name.as_str()),
+            Part::Char(_) => None,
+        })
+    }
+
+    /// The text with a `0` for each value.
+    pub(super) fn sample(&self) -> String {
+        self.0.iter().map(|part| if let Part::Char(c) = part { *c } else { '0' }).collect()
+    }
+
+    pub(super) fn to_fluent(&self) -> String {
+        // Fluent trims white space and reads indents, so a line break is safest as an escape.
+        let is_edge = |index| index == 0 || index + 1 == self.0.len();
+        let parts = self.0.iter().enumerate().map(|(index, part)| match *part {
+            Part::Value(ref name) => format!("{{ ${name} }}"),
+            Part::Char(c) if c.is_control() => format!("{{\"\\u{:04X}\"}}", u32::from(c)),
+            Part::Char(c) if matches!(c, '{' | '}') || (c.is_whitespace() && is_edge(index)) => {
+                format!("{{\"{c}\"}}")
+            }
+            Part::Char(c) => c.to_string(),
+        });
+        if self.0.is_empty() { "{\"\"}".to_owned() } else { parts.collect() }
+    }
+}

@@ -1,0 +1,5 @@
+//! Text as a game ships it: typed out, and translated.
+
+mod extraction;
+mod reveal;
+mod translation;

@@ -1,0 +1,98 @@
+use stagecue::markup::strip;
+use stagecue::translation::Translation;
+use stagecue::{Backlog, Choice, Director, Line, Result, Said, Scene};
+
+fn polish(source: &str) -> Translation {
+    Translation::parse("pl", source).unwrap()
+}
+
+#[test]
+fn plurals_follow_the_rules_of_the_language() {
+    let coins = polish("c = { $n ->\n [one] moneta\n [few] monety\n *[many] monet\n}");
+    let words = [1, 3, 5, 22].map(|n| coins.line(&Line::new("coins").id("c").arg("n", n)).text);
+    assert_eq!(words, ["moneta", "monety", "monet", "monety"]);
+}
+
+#[test]
+fn what_is_missing_or_broken_stays_in_the_source_language() {
+    let broken = polish("unknown = { $typo }\nmarkup = [b]x\ncycle = { cycle }");
+    for id in ["absent", "unknown", "markup", "cycle"] {
+        let line = Line::new("Source").speaker("Ann").id(id);
+        assert_eq!(broken.line(&line), line);
+    }
+}
+
+#[test]
+fn a_value_with_a_bracket_stays_text() {
+    let line = Line::new("").id("hi").arg("name", "[b]Ann { $x }");
+    assert_eq!(strip(&polish("hi = [i]{ $name }[/i]!").line(&line).text), "[b]Ann { $x }!");
+}
+
+#[test]
+fn huge_numbers_keep_their_digits() {
+    let count = polish("c = { $n ->\n [one] 1\n *[other] { $n }\n}");
+    assert_eq!(count.line(&Line::new("").id("c").arg("n", i64::MAX)).text, i64::MAX.to_string());
+    assert!(count.line(&Line::new("").id("c").arg("n", 1e300)).text.starts_with("1e"));
+}
+
+#[test]
+fn a_faulty_file_is_refused_by_line_and_cause() {
+    let deep = format!("a = b\nc = {}", "{".repeat(100_000));
+    let calls = format!("c = {{ {}", "F(".repeat(100_000));
+    for (source, line, cause) in [
+        ("a = b\n\nc = { $n\nd = e", 3, "not valid Fluent"),
+        ("a = b\r\nc = d\r\na = e", 3, "`a` is already on line 1"),
+        ("a =\n  .x = 1\n  .x = 2", 3, "`a.x` is already on line 2"),
+        (&deep, 2, "128"),
+        (&calls, 1, "128"),
+    ] {
+        let problem = Translation::parse("pl", source).unwrap_err();
+        assert_eq!(problem.line(), Some(line), "{problem}");
+        assert!(problem.message().contains(cause), "{problem}");
+    }
+    assert!(Translation::parse("no such!", "").unwrap_err().message().contains("language tag"));
+}
+
+#[test]
+fn a_byte_order_mark_and_any_line_ending_are_read() {
+    for end in ["\n", "\r\n", "\r"] {
+        let source = format!("\u{feff}# Note{end}a = one{end}  two{end}");
+        assert_eq!(polish(&source).line(&Line::new("").id("a")).text, "one\ntwo");
+    }
+}
+
+async fn ferry(cx: Scene) -> Result {
+    cx.ask(Line::new("2 coins.").speaker("Ferry man").id("ferry.fare").arg("fare", 2)).await?;
+    let choice = Choice::new().id("ferry.ask").prompt("Well, Ann?").arg("name", "Ann");
+    cx.choose(choice.option("pay", "Pay 2").arg("fare", 2).option("swim", "Swim")).await?;
+    Ok(())
+}
+
+#[test]
+fn a_loaded_choice_and_its_backlog_can_be_shown_in_another_language() {
+    let translation = polish(
+        "speaker-Ferry-man = Przewoźnik\nferry-fare = { $fare } monety.\n\
+         ferry-ask = No, { $name }?\n  .pay = Zapłać { $fare }",
+    );
+    let mut director = Director::new();
+    let (lines, choices) = (director.listen::<Line>().unwrap(), director.listen::<Choice>());
+    let ferry = director.register("ferry", ferry).unwrap();
+    director.play(&ferry).unwrap();
+    director.settle(&mut ());
+    lines.try_next().unwrap().respond(());
+    director.settle(&mut ());
+    let save = director.save().unwrap().to_json();
+    director.load(&stagecue::Save::from_json(&save).unwrap()).unwrap();
+    director.settle(&mut ());
+
+    let open = choices.as_ref().unwrap().try_next().unwrap();
+    let shown = translation.choice(&open);
+    assert_eq!(shown.follows.unwrap().to_string(), "Przewoźnik: 2 monety.");
+    assert_eq!(shown.prompt.unwrap(), "No, Ann?");
+    assert_eq!([&shown.options[0].text, &shown.options[1].text], ["Zapłać 2", "Swim"]);
+
+    open.pick("pay").unwrap();
+    director.settle(&mut ());
+    let latest = director.states().get::<Backlog>().unwrap().entries().next_back().unwrap();
+    assert!(matches!(translation.said(latest), Said::Pick(option) if option.text == "Zapłać 2"));
+}
