@@ -15,9 +15,11 @@ pages! {
     DelayedEvents: "docs/delayed-events.md",
     GraphsInRust: "docs/graphs-in-rust.md",
     Ink: "docs/ink.md",
+    Player: "docs/player.md",
     Readme: "README.md",
     Saving: "docs/saving.md",
     Scenes: "docs/scenes.md",
     SkipAndRewind: "docs/skip-and-rewind.md",
     Testing: "docs/testing.md",
+    Text: "docs/text.md",
 }

@@ -1,10 +1,11 @@
 //! The command line's grammar.
 
+use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, FromArgMatches, Parser, Subcommand};
 use stagecue_test::Trace;
 
 /// Plays, checks, explores, converts and draws cutscenes. With no command, plays the demo.
@@ -25,6 +26,20 @@ pub(crate) enum Command {
         #[arg(value_name = "FILE", required = true)]
         files: Vec<PathBuf>,
         /// Checks the files as one story in this folder, not each on its own in its own folder
+        #[arg(long, value_name = "FOLDER")]
+        root: Option<PathBuf>,
+        /// Also reports what these translations lack: tags of files in lang/, or .ftl files
+        #[arg(long, value_name = "fr,de", value_delimiter = ',')]
+        lang: Vec<PathBuf>,
+        #[command(flatten)]
+        blocks: GameBlocks,
+    },
+    /// Prints the text of graphs, and of the files that they call, as Fluent for translators
+    Strings {
+        /// Graphs, as .json or .c11r
+        #[arg(value_name = "FILE", required = true)]
+        files: Vec<PathBuf>,
+        /// The story's folder, if it is not that of FILE
         #[arg(long, value_name = "FOLDER")]
         root: Option<PathBuf>,
         #[command(flatten)]
@@ -103,10 +118,35 @@ pub(crate) struct PlayOptions {
     /// Prints a JSON object for each event, in virtual time, and reads no input
     #[arg(long)]
     pub(crate) jsonl: bool,
+    /// Plays line by line, even in a terminal
+    #[arg(long)]
+    pub(crate) plain: bool,
+    /// Shows a translation: the tag of a file in the story's lang/ folder, or a .ftl file
+    #[arg(long, value_name = "TAG")]
+    pub(crate) lang: Option<PathBuf>,
+    /// Swaps in each edit to the graphs or the translation as it is saved
+    #[arg(long, conflicts_with_all = ["choices", "stop_after", "jsonl", "plain", "trace"])]
+    pub(crate) watch: bool,
     /// Plays the way to a finding of `explore`, and stops there
     #[arg(long, requires = "file")]
     #[arg(conflicts_with_all = ["choices", "skip", "stop_after", "save", "load"])]
     pub(crate) trace: Option<Trace>,
+}
+
+impl PlayOptions {
+    /// Reads the flags of a program that plays scenes of its own.
+    pub(crate) fn without_file(
+        flags: impl IntoIterator<Item = impl Into<OsString>>,
+    ) -> Result<Self, clap::Error> {
+        let refuse = |_: &str| Err::<PathBuf, _>("this program plays no files");
+        let command = Self::augment_args(clap::Command::new("player").no_binary_name(true))
+            .mut_args(|arg| match arg.get_id().as_str() {
+                "file" => arg.hide(true).value_parser(refuse),
+                "entry" | "root" | "trace" => arg.hide(true),
+                _ => arg,
+            });
+        Self::from_arg_matches(&command.try_get_matches_from(flags.into_iter().map(Into::into))?)
+    }
 }
 
 #[derive(Args)]

@@ -1,5 +1,6 @@
 //! The embedded demo, "The Skerry Light".
 
+mod stage;
 #[cfg(test)]
 mod tests;
 
@@ -8,19 +9,29 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use stagecue::{Choice, Cue, Director, Line, Play, Result, Scene, Step, Subscription, join, secs};
 
-use crate::session::Story;
+use crate::session::{Extras, Story};
 use crate::shown::Shown;
 
 const KEEPER: &str = "Odile";
 const WREN: &str = "Wren";
 const SKIPPER: &str = "Skipper";
 
-/// How far along its way each actor is, from 0 to 1.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Harbour {
+    way: Option<Way>,
+    /// How far along her way Wren is, from 0 to 1.
     wren: f32,
+    /// The same for the mail boat.
     boat: f32,
     has_coat: bool,
+    lamp_is_lit: bool,
+    town_is_awake: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+enum Way {
+    Lamp,
+    Bell,
 }
 
 /// A lasting cue: a load brings back the latest.
@@ -67,7 +78,8 @@ pub(crate) fn story(seed: u64) -> Result<Story<Harbour>> {
         listeners.push(director.connect(house)?);
     }
     let opening = Play::named(opening.name(), ());
-    Ok(Story { director, game: Harbour::default(), opening, listeners })
+    let extras = Extras { stage: Some(Box::new(stage::draw)), ..Extras::default() };
+    Ok(Story { director, game: Harbour::default(), opening, listeners, extras })
 }
 
 #[track_caller]
@@ -79,7 +91,7 @@ async fn skerry_light(cx: Scene<Harbour>) -> Result<String> {
     cx.apply(|harbour| harbour.has_coat = true);
     cx.ask(Ambience("wind, and sleet on the glass".to_owned())).await?;
     narrate(&cx, "For the first time in forty winters, the Skerry light is out.").await?;
-    cx.say(KEEPER, "Wren. The mail boat is still on the water.").await?;
+    cx.say(KEEPER, "Wren.[pause=0.4/] The [b]mail boat[/b] is still on the water.").await?;
     cx.say(WREN, "And you're not climbing anything on that ankle.").await?;
     cx.say(KEEPER, "So it's you. The lamp or the fog bell. No time for both.").await?;
 
@@ -94,6 +106,7 @@ async fn skerry_light(cx: Scene<Harbour>) -> Result<String> {
 
     cx.wait(secs(1)).await;
     let houses = cx.ask_all(Lanterns).await?.len();
+    cx.apply(|harbour| harbour.town_is_awake = true);
     narrate(
         &cx,
         format!("Chapel, inn, net loft: {houses} lanterns, in line with the harbour mouth."),
@@ -106,6 +119,7 @@ async fn skerry_light(cx: Scene<Harbour>) -> Result<String> {
 
 /// Whether the lamp stayed lit.
 async fn the_lamp(cx: &Scene<Harbour>) -> Result<bool> {
+    cx.apply(|harbour| harbour.way = Some(Way::Lamp));
     let climb = cx.tween(secs(2.5), |harbour, along| harbour.wren = along);
     let talk = async {
         cx.say(KEEPER, "A hundred and twelve steps! Mind the ninetieth!").await?;
@@ -124,7 +138,7 @@ async fn the_lamp(cx: &Scene<Harbour>) -> Result<bool> {
         .time_limit(secs(8), "hands");
     let picked = cx.choose(gust).await?;
     if picked == "coat" {
-        cx.apply(|harbour| harbour.has_coat = false);
+        cx.apply(|harbour| (harbour.has_coat, harbour.lamp_is_lit) = (false, true));
         narrate(cx, "The flame stands up. The beam swings out across the bay.").await?;
         return Ok(true);
     }
@@ -135,6 +149,7 @@ async fn the_lamp(cx: &Scene<Harbour>) -> Result<bool> {
 
 /// Whether the bell kept ringing.
 async fn the_bell(cx: &Scene<Harbour>) -> Result<bool> {
+    cx.apply(|harbour| harbour.way = Some(Way::Bell));
     let run = cx.tween(secs(2.5), |harbour, along| harbour.wren = along);
     let talk = async {
         cx.say(KEEPER, "Count the waves! It's the seventh that bites!").await?;

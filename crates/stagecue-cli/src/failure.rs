@@ -1,6 +1,6 @@
 //! Why the program stops early, and its exit status.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::io::{self, Write};
 use std::process::ExitCode;
 
@@ -8,6 +8,7 @@ use stagecue_graph::Report;
 
 use crate::output::printable;
 
+#[derive(Debug)]
 pub(crate) enum Failure {
     /// A bad story, a bad save or a failed run.
     Story(String),
@@ -20,14 +21,23 @@ pub(crate) enum Failure {
 
 impl Failure {
     pub(crate) fn report(self) -> ExitCode {
-        let (status, message) = match self {
+        let status = match self {
             Self::ClosedPipe => return ExitCode::SUCCESS,
-            Self::Story(message) => (1, format!("error: {message}")),
-            Self::Faults(report) => (1, report.to_string()),
-            Self::Usage(message) => (2, format!("error: {message}")),
+            Self::Story(_) | Self::Faults(_) => 1,
+            Self::Usage(_) => 2,
         };
-        warn(message);
+        warn(self);
         ExitCode::from(status)
+    }
+}
+
+impl Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Story(message) | Self::Usage(message) => write!(f, "error: {message}"),
+            Self::Faults(report) => report.fmt(f),
+            Self::ClosedPipe => f.write_str("the output was closed"),
+        }
     }
 }
 

@@ -1,14 +1,16 @@
 //! Playing a graph from a file.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use serde_json::json;
 use stagecue::{Director, Subscription};
-use stagecue_graph::{Blocks, Files, Start, Value};
+use stagecue_graph::{Blocks, Files, ReloadError, Start, Value, Variables};
 
 use crate::args::PlayOptions;
 use crate::failure::{Failure, warn};
-use crate::session::Story;
+use crate::session::{Extras, Story};
 use crate::shown::Shown;
+use crate::watch::Reload;
 
 pub(crate) fn story(
     file: &Path,
@@ -20,7 +22,55 @@ pub(crate) fn story(
     let player = Subscription::new("player").handle(Shown::Line).handle(Shown::Choice);
     let player = player.handle(Shown::graph_action).participate(Shown::graph_action);
     let listeners = vec![director.connect(player)?];
-    Ok(Story { director, game: (), opening: start.into(), listeners })
+    let folder = folder_of(Some(file), options.root.as_deref()).to_owned();
+    let extras = Extras {
+        stage: None,
+        variables: Some(Box::new(variables)),
+        reload: Some(Box::new(OnDisk { story, folder, faulty: Vec::new() })),
+    };
+    Ok(Story { director, game: (), opening: start.into(), listeners, extras })
+}
+
+fn variables(director: &Director) -> Vec<String> {
+    let Ok(variables) = director.states().get::<Variables>() else { return Vec::new() };
+    let of_runs = director.runs().into_iter().flat_map(|run| variables.iter_run(run.id()));
+    let kept = variables.iter().map(|(graph, name, value)| {
+        let owner = graph.map(|path| format!(" ({path})")).unwrap_or_default();
+        format!("{name} = {}{owner}", json!(value))
+    });
+    of_runs.map(|(name, value)| format!("{name} = {}", json!(value))).chain(kept).collect()
+}
+
+struct OnDisk {
+    story: stagecue_graph::Story,
+    folder: PathBuf,
+    /// The files that kept the latest edit out, which may be new to the story.
+    faulty: Vec<PathBuf>,
+}
+
+impl Reload<()> for OnDisk {
+    fn files(&self) -> Vec<PathBuf> {
+        let graphs = self.story.paths().into_iter().map(|path| self.folder.join(path));
+        // A folder changes when the file that a call lacks is made in it.
+        let folders = self.faulty.iter().filter_map(|file| Some(file.parent()?.join(".")));
+        graphs.chain(self.faulty.iter().cloned()).chain(folders).collect()
+    }
+
+    fn reload(&mut self, director: &mut Director) -> Result<(), Failure> {
+        self.faulty.clear();
+        self.story.reload(director).map(drop).map_err(|error| match error {
+            ReloadError::Faulty(report) => {
+                self.faulty.extend(report.diagnostics().iter().map(|found| found.file().into()));
+                report.into()
+            }
+            refused => Failure::Story(refused.to_string()),
+        })
+    }
+}
+
+/// The story's root folder. For scenes that are in no file, it is the working folder.
+pub(crate) fn folder_of<'a>(file: Option<&'a Path>, root: Option<&'a Path>) -> &'a Path {
+    root.or(file.and_then(Path::parent)).unwrap_or(Path::new(""))
 }
 
 /// The graphs, once their warnings are printed, the path of `file` among them, and where to start.

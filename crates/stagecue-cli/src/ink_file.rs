@@ -6,13 +6,14 @@ use std::io::Read;
 use std::path::Path;
 
 use serde::de::IgnoredAny;
+use serde_json::json;
 use stagecue::{Director, Subscription};
-use stagecue_ink::{Functions, Start};
+use stagecue_ink::{Functions, Start, Variables};
 use stagecue_test::Harness;
 
 use crate::args::PlayOptions;
 use crate::failure::{Failure, warn};
-use crate::session::Story;
+use crate::session::{Extras, Story};
 use crate::shown::Shown;
 
 const LARGEST_FILE: u64 = 64 << 20;
@@ -62,7 +63,15 @@ impl InkFile {
         let player = Subscription::new("player").handle(Shown::Line).handle(Shown::Choice);
         let listeners = vec![director.connect(player)?];
         let opening = self.start(options.entry.as_deref()).into();
-        Ok(Story { director, game: (), opening, listeners })
+        let variables = Box::new(move |director: &Director| self.variables(director));
+        let extras = Extras { variables: Some(variables), ..Extras::default() };
+        Ok(Story { director, game: (), opening, listeners, extras })
+    }
+
+    fn variables(&self, director: &Director) -> Vec<String> {
+        let Ok(variables) = director.states().get::<Variables>() else { return Vec::new() };
+        let row = |name| format!("{name} = {}", json!(variables.get(&self.0, name)));
+        self.0.variables().map(row).collect()
     }
 
     /// With the name of its scene.

@@ -8,12 +8,11 @@ use stagecue::{Choice, Line, Request};
 
 use crate::args::PlayOptions;
 use crate::failure::Failure;
+use crate::language::Language;
 use crate::output::{Format, Printed};
-use crate::session::{FRAME, Game, Session};
-use crate::shown::{Shown, key_for};
-
-/// A choice that has just appeared ignores input for this long, as it was meant for a line.
-const MASH_GUARD: Duration = Duration::from_millis(250);
+use crate::progress::Game;
+use crate::session::{FRAME, Session};
+use crate::shown::{MASH_GUARD, Shown, key_for};
 
 /// The cue that waits for the player. Later cues stay in their listeners until it is gone.
 enum Waiting {
@@ -30,7 +29,7 @@ pub(crate) fn play<G: Game>(mut session: Session<G>, options: &PlayOptions) -> R
         while waiting.is_none()
             && let Some(cue) = session.next_cue()
         {
-            waiting = show(cue, options)?;
+            waiting = show(cue, options, &session.language)?;
         }
         if let Some(value) = session.ending()?.filter(|_| waiting.is_none()) {
             return Ok(Printed::End(&value).print(Format::Plain)?);
@@ -48,7 +47,7 @@ pub(crate) fn play<G: Game>(mut session: Session<G>, options: &PlayOptions) -> R
         session.tick(dt, SystemTime::now().into());
     }
     if let Some(path) = &options.save {
-        session.save(path)?;
+        session.save_to(path)?;
         say(&format!("\nSaved to {}.", path.display()))?;
     }
     Ok(say("\n")?)
@@ -70,16 +69,16 @@ fn say(text: &str) -> io::Result<()> {
     out.flush()
 }
 
-fn show(cue: Shown, options: &PlayOptions) -> io::Result<Option<Waiting>> {
+fn show(cue: Shown, options: &PlayOptions, language: &Language) -> io::Result<Option<Waiting>> {
     match cue {
         Shown::Line(line) if options.skip => line.respond(()),
         Shown::Line(line) => {
             // The player's Enter ends the row.
-            say(&format!("{} ", Printed::Line(&line).plain()))?;
+            say(&format!("{} ", Printed::Line(&language.line(&line)).plain()))?;
             return Ok(Some(Waiting::Line(line)));
         }
         Shown::Choice(choice) => {
-            Printed::Choice(&choice).print(Format::Plain)?;
+            Printed::Choice(&language.choice(&choice), &choice).print(Format::Plain)?;
             return prompt(choice, Instant::now());
         }
         Shown::Action(action) => {

@@ -1,4 +1,4 @@
-//! The stagecue terminal player and command line.
+//! The stagecue terminal player and command line. [`Player`] plays your own scenes in it.
 
 mod args;
 mod demo;
@@ -7,13 +7,19 @@ mod failure;
 mod graph_file;
 mod ink_file;
 mod interactive;
+mod language;
 mod output;
+mod player;
+mod progress;
 mod save_file;
+mod screen;
 mod scripted;
 mod session;
 mod shown;
+mod strings;
 mod tools;
 mod traced;
+mod watch;
 mod whole_file;
 
 use std::io::{IsTerminal, stdin, stdout};
@@ -25,7 +31,10 @@ use crate::args::{Arguments, Command, PlayOptions};
 use crate::failure::Failure;
 use crate::ink_file::InkFile;
 use crate::output::Format;
-use crate::session::{Game, Story};
+pub use crate::player::Player;
+use crate::progress::Game;
+pub use crate::screen::Canvas;
+use crate::session::Story;
 
 /// Runs the command line on this process's arguments.
 pub fn main() -> ExitCode {
@@ -44,8 +53,11 @@ fn run(command: Command) -> Result<(), Failure> {
             (None, _) => play(demo::story(options.seed)?, &options),
         },
         Command::Explore(options) => explore::explore(&options),
-        Command::Check { files, root, blocks } => {
-            tools::check(&files, root.as_deref(), &blocks.catalog()?)
+        Command::Check { files, root, lang, blocks } => {
+            tools::check(&files, root.as_deref(), &lang, &blocks.catalog()?)
+        }
+        Command::Strings { files, root, blocks } => {
+            strings::print(&files, root.as_deref(), &blocks.catalog()?)
         }
         Command::Convert { input, output, blocks } => {
             tools::convert(&input, &output, &blocks.catalog()?)
@@ -56,12 +68,18 @@ fn run(command: Command) -> Result<(), Failure> {
     }
 }
 
-fn play<G: Game, T>(story: Story<G, T>, options: &PlayOptions) -> Result<(), Failure> {
+fn play<G: Game, T: 'static>(story: Story<G, T>, options: &PlayOptions) -> Result<(), Failure> {
     let session = story.begin(options)?;
     let scripted = !options.choices.is_empty() || options.stop_after.is_some();
-    if options.jsonl {
+    let has_terminal = stdin().is_terminal() && stdout().is_terminal();
+    let is_dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
+    if has_terminal && !(is_dumb || scripted || options.plain || options.jsonl) {
+        screen::play(session, options)
+    } else if options.watch {
+        Err(Failure::Usage("--watch needs a terminal that can show the full screen".to_owned()))
+    } else if options.jsonl {
         scripted::play(session, options, Format::JsonLines)
-    } else if scripted || !stdin().is_terminal() || !stdout().is_terminal() {
+    } else if scripted || !has_terminal {
         scripted::play(session, options, Format::Plain)
     } else {
         interactive::play(session, options)

@@ -20,7 +20,8 @@ pub(crate) enum Format {
 #[derive(Clone, Copy)]
 pub(crate) enum Printed<'a> {
     Line(&'a Line),
-    Choice(&'a Request<Choice>),
+    /// As it reads in the language on show, and its request.
+    Choice(&'a Choice, &'a Request<Choice>),
     /// A choice that a trace has already dealt with.
     PastChoice(&'a Choice),
     Action(&'a Action),
@@ -79,7 +80,9 @@ impl<'a> Printed<'a> {
                 variant: line.variant.as_deref(),
                 tags: &line.tags,
             },
-            Self::Choice(choice) => json_choice(choice, choice.time_left(), reminder(choice)),
+            Self::Choice(choice, request) => {
+                json_choice(choice, request.time_left(), reminder(choice, request))
+            }
             Self::PastChoice(choice) => json_choice(choice, None, None),
             Self::Action(Action { name, args, brought_back: true, .. }) => {
                 JsonEvent::Lasting { name, args }
@@ -93,7 +96,7 @@ impl<'a> Printed<'a> {
     pub(crate) fn plain(self) -> String {
         printable(&match self {
             Self::Line(line) => spoken(line),
-            Self::Choice(choice) => menu(choice, reminder(choice)),
+            Self::Choice(choice, request) => menu(choice, reminder(choice, request)),
             Self::PastChoice(choice) => menu(choice, None),
             Self::Action(action) => format!("    ({})", action.caption),
             Self::End(Value::Null) => "\nThe end.".to_owned(),
@@ -124,8 +127,8 @@ fn spoken(line: &Line) -> String {
 }
 
 /// The line before a choice, if the player has come to the choice from a save.
-fn reminder(choice: &Request<Choice>) -> Option<&Line> {
-    choice.follows.as_ref().filter(|_| choice.is_restored())
+fn reminder<'a>(choice: &'a Choice, request: &Request<Choice>) -> Option<&'a Line> {
+    choice.follows.as_ref().filter(|_| request.is_restored())
 }
 
 fn menu(choice: &Choice, reminder: Option<&Line>) -> String {

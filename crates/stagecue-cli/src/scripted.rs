@@ -7,8 +7,10 @@ use stagecue::{Choice, Limits, Request};
 
 use crate::args::{Pick, PlayOptions};
 use crate::failure::Failure;
+use crate::language::Language;
 use crate::output::{Format, Printed, printable};
-use crate::session::{Game, Session};
+use crate::progress::Game;
+use crate::session::Session;
 use crate::shown::{Shown, key_for, pickable};
 
 /// Virtual time costs nothing, so a loop of waits, or of skipped lines, would spin unseen for ever.
@@ -43,13 +45,14 @@ pub(crate) fn play<G: Game>(
         if must_stop(printed) {
             break cue;
         }
-        let (event, counts) = match &cue {
-            Shown::Line(_) if options.skip => (None, false),
-            Shown::Line(line) => (Some(Printed::Line(line)), true),
-            Shown::Choice(choice) => (Some(Printed::Choice(choice)), true),
-            Shown::Action(action) => (Some(Printed::Action(action)), !action.brought_back),
+        let language = &session.language;
+        let (written, counts) = match &cue {
+            Shown::Line(_) if options.skip => (Ok(()), false),
+            Shown::Line(line) => (Printed::Line(&language.line(line)).print(format), true),
+            Shown::Choice(it) => (Printed::Choice(&language.choice(it), it).print(format), true),
+            Shown::Action(action) => (Printed::Action(action).print(format), !action.brought_back),
         };
-        event.map(|event| event.print(format)).transpose()?;
+        written?;
         printed += usize::from(counts);
         unseen = if counts { 0 } else { unseen };
         match cue {
@@ -57,13 +60,13 @@ pub(crate) fn play<G: Game>(
             Shown::Line(line) => line.respond(()),
             Shown::Action(action) => (action.respond)(),
             Shown::Choice(choice) => match next_pick(&mut picks, format)? {
-                Some(pick) => timing_out.extend(answer(choice, pick, format)?),
+                Some(pick) => timing_out.extend(answer(choice, pick, format, language)?),
                 None => break Shown::Choice(choice),
             },
         }
     };
     if let Some(path) = &options.save {
-        session.save(path)?;
+        session.save_to(path)?;
     }
     Ok(Printed::Stopped.print(format)?)
 }
@@ -92,13 +95,15 @@ fn answer(
     choice: Request<Choice>,
     pick: Pick,
     format: Format,
+    language: &Language,
 ) -> Result<Option<Request<Choice>>, Failure> {
+    let shown = language.choice(&choice);
     let key = key_for(pick, &choice).map_err(|why| {
-        let options: Vec<_> = pickable(&choice).map(|option| strip(&option.text)).collect();
+        let options: Vec<_> = pickable(&shown).map(|option| strip(&option.text)).collect();
         Failure::Usage(format!("at the choice \"{}\": {why}", options.join(" | ")))
     })?;
     if format == Format::Plain {
-        let picked = choice.options.iter().find(|option| Some(&option.key) == key.as_ref());
+        let picked = shown.options.iter().find(|option| Some(&option.key) == key.as_ref());
         let text = picked.map_or("(time runs out)".into(), |option| strip(&option.text));
         writeln!(io::stdout(), "> {}\n", printable(&text))?;
     }

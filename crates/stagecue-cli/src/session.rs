@@ -3,21 +3,19 @@
 use std::path::Path;
 use std::time::Duration;
 
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use stagecue::{Director, Event, Listener, Notice, Outcome, Play, RunId, Save, Skip, Timestamp};
 
 use crate::args::PlayOptions;
 use crate::failure::Failure;
+use crate::language::Language;
+use crate::progress::{Game, Progress};
 use crate::save_file;
+use crate::screen::Canvas;
 use crate::shown::Shown;
+use crate::watch::Reload;
 
 pub(crate) const FRAME: Duration = Duration::from_nanos(16_666_667);
-
-pub(crate) trait Game: Serialize + DeserializeOwned + 'static {}
-
-impl<G: Serialize + DeserializeOwned + 'static> Game for G {}
 
 /// What there is to play.
 pub(crate) struct Story<G, T = Value> {
@@ -26,37 +24,55 @@ pub(crate) struct Story<G, T = Value> {
     pub(crate) opening: Play<T>,
     /// Read in this order.
     pub(crate) listeners: Vec<Listener<Shown>>,
+    pub(crate) extras: Extras<G>,
 }
 
-/// What the player saves beside the director.
-#[derive(Serialize, Deserialize)]
-struct Progress<G> {
-    game: G,
-    calendar: Timestamp,
-    main_run: RunId,
-    /// What the main run returned, while runs that it began are still going.
-    result: Value,
+type DrawStage<G> = dyn Fn(&G, &mut Canvas<'_>);
+type ListVariables<G> = dyn Fn(&Director<G>) -> Vec<String>;
+type NewGame<G> = dyn Fn(&mut Director<G>) -> stagecue::Result<(G, RunId)>;
+
+/// What the full-screen player uses if a story has it.
+pub(crate) struct Extras<G> {
+    pub(crate) stage: Option<Box<DrawStage<G>>>,
+    /// Rows for the debug pane.
+    pub(crate) variables: Option<Box<ListVariables<G>>>,
+    pub(crate) reload: Option<Box<dyn Reload<G>>>,
+}
+
+impl<G> Default for Extras<G> {
+    fn default() -> Self {
+        Self { stage: None, variables: None, reload: None }
+    }
 }
 
 pub(crate) struct Session<G> {
-    director: Director<G>,
-    progress: Progress<G>,
+    pub(crate) director: Director<G>,
+    pub(crate) progress: Progress<G>,
+    pub(crate) language: Language,
+    pub(crate) extras: Extras<G>,
     listeners: Vec<Listener<Shown>>,
     events: Listener<Notice<Event>>,
+    new_game: Box<NewGame<G>>,
 }
 
-impl<G: Game, T> Story<G, T> {
+impl<G: Game, T: 'static> Story<G, T> {
     pub(crate) fn begin(self, options: &PlayOptions) -> Result<Session<G>, Failure> {
-        let Self { mut director, game, opening, listeners } = self;
-        let events = director.observe()?;
-        let progress = match &options.load {
-            Some(path) => save_file::read(path, |save: &Save| director.load(save).map(drop))?,
-            None => {
-                let main_run = director.play(opening)?.id();
-                Progress { game, calendar: Timestamp::default(), main_run, result: Value::Null }
-            }
-        };
-        Ok(Session { director, progress, listeners, events })
+        let Self { mut director, game, opening, listeners, extras } = self;
+        if options.watch && extras.reload.is_none() && options.lang.is_none() {
+            let why = "--watch follows graph files and translations, and here there are neither";
+            return Err(Failure::Usage(why.to_owned()));
+        }
+        let (language, events) = (options.language()?, director.observe()?);
+        let progress = Progress::new(game.clone(), director.play(opening.clone())?.id());
+        let seed = options.seed;
+        let new_game = Box::new(move |director: &mut Director<G>| {
+            director.reset(seed)?;
+            Ok((game.clone(), director.play(opening.clone())?.id()))
+        });
+        let mut session =
+            Session { director, progress, language, extras, listeners, events, new_game };
+        options.load.iter().try_for_each(|path| session.load_from(path))?;
+        Ok(session)
     }
 }
 
@@ -96,11 +112,15 @@ impl<G: Game> Session<G> {
         self.director.tick(dt, &mut self.progress.game);
     }
 
+    pub(crate) fn settle(&mut self) {
+        self.director.settle(&mut self.progress.game);
+    }
+
     /// Goes straight to the next thing that happens, in virtual time.
     pub(crate) fn jump_ahead(&mut self) -> Result<(), Failure> {
         let (upcoming, calendar) = (self.director.upcoming(), self.progress.calendar);
         if upcoming.ready {
-            self.director.settle(&mut self.progress.game);
+            self.settle();
             return Ok(());
         }
         let alarm = upcoming.calendar.map(|at| at.since(calendar));
@@ -121,7 +141,45 @@ impl<G: Game> Session<G> {
         self.director.upcoming().ready
     }
 
-    pub(crate) fn save(&mut self, path: &Path) -> Result<(), Failure> {
-        save_file::write(path, &self.director.save()?, &self.progress)
+    pub(crate) fn save(&mut self) -> stagecue::Result<Save> {
+        self.progress.save(&mut self.director)
+    }
+
+    pub(crate) fn load(&mut self, save: &Save) -> stagecue::Result {
+        self.progress.load(&mut self.director, save)
+    }
+
+    pub(crate) fn save_to(&mut self, path: &Path) -> Result<(), Failure> {
+        save_file::write(path, &self.save()?)
+    }
+
+    pub(crate) fn load_from(&mut self, path: &Path) -> Result<(), Failure> {
+        save_file::read(path, |save| self.load(save))
+    }
+
+    /// Swaps in the story's files as they now are. A story that is over starts again.
+    pub(crate) fn reload(&mut self) -> Result<(), Failure> {
+        self.extras.reload.iter_mut().try_for_each(|story| story.reload(&mut self.director))?;
+        if self.director.runs().is_empty() {
+            let (game, main_run) = (self.new_game)(&mut self.director)?;
+            self.progress = Progress::new(game, main_run);
+        }
+        Ok(())
+    }
+
+    /// What each run waits for, then the variables and the game.
+    pub(crate) fn debug(&self) -> String {
+        let mut rows =
+            Vec::from_iter(self.extras.variables.iter().flat_map(|it| it(&self.director)));
+        // By way of text, an `f32` keeps its short spelling.
+        match serde_json::to_string(&self.progress.game).and_then(|it| serde_json::from_str(&it)) {
+            Ok(Value::Null) => {}
+            Ok(Value::Object(fields)) => {
+                rows.extend(fields.iter().map(|(name, value)| format!("{name} = {value}")));
+            }
+            Ok(game) => rows.push(format!("game = {game}")),
+            Err(error) => rows.push(format!("the game cannot be shown: {error}")),
+        }
+        format!("{}\n{}", self.director.inspect(), rows.join("\n"))
     }
 }

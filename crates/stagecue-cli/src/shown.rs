@@ -1,11 +1,15 @@
 //! The three kinds of cue that the player shows and answers.
 
 use std::fmt::Display;
+use std::time::Duration;
 
 use serde_json::{Value, json};
 use stagecue::{Choice, ChoiceOption, Cue, Line, Request};
 
 use crate::args::Pick;
+
+/// A choice that has just appeared ignores input for this long, as it was meant for a line.
+pub(crate) const MASH_GUARD: Duration = Duration::from_millis(300);
 
 pub(crate) enum Shown {
     Line(Request<Line>),

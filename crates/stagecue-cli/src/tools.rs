@@ -10,7 +10,7 @@ use crate::args::GameBlocks;
 use crate::failure::{Failure, warn};
 use crate::graph_file::locate;
 use crate::ink_file::InkFile;
-use crate::whole_file;
+use crate::{strings, whole_file};
 
 impl GameBlocks {
     pub(crate) fn catalog(&self) -> Result<Catalog, Failure> {
@@ -24,6 +24,7 @@ impl GameBlocks {
 pub(crate) fn check(
     files: &[PathBuf],
     root: Option<&Path>,
+    languages: &[PathBuf],
     catalog: &Catalog,
 ) -> Result<(), Failure> {
     let (mut located, mut errors) = (Vec::new(), 0);
@@ -55,6 +56,11 @@ pub(crate) fn check(
             *(if found.severity() == Severity::Error { &mut errors } else { &mut warnings }) += 1;
         }
     }
+    if errors == 0 && !languages.is_empty() {
+        for problem in strings::check(files, root, languages, catalog)? {
+            *(if problem.is_error() { &mut errors } else { &mut warnings }) += 1;
+        }
+    }
     let mut summary = format!("{} and {}", counted(errors, "error"), counted(warnings, "warning"));
     if let unlisted @ 1.. = reports.iter().map(Report::unlisted).sum() {
         summary += &format!(", and {unlisted} more not listed");
@@ -77,7 +83,7 @@ fn counted(count: usize, noun: &str) -> String {
 pub(crate) fn convert(input: &Path, output: &Path, catalog: &Catalog) -> Result<(), Failure> {
     let format =
         Format::from_path(output).ok_or_else(|| unknown_extension(output, ".json or .c11r"))?;
-    let (files, path) = locate_graph(input)?;
+    let (files, path) = locate_graph(input, None)?;
     write(output, &stagecue_graph::convert(&files, &path, format, catalog)?)
 }
 
@@ -89,17 +95,17 @@ pub(crate) fn draw(input: &Path, output: &Path, catalog: &Catalog) -> Result<(),
         "md" => (Picture::Mermaid, "```mermaid\n", "```\n"),
         _ => return Err(unknown_extension(output, ".svg, .mmd or .md")),
     };
-    let (files, path) = locate_graph(input)?;
+    let (files, path) = locate_graph(input, None)?;
     write(
         output,
         &[before, &stagecue_graph::draw(&files, &path, picture, catalog)?, after].concat(),
     )
 }
 
-fn locate_graph(file: &Path) -> Result<(Files, String), Failure> {
+pub(crate) fn locate_graph(file: &Path, root: Option<&Path>) -> Result<(Files, String), Failure> {
     match InkFile::open(file)? {
         Some(_) => Err(Failure::Story(format!("{} is an ink story, not a graph", file.display()))),
-        None => locate(file, None),
+        None => locate(file, root),
     }
 }
 

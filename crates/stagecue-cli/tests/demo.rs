@@ -133,10 +133,14 @@ fn a_bad_save_is_refused_by_name_and_cause() {
         (good[..40].to_owned(), "cut off"),
         (good.replace("\"format\":1", "\"format\":9"), "format 9"),
         (good.replace("skerry", "scary"), "checksum"),
+        (good.replace("\"has_coat\":true", "\"has_coat\":false"), "checksum"),
+        (stagecue::Director::<()>::new().save().unwrap().to_json(), "holds no game"),
     ] {
         std::fs::write(folder.path().join("bad.save"), text).unwrap();
         assert_refused(&run(folder.path(), "play --load bad.save", ""), 1, &["bad.save", cause]);
     }
+    std::fs::write(folder.path().join("other.json"), r#"{ "nodes": [] }"#).unwrap();
+    assert_refused(&run(folder.path(), "play other.json --load good", ""), 1, &["another story"]);
     assert_refused(&run(folder.path(), "play --load absent", ""), 1, &["absent"]);
 }
 

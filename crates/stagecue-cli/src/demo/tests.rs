@@ -21,7 +21,8 @@ fn a_coat_in_the_broken_pane_is_not_there_for_the_parcel() {
         t.line("The flame stands up. The beam swings out across the bay.").await;
         t.lines().await;
         t.choice(&["open", "odile"]).await;
-        assert_eq!(*t.game(), Harbour { wren: 1.0, boat: 1.0, has_coat: false });
+        let Harbour { wren, boat, has_coat, lamp_is_lit, .. } = *t.game();
+        assert_eq!((wren, boat, has_coat, lamp_is_lit), (1.0, 1.0, false, true));
     });
 }
 

@@ -1,0 +1,306 @@
+//! The full-screen player's state, and how time and keys change it.
+
+use std::collections::VecDeque;
+use std::path::Path;
+use std::time::Duration;
+
+use serde_json::Value;
+use stagecue::reveal::Typewriter;
+use stagecue::{History, Line, Listener, Notice, Save, Timestamp};
+
+use super::dialogue::{Open, PER_LETTER};
+use super::keys::{Command, Interlude};
+use crate::args::PlayOptions;
+use crate::failure::Failure;
+use crate::progress::{Game, Progress};
+use crate::session::{FRAME, Session};
+use crate::shown::Shown;
+use crate::watch::Stamps;
+
+const REWIND_DEPTH: usize = 100;
+const MOST_CAPTIONS: usize = 5;
+/// A countdown shows tenths of a second.
+const COUNTDOWN_STEP: Duration = Duration::from_millis(100);
+
+/// What the player is told until the next key.
+pub(super) enum Message {
+    News(String),
+    Trouble(String),
+}
+
+pub(super) struct App<'a, G> {
+    pub(super) session: Session<G>,
+    pub(super) options: &'a PlayOptions,
+    /// The first is on screen. Parallel branches and other stages wait their turn.
+    pub(super) waiting: VecDeque<Open>,
+    /// The actions and inline events since the player last answered.
+    pub(super) captions: VecDeque<String>,
+    pub(super) message: Option<Message>,
+    pub(super) ending: Option<Value>,
+    pub(super) interlude: Option<Interlude>,
+    /// How many rows the text in view is scrolled from where it began. Drawing keeps it in range.
+    pub(super) scroll: isize,
+    pub(super) is_skipping: bool,
+    pub(super) shows_debug: bool,
+    pub(super) needs_drawing: bool,
+    /// Whether a run has failed under `--watch`, so that what follows is no ending.
+    has_failed: bool,
+    history: History<Progress<G>>,
+    /// Skipped lines reach no text box, but their events still count.
+    seen_lines: Listener<Notice<Line>>,
+    quick_save: Option<Save>,
+    story_files: Stamps,
+    language_file: Stamps,
+}
+
+impl<'a, G: Game> App<'a, G> {
+    pub(super) fn new(mut session: Session<G>, options: &'a PlayOptions) -> Result<Self, Failure> {
+        Ok(Self {
+            history: History::new(&mut session.director, "main", REWIND_DEPTH)?,
+            seen_lines: session.director.observe()?,
+            story_files: Stamps::of(session.extras.reload.iter().flat_map(|story| story.files())),
+            language_file: Stamps::of(session.language.file().map(Path::to_owned)),
+            session,
+            options,
+            waiting: VecDeque::new(),
+            captions: VecDeque::new(),
+            message: None,
+            ending: None,
+            interlude: None,
+            scroll: 0,
+            is_skipping: false,
+            shows_debug: false,
+            needs_drawing: true,
+            has_failed: false,
+            quick_save: None,
+        })
+    }
+
+    pub(super) fn take_needs_drawing(&mut self) -> bool {
+        std::mem::take(&mut self.needs_drawing)
+    }
+
+    /// How soon the screen may change without a key, if it may at all.
+    pub(super) fn next_change(&self) -> Option<Duration> {
+        if self.interlude.is_some() {
+            return None;
+        }
+        let (upcoming, open) = (self.session.director.upcoming(), self.waiting.front());
+        let counts_down =
+            matches!(open, Some(Open::Choice { request, .. }) if request.time_left().is_some());
+        let changes = [
+            upcoming.ready.then_some(Duration::ZERO),
+            (upcoming.frames || open.is_some_and(Open::is_typing)).then_some(FRAME),
+            (counts_down || self.shows_debug).then_some(COUNTDOWN_STEP),
+            upcoming.timer,
+            upcoming.calendar.map(|at| at.since(self.session.progress.calendar)),
+        ];
+        changes.into_iter().flatten().min()
+    }
+
+    pub(super) fn update(&mut self, dt: Duration, calendar: Timestamp) -> Result<(), Failure> {
+        if self.options.watch {
+            self.take_in_edits();
+        }
+        if self.interlude.is_some() {
+            return Ok(());
+        }
+        self.needs_drawing |= self.next_change().is_some_and(|soon| soon <= dt.max(COUNTDOWN_STEP));
+        self.waiting.iter_mut().take(1).for_each(|open| open.tick(dt));
+        self.steer_skipping();
+        self.session.tick(dt, calendar);
+        self.take_in_cues()
+    }
+
+    pub(super) fn obey(&mut self, command: Command) -> Result<(), Failure> {
+        (self.message, self.needs_drawing) = (None, true);
+        let outcome = self.carry_out(command);
+        self.report(outcome);
+        // Settling now shows the next cue in the same frame, so the text box does not blink.
+        if self.interlude.is_some() {
+            return Ok(());
+        }
+        self.steer_skipping();
+        self.session.settle();
+        self.take_in_cues()
+    }
+
+    fn carry_out(&mut self, command: Command) -> Result<(), Failure> {
+        let at_choice = matches!(self.waiting.front(), Some(Open::Choice { .. }));
+        match command {
+            Command::Toggle(it) => self.set_interlude((self.interlude != Some(it)).then_some(it)),
+            Command::Back | Command::Quit => self.set_interlude(None),
+            Command::Confirm if self.interlude.is_some() => self.set_interlude(None),
+            Command::Pick(_) if self.interlude.is_some() => {}
+            Command::Move(by) if self.interlude.is_some() || !at_choice => self.scroll += by,
+            Command::Confirm | Command::Pick(_) | Command::Move(_) => self.answer(command),
+            Command::Skip if at_choice => self.tell("Skipping stops at a choice."),
+            Command::Skip => (self.is_skipping, self.interlude) = (!self.is_skipping, None),
+            Command::Rewind => self.rewind()?,
+            Command::Save => self.quick_save()?,
+            Command::Load => self.quick_load()?,
+            Command::Debug => self.shows_debug = !self.shows_debug,
+            Command::Translate => {
+                let changed = self.session.language.change();
+                self.show_language();
+                changed?;
+            }
+        }
+        Ok(())
+    }
+
+    fn set_interlude(&mut self, interlude: Option<Interlude>) {
+        (self.interlude, self.scroll) = (interlude, 0);
+    }
+
+    fn answer(&mut self, command: Command) {
+        match self.waiting.pop_front().map(|open| open.obey(command)) {
+            Some(Some(still_open)) => self.waiting.push_front(still_open),
+            Some(None) => (self.captions, self.scroll) = Default::default(),
+            None => {}
+        }
+    }
+
+    /// A load and a choice both change whether a run skips, so this is said anew before each tick.
+    fn steer_skipping(&mut self) {
+        let has_choice = self.waiting.iter().any(|open| matches!(open, Open::Choice { .. }));
+        self.is_skipping &= !has_choice && self.ending.is_none();
+        self.session.set_skipping(self.is_skipping || (self.options.skip && !has_choice));
+    }
+
+    fn take_in_cues(&mut self) -> Result<(), Failure> {
+        let Session { director, progress, .. } = &mut self.session;
+        // A scene that cannot be saved still plays; a quick save would say why it cannot.
+        let _unsaved = self.history.record(director, || progress.clone());
+        self.take_in_events();
+        let before = self.waiting.len();
+        self.waiting.retain(|open| !open.is_withdrawn());
+        self.needs_drawing |= self.waiting.len() != before;
+        while let Some(cue) = self.session.next_cue() {
+            self.needs_drawing = true;
+            let language = &self.session.language;
+            match cue {
+                Shown::Line(line) => self.waiting.push_back(Open::line(line, language)),
+                Shown::Choice(choice) => {
+                    self.waiting.push_back(Open::choice(choice, language));
+                    self.is_skipping = false;
+                }
+                Shown::Action(action) => {
+                    self.captions.push_back(action.caption);
+                    (action.respond)();
+                }
+            }
+        }
+        self.captions.drain(..self.captions.len().saturating_sub(MOST_CAPTIONS));
+        match self.session.ending() {
+            Ok(ending) => self.ending = ending.filter(|_| !self.has_failed),
+            // The writer is there to mend it.
+            Err(failure) if self.options.watch => {
+                self.has_failed = true;
+                self.report(Err(failure));
+            }
+            Err(failure) => return Err(failure),
+        }
+        Ok(())
+    }
+
+    fn take_in_events(&mut self) {
+        let mut caption_events = |typewriter: &mut Typewriter| {
+            while let Some(event) = typewriter.next_event() {
+                let words: Vec<_> = [event.name()].into_iter().chain(event.value()).collect();
+                self.captions.push_back(words.join(" "));
+            }
+        };
+        for open in &mut self.waiting {
+            if let Open::Line { request, typewriter, .. } = open {
+                if request.is_skipping() {
+                    typewriter.hurry();
+                }
+                caption_events(typewriter);
+            }
+        }
+        for line in std::iter::from_fn(|| self.seen_lines.try_next()).filter(Notice::is_skipping) {
+            let mut passed = Typewriter::new(&self.session.language.line(&line).text, PER_LETTER);
+            passed.hurry();
+            caption_events(&mut passed);
+        }
+    }
+
+    fn rewind(&mut self) -> Result<(), Failure> {
+        match self.history.rewind(&mut self.session.director, 1)? {
+            Some(earlier) => {
+                self.session.progress = earlier;
+                self.clear();
+            }
+            None => self.tell("There is nothing to rewind to."),
+        }
+        Ok(())
+    }
+
+    fn quick_save(&mut self) -> Result<(), Failure> {
+        if let Some(path) = &self.options.save {
+            self.session.save_to(path)?;
+            self.tell(format!("Saved to {}.", path.display()));
+        } else {
+            self.quick_save = Some(self.session.save()?);
+            self.tell("Saved until you quit. To keep saves, play with --save PATH.");
+        }
+        Ok(())
+    }
+
+    fn quick_load(&mut self) -> Result<(), Failure> {
+        let file = self.options.save.as_ref().filter(|path| path.exists());
+        match (&self.quick_save, file.or(self.options.load.as_ref())) {
+            (Some(save), _) => self.session.load(save)?,
+            (None, Some(path)) => self.session.load_from(path)?,
+            (None, None) => return Err(Failure::Story("nothing is saved yet".to_owned())),
+        }
+        self.clear();
+        self.tell("Loaded.");
+        Ok(())
+    }
+
+    fn take_in_edits(&mut self) {
+        if self.language_file.have_changed() {
+            let outcome = self.session.language.read_again();
+            self.show_language();
+            self.report(outcome);
+        }
+        if self.story_files.have_changed() {
+            let outcome = self.session.reload();
+            self.story_files.follow(self.session.extras.reload.iter().flat_map(|it| it.files()));
+            if outcome.is_ok() {
+                self.clear();
+                self.tell("Reloaded.");
+            }
+            self.report(outcome);
+        }
+    }
+
+    fn show_language(&mut self) {
+        let language = &self.session.language;
+        self.waiting.iter_mut().for_each(|open| open.translate(language));
+        self.language_file.follow(language.file().map(Path::to_owned));
+        let name = language.translation().map_or("the story's own", |it| it.language());
+        self.tell(format!("Language: {name}."));
+    }
+
+    /// After a load, which sends again whatever should be on screen.
+    fn clear(&mut self) {
+        self.waiting.clear();
+        self.captions.clear();
+        (self.is_skipping, self.has_failed) = (false, false);
+        self.set_interlude(None);
+    }
+
+    fn tell(&mut self, news: impl Into<String>) {
+        (self.message, self.needs_drawing) = (Some(Message::News(news.into())), true);
+    }
+
+    fn report(&mut self, outcome: Result<(), Failure>) {
+        if let Err(failure) = outcome {
+            (self.message, self.needs_drawing) =
+                (Some(Message::Trouble(failure.to_string())), true);
+        }
+    }
+}
