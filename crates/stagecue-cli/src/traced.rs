@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use stagecue::Outcome;
 use stagecue::markup::strip;
+use stagecue::{Choice, Outcome};
 use stagecue_test::{Entry, Harness, Trace};
 
 use crate::args::PlayOptions;
@@ -13,7 +13,7 @@ use crate::graph_file;
 use crate::ink_file::InkFile;
 use crate::language::Language;
 use crate::output::{Format, Printed, printable};
-use crate::shown::Action;
+use crate::shown::{Action, pickable};
 
 pub(crate) fn play(file: &Path, trace: &Trace, options: &PlayOptions) -> Result<(), Failure> {
     let format = if options.jsonl { Format::JsonLines } else { Format::Plain };
@@ -27,7 +27,18 @@ pub(crate) fn play(file: &Path, trace: &Trace, options: &PlayOptions) -> Result<
         (Harness::graph((), story, start).seed(options.seed).replay(trace), path)
     };
     let entries = played.as_ref().unwrap_or_else(|fault| fault.transcript()).entries();
-    entries.iter().try_for_each(|entry| print(entry, format, &language))?;
+    let mut latest_choice = None;
+    for entry in entries {
+        if let Entry::Choice(choice) = entry {
+            latest_choice = Some(choice);
+        }
+        print(
+            entry,
+            latest_choice.map(|choice| language.choice(choice)).as_deref(),
+            format,
+            &language,
+        )?;
+    }
     if let Err(fault) = &played {
         return Err(Failure::Story(fault.message().to_owned()));
     }
@@ -40,17 +51,26 @@ pub(crate) fn play(file: &Path, trace: &Trace, options: &PlayOptions) -> Result<
     Ok(result.map_or(Printed::Stopped, Printed::End).print(format)?)
 }
 
-fn print(entry: &Entry, format: Format, language: &Language) -> io::Result<()> {
+/// `choice` is the latest one, as it reads in `language`.
+fn print(
+    entry: &Entry,
+    choice: Option<&Choice>,
+    format: Format,
+    language: &Language,
+) -> io::Result<()> {
+    let echo = |text: &str| writeln!(io::stdout(), "{}\n", printable(&strip(text)));
     match entry {
         Entry::Line(line) => Printed::Line(&language.line(line)).print(format),
-        Entry::Choice(choice) => Printed::PastChoice(&language.choice(choice)).print(format),
+        Entry::Choice(_) => choice.map_or(Ok(()), |it| Printed::PastChoice(it).print(format)),
         Entry::Cue { name, content, .. } => {
             let args = content.as_array().cloned().unwrap_or_default();
             Printed::Action(&Action::of_graph(name.clone(), args, Box::new(|| ()))).print(format)
         }
-        Entry::Picked { .. } | Entry::TimedOut if format == Format::Plain => {
-            writeln!(io::stdout(), "{}\n", printable(&strip(&entry.to_string())))
+        Entry::Picked { number, text, .. } if format == Format::Plain => {
+            let picked = choice.and_then(|choice| pickable(choice).nth(number - 1));
+            echo(&format!("> {}", picked.map_or(text, |option| &option.text)))
         }
+        Entry::TimedOut if format == Format::Plain => echo(&entry.to_string()),
         _ => Ok(()),
     }
 }

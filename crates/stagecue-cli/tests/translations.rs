@@ -10,7 +10,7 @@ const LIGHTHOUSE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/li
 
 const GATE: &str = r#"{ "vars": { "n": 2 }, "nodes": [
     { "id": "halt", "type": "say", "text": "{n} coins" },
-    { "id": "ask", "type": "choice", "options": [{ "id": "in", "text": "In" }] }
+    { "id": "ask", "type": "choice", "options": [{ "id": "in", "text": "In" }, { "text": "Out" }] }
 ] }"#;
 
 fn gate(french: impl AsRef<[u8]>) -> TempDir {
@@ -60,6 +60,13 @@ fn a_save_made_in_one_language_loads_in_another() {
     let english = run(&folder, "play gate.json --load s --save s", 0);
     assert!(english.contains("2 coins") && english.contains("1. In"), "{english}");
     assert_eq!(run(&folder, "play gate.json --load s --lang fr", 0), french);
+}
+
+#[test]
+fn a_trace_plays_in_the_language_too() {
+    let played =
+        run(gate("gate-json-ask =\n .in = Entrer"), "play gate.json --lang fr --trace 1", 0);
+    assert!(played.contains("1. Entrer\n  2. Out\n> Entrer\n"), "{played}");
 }
 
 #[test]

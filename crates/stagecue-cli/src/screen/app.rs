@@ -164,7 +164,7 @@ impl<'a, G: Game> App<'a, G> {
     /// A load and a choice both change whether a run skips, so this is said anew before each tick.
     fn steer_skipping(&mut self) {
         let has_choice = self.waiting.iter().any(|open| matches!(open, Open::Choice { .. }));
-        self.is_skipping &= !has_choice && self.ending.is_none();
+        self.is_skipping &= !has_choice;
         self.session.set_skipping(self.is_skipping || (self.options.skip && !has_choice));
     }
 
@@ -201,6 +201,7 @@ impl<'a, G: Game> App<'a, G> {
             }
             Err(failure) => return Err(failure),
         }
+        self.is_skipping &= self.ending.is_none();
         Ok(())
     }
 

@@ -260,6 +260,12 @@ fn the_ending_stays_on_screen_and_can_be_rewound() {
 }
 
 #[test]
+fn skipping_stops_at_the_ending() {
+    let setting = Setting::saying("Bye");
+    setting.play().press("s").sees("The end").misses("Skipping");
+}
+
+#[test]
 fn quick_load_goes_back_to_the_quick_save_with_its_time_left() {
     for flags in [&[][..], &["--save", "@/slot"]] {
         let gate = Setting::new(GATE, flags);
