@@ -3,13 +3,13 @@
 //! A node with an id is known by it. One without is known by its content, and among nodes of the
 //! same content by its neighbours too.
 
-use std::collections::HashMap;
+use std::cell::OnceCell;
 
 use serde::{Deserialize, Serialize};
 
 use crate::catalog::{Kind, Role};
 use crate::check::Graph;
-use crate::model::{Block, BlockId, Cell, Content, Record};
+use crate::model::{Block, BlockId, Cell, Content, Record, Script};
 use crate::report::quoted;
 
 /// A 64-bit FNV-1a hash. Saves hold these, so the function and what is fed to it must not change.
@@ -79,14 +79,14 @@ pub(crate) struct Unnamed {
     neighbours: [Option<Fingerprint>; 2],
 }
 
-/// What a graph works out on the first save or load that needs it.
+/// What tells the blocks of a graph apart.
 #[derive(Debug)]
 pub(crate) struct Identities {
     /// For each block, a hash of its name if it has one, and otherwise of its content.
     of_block: Vec<Fingerprint>,
     nodes: Vec<BlockId>,
-    /// The positions in `nodes` of those without a name.
-    twins: HashMap<Fingerprint, Vec<usize>>,
+    /// The positions in `nodes` of those without a name, by content. Only saves need them.
+    unnamed: OnceCell<Vec<(Fingerprint, usize)>>,
 }
 
 impl Identities {
@@ -94,16 +94,24 @@ impl Identities {
         let script = &graph.script;
         let of_block = vec![Fingerprint::default(); script.blocks.len()];
         let nodes = script.nodes().map(|(id, _)| id).collect();
-        let mut all = Self { of_block, nodes, twins: HashMap::new() };
+        let mut all = Self { of_block, nodes, unnamed: OnceCell::new() };
         for &id in &graph.order {
             all.of_block[id.index()] = all.block(&script[id]);
         }
-        for (position, &id) in
-            all.nodes.iter().enumerate().filter(|(_, id)| script[**id].name.is_none())
-        {
-            all.twins.entry(all.of_block[id.index()]).or_default().push(position);
-        }
         all
+    }
+
+    /// The nodes without a name that have this content.
+    fn twins(&self, script: &Script, content: Fingerprint) -> &[(Fingerprint, usize)] {
+        let unnamed = self.unnamed.get_or_init(|| {
+            let nodes = self.nodes.iter().enumerate().filter(|(_, id)| script[**id].name.is_none());
+            let mut unnamed: Vec<_> =
+                nodes.map(|(at, id)| (self.of_block[id.index()], at)).collect();
+            unnamed.sort_unstable();
+            unnamed
+        });
+        let from = &unnamed[unnamed.partition_point(|it| it.0 < content)..];
+        &from[..from.partition_point(|it| it.0 == content)]
     }
 
     fn block(&self, block: &Block) -> Fingerprint {
@@ -144,9 +152,9 @@ impl Identities {
     }
 
     /// Gives up rather than guess between twins.
-    fn find(&self, saved: &Unnamed) -> Option<BlockId> {
-        let twins = self.twins.get(&saved.content)?;
-        let matching = |&&position: &&usize| {
+    fn find(&self, script: &Script, saved: &Unnamed) -> Option<BlockId> {
+        let twins = self.twins(script, saved.content);
+        let matching = |&&(_, position): &&(Fingerprint, usize)| {
             self.neighbours(position).iter().zip(&saved.neighbours).filter(|(a, b)| a == b).count()
         };
         let (ordinal, count) = saved.twin;
@@ -159,7 +167,7 @@ impl Identities {
             let mut found = twins.iter().filter(|it| matching(it) >= least);
             found.next().filter(|_| found.next().is_none())
         };
-        let position = (in_place.filter(|it| count == 1 || matching(it) == 2))
+        let (_, position) = (in_place.filter(|it| count == 1 || matching(it) == 2))
             .or_else(|| only(2))
             .or_else(|| in_place.filter(|&it| Some(it) == only(1)))
             .or_else(|| only(1).filter(|_| count == 1))?;
@@ -189,8 +197,9 @@ impl Graph {
         }
         let all = self.identities();
         let content = self.identity(node);
-        let (position, twins) = (all.nodes.partition_point(|&it| it < node), &all.twins[&content]);
-        let twin = (twins.partition_point(|&it| it < position), twins.len());
+        let position = all.nodes.partition_point(|&it| it < node);
+        let twins = all.twins(&self.script, content);
+        let twin = (twins.partition_point(|it| it.1 < position), twins.len());
         let about = self.summary(node, 40);
         NodeRef::Unnamed(Box::new(Unnamed {
             about,
@@ -206,7 +215,7 @@ impl Graph {
             NodeRef::Id(id) => self
                 .node_exactly(id)
                 .ok_or_else(|| format!("node {} is no longer in {graph}", quoted(id))),
-            NodeRef::Unnamed(node) => self.identities().find(node).ok_or_else(|| {
+            NodeRef::Unnamed(node) => self.identities().find(&self.script, node).ok_or_else(|| {
                 let about = quoted(&node.about);
                 format!("the node {about} in {graph} has no id, and was changed, copied or removed")
             }),

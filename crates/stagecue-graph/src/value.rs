@@ -4,13 +4,14 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::sync::Arc;
 
+use serde::de::{self, Deserializer, Visitor};
 use serde::{Deserialize, Serialize};
 
 use crate::report::quoted;
 
 /// What a variable holds or an expression gives. In JSON it is the bare value.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(untagged, expecting = "a bool, an int, a float or a string")]
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
 #[non_exhaustive]
 pub enum Value {
     /// `true` or `false`.
@@ -21,6 +22,43 @@ pub enum Value {
     Float(f64),
     /// Text, shared so that it is cheap to pass around.
     String(Arc<str>),
+}
+
+/// By hand, as the derived one words an error for each variant that it tries.
+impl<'de> Deserialize<'de> for Value {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(BareValue)
+    }
+}
+
+struct BareValue;
+
+impl Visitor<'_> for BareValue {
+    type Value = Value;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a bool, an int, a float or a string")
+    }
+
+    fn visit_bool<E: de::Error>(self, value: bool) -> Result<Value, E> {
+        Ok(Value::Bool(value))
+    }
+
+    fn visit_i64<E: de::Error>(self, value: i64) -> Result<Value, E> {
+        Ok(Value::Int(value))
+    }
+
+    fn visit_u64<E: de::Error>(self, value: u64) -> Result<Value, E> {
+        Ok(value.try_into().map_or(Value::Float(value as f64), Value::Int))
+    }
+
+    fn visit_f64<E: de::Error>(self, value: f64) -> Result<Value, E> {
+        Ok(Value::Float(value))
+    }
+
+    fn visit_str<E: de::Error>(self, value: &str) -> Result<Value, E> {
+        Ok(Value::String(value.into()))
+    }
 }
 
 /// The type of a variable or a port.
@@ -117,6 +155,11 @@ impl Value {
         }
         let float = digits.parse().ok().filter(|float: &f64| float.is_finite());
         float.map(Self::Float).ok_or_else(|| format!("{} does not fit a float", quoted(digits)))
+    }
+
+    /// Like `to_string`, but quicker for a string.
+    pub(crate) fn shown(&self) -> String {
+        self.as_str().map_or_else(|| self.to_string(), str::to_owned)
     }
 
     /// Like `to_string`, but a float always looks like one, so that it reads back as it was.

@@ -21,6 +21,8 @@ pub(crate) struct Library {
     pub programs: Vec<Program>,
     /// The variables that outlive a run.
     pub kept: Vec<Slot>,
+    /// The positions in `kept`, in the order of the names, as a save has them.
+    pub kept_in_order: Vec<usize>,
     /// The variables of scope `run`.
     pub per_run: Vec<Slot>,
     /// For each name, the positions in `kept` of the variables that have it.
@@ -62,6 +64,8 @@ impl Library {
             let heap = library.heap(&graph, GraphId(index), bound);
             library.programs.push(compiled.into_program(graph, heap));
         }
+        library.kept_in_order = (0..library.kept.len()).collect();
+        library.kept_in_order.sort_by_key(|&index| &library.kept[index].name);
         Ok((library, report))
     }
 

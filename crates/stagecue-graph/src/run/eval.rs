@@ -1,5 +1,6 @@
 //! Pulls values through pure blocks, and reads and writes the heap.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::time::Duration;
 
@@ -37,17 +38,20 @@ impl Workspace {
         (self.step_limit, self.steps, self.work) = (step_limit, 0, 0);
     }
 
+    #[inline]
     pub(super) fn forget(&mut self) {
         self.computed.clear();
     }
 
     /// Begins one node's execution.
+    #[inline]
     pub(super) fn step(&mut self) -> Result<(), String> {
         self.forget();
         self.steps += 1;
         if self.steps > self.step_limit { Err(self.runaway("it passed")) } else { Ok(()) }
     }
 
+    #[inline]
     pub(super) fn spend(&mut self, work: usize) -> Result<(), String> {
         self.work += work as u64;
         if self.work / WORK_PER_STEP > self.step_limit {
@@ -56,6 +60,7 @@ impl Workspace {
         Ok(())
     }
 
+    #[cold]
     fn runaway(&self, what: &str) -> String {
         let limit = limits::grouped(self.step_limit);
         format!(
@@ -126,12 +131,12 @@ impl<G> Evaluator<'_, '_, G> {
                     args.push(program.arg_name(input, index), serde_json::json!(value));
                 }
             }
-            return Ok((join(pieces, &values, |text| markup::escape(&text).into_owned())?, args));
+            return Ok((join(pieces, &values, markup::escape)?, args));
+        }
+        if let Operand::Literal(text) = operand {
+            return Ok((text.shown(), args));
         }
         let value = self.value(operand)?;
-        if let Operand::Literal(_) = operand {
-            return Ok((value.to_string(), args));
-        }
         if named {
             args.push(program.arg_name(operand, 0), serde_json::json!(value));
         }
@@ -252,7 +257,9 @@ impl<G> Evaluator<'_, '_, G> {
     ) -> Result<Value, String> {
         match (formula.pure, &formula.detail) {
             (Pure::Function(function), _) => (function.compute)(inputs),
-            (_, Detail::Pieces(pieces)) => join(pieces, inputs, |text| text).map(Value::from),
+            (_, Detail::Pieces(pieces)) => {
+                join(pieces, inputs, |text| text.into()).map(Value::from)
+            }
             (_, &Detail::Node(node)) => {
                 let visits = self.variables.tallies[self.graph.0].visits(node);
                 Ok(Value::Int(visits.try_into().unwrap_or(i64::MAX)))
@@ -277,14 +284,17 @@ impl<G> Evaluator<'_, '_, G> {
 fn join(
     pieces: &[String],
     values: &[Value],
-    show: impl Fn(String) -> String,
+    show: impl Fn(&str) -> Cow<'_, str>,
 ) -> Result<String, String> {
-    let (mut text, mut substituted) = (String::new(), 0);
+    const USUAL_VALUE: usize = 8;
+    let room = pieces.iter().map(|piece| piece.len() + USUAL_VALUE).sum();
+    let (mut text, mut substituted) = (String::with_capacity(room), 0);
     let mut values = values.iter();
     for piece in pieces {
         text += piece;
         if let Some(value) = values.next() {
-            let shown = show(value.to_string());
+            let plain = value.as_str().map_or_else(|| value.to_string().into(), Cow::from);
+            let shown = show(&plain);
             substituted += shown.len();
             allow_string(substituted)?;
             text += &shown;

@@ -137,7 +137,7 @@ impl<'p, G> Evaluator<'_, 'p, G> {
         let mut line = Line::new(text);
         (line.id, line.args) = (id, args);
         if let Some(speaker) = &say.speaker {
-            line = line.speaker(self.value(speaker)?.to_string());
+            line = line.speaker(self.value(speaker)?.shown());
         }
         line = say.variant.iter().fold(line, |line, variant| line.variant(&**variant));
         line = say.tags.iter().fold(line, |line, tag| line.tag(&**tag));

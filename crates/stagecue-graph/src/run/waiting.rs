@@ -1,6 +1,7 @@
 //! What a strand waits for: the scene steps that it makes, and makes again after a load.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Write;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -13,6 +14,8 @@ use crate::model::BlockId;
 use crate::program::{Invocation, Program, Task};
 use crate::start::Target;
 use crate::value::Value;
+
+const STEP_ID_BYTES: usize = 24;
 
 pub(super) enum Waiting {
     /// It is moving, which it does only within a turn.
@@ -154,7 +157,9 @@ impl<G: 'static> Site<'_, G> {
     ) -> Box<dyn FnMut() -> Option<Result<Reply>>> {
         let graph = &self.program.graph;
         let node = graph.identity(self.node).with_bytes(graph.path.as_bytes());
-        let mut step = step.id(format!("{}.{:x}", self.strand.0, node.bits()));
+        let mut id = String::with_capacity(STEP_ID_BYTES);
+        let _infallible = write!(id, "{}.{:x}", self.strand.0, node.bits());
+        let mut step = step.id(id);
         Box::new(move || step.try_take().map(&reply))
     }
 }

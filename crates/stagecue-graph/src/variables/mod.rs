@@ -2,6 +2,7 @@
 
 mod saved;
 mod tally;
+mod values;
 mod watch;
 
 use std::cell::RefCell;
@@ -138,7 +139,7 @@ impl Variables {
 
     /// Gives every variable of scope `level` its first value again.
     pub fn clear_level(&mut self) {
-        self.dormant.level.clear();
+        self.dormant.level = values::Values::default();
         for (slot, value) in self.library.kept.iter().zip(&mut self.values) {
             if slot.scope == Scope::Level {
                 *value = slot.first.clone();

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use stagecue::{Error, State};
 
+use super::values::Values;
 use super::{Current, Tally, Variables};
 use crate::identity::NodeRef;
 use crate::model::Scope;
@@ -12,14 +13,12 @@ use crate::program::{Program, Slot};
 use crate::report::quoted;
 use crate::value::Value;
 
-type Values = BTreeMap<String, Value>;
-
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Saved {
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    #[serde(skip_serializing_if = "Values::is_empty")]
     global: Values,
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    #[serde(skip_serializing_if = "Values::is_empty")]
     pub level: Values,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     graphs: BTreeMap<String, SavedGraph>,
@@ -28,7 +27,7 @@ pub(super) struct Saved {
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct SavedGraph {
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    #[serde(skip_serializing_if = "Values::is_empty")]
     vars: Values,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     visits: BTreeMap<String, u64>,
@@ -42,9 +41,11 @@ impl Variables {
         let mut saved = self.dormant.clone();
         let programs = &self.library.programs;
         let mut graphs: Vec<_> = programs.iter().zip(&self.tallies).map(SavedGraph::new).collect();
-        for (slot, value) in
-            self.library.kept.iter().zip(&self.values).filter(|(it, _)| !it.constant)
-        {
+        for &index in &self.library.kept_in_order {
+            let (slot, value) = (&self.library.kept[index], &self.values[index]);
+            if slot.constant {
+                continue;
+            }
             let values = match slot.scope {
                 Scope::Global => &mut saved.global,
                 Scope::Level => &mut saved.level,
@@ -61,14 +62,20 @@ impl Variables {
         let library = current.borrow().clone();
         let take = |program: &Program| saved.graphs.remove(&program.graph.path).unwrap_or_default();
         let mut graphs: Vec<_> = library.programs.iter().map(take).collect();
-        let mut values = Vec::with_capacity(library.kept.len());
-        for slot in &library.kept {
-            let value = match slot.scope {
-                Scope::Graph => graphs[slot.graph.0].vars.remove(&slot.name),
-                _ => saved.global.remove(&slot.name).or(saved.level.remove(&slot.name)),
-            };
-            values.push(revive(slot, value)?.unwrap_or_else(|| slot.first.clone()));
+        let mut found = vec![None; library.kept.len()];
+        saved.level.move_into(&mut found, |name| library.shared(name));
+        saved.global.move_into(&mut found, |name| library.shared(name));
+        for (graph, program) in graphs.iter_mut().zip(&library.programs) {
+            graph.vars.move_into(&mut found, |name| {
+                let index = program.heap[program.graph.variable(name)?.0].home.kept()?;
+                (library.kept[index].scope == Scope::Graph).then_some(index)
+            });
         }
+        let values =
+            library.kept.iter().zip(found).map(|(slot, value)| {
+                Ok(revive(slot, value)?.unwrap_or_else(|| slot.first.clone()))
+            });
+        let values = values.collect::<Result<_, String>>()?;
         let tallies =
             graphs.iter().zip(&library.programs).map(|(it, program)| it.tally(program)).collect();
         Ok(Self {
@@ -104,7 +111,7 @@ impl SavedGraph {
         let once = tally.spent.iter().filter_map(|&(node, option)| {
             Some((graph.refer_to(node), program.choice(node)?.options[option].key.clone()))
         });
-        Self { vars: Values::new(), visits: visits.collect(), once: once.collect() }
+        Self { vars: Values::default(), visits: visits.collect(), once: once.collect() }
     }
 
     /// Counts and marks of nodes and options that are gone are dropped.

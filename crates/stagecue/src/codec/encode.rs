@@ -172,9 +172,9 @@ impl ser::Serializer for Encoder {
         self.list(Some(variant))
     }
 
-    fn serialize_map(self, _: Option<usize>) -> Encoded<Entries> {
+    fn serialize_map(self, length: Option<usize>) -> Encoded<Entries> {
         // As pairs, a map is an object around a list of lists.
-        Ok(Entries { inner: self.nested(3)?, entries: Vec::new() })
+        Ok(Entries { inner: self.nested(3)?, entries: Vec::with_capacity(length.unwrap_or(0)) })
     }
 
     fn serialize_struct(self, _: &'static str, _: usize) -> Encoded<Fields> {

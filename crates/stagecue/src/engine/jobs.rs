@@ -53,18 +53,19 @@ impl<G: 'static> Engine<G> {
     fn gather_orders(&mut self, polled: Option<StrandKey>) {
         let mut orders = self.outbox.orders.take();
         let first = self.jobs.len();
-        for mut order in orders.drain(..) {
-            let place = match &mut order {
-                Order::Issue(issue) => polled.and_then(|strand| self.number(strand, issue)),
-                Order::Close(_) => None,
-            };
-            self.jobs.push(match (order, polled.zip(place)) {
-                (Order::Issue(issue), Some((strand, address))) => {
-                    Job::Open(Opening { strand, address, issue })
+        for order in orders.drain(..) {
+            match order {
+                Order::Close(step) => self.jobs.push(Job::Close(step)),
+                Order::Issue(mut issue) => {
+                    if let Some(strand) = polled
+                        && let Some(address) = self.number(strand, &mut issue)
+                    {
+                        self.jobs.push(Job::Open(Opening { strand, address, issue }));
+                    } else {
+                        self.jobs.push(Job::Loose(issue));
+                    }
                 }
-                (Order::Issue(issue), None) => Job::Loose(issue),
-                (Order::Close(step), _) => Job::Close(step),
-            });
+            }
         }
         self.jobs[first..].reverse();
         // Hands the buffer back, with anything that has come since.
