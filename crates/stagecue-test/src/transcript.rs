@@ -75,6 +75,30 @@ pub(crate) fn pickable(choice: &Choice) -> impl Iterator<Item = &ChoiceOption> {
 }
 
 impl Transcript {
+    /// If it ends in a loop with no decision in it, stops at that loop's choice, or else after
+    /// its first lap.
+    pub(crate) fn cut_final_loop(&mut self) {
+        let entries = &self.0;
+        let is_decision = |entry: &Entry| match entry {
+            Entry::Choice(choice) => pickable(choice).count() > 1,
+            entry => matches!(entry, Entry::TimedOut | Entry::Replied { .. }),
+        };
+        // A choice is followed by its pick.
+        let forced = entries.iter().rposition(is_decision).map_or(0, |last| last + 2);
+        let tail = &entries[forced.min(entries.len()).max(entries.len().saturating_sub(TAIL))..];
+        let cut = (1..=tail.len() / 2).find_map(|period| {
+            let pairs = tail.iter().rev().zip(tail.iter().rev().skip(period));
+            let repeated = pairs
+                .take_while(|(later, earlier)| later.to_string() == earlier.to_string())
+                .count();
+            let lap = &tail[tail.len() - repeated - period..][..period];
+            let unpicked =
+                lap.iter().rev().take_while(|it| !matches!(it, Entry::Choice(_))).count();
+            (repeated >= 2 * period).then_some(repeated + unpicked % period)
+        });
+        self.0.truncate(entries.len() - cut.unwrap_or(0));
+    }
+
     /// The entries, oldest first.
     pub fn entries(&self) -> &[Entry] {
         &self.0

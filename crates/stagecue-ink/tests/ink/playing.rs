@@ -140,7 +140,8 @@ fn the_explorer_sees_that_a_hub_has_come_round() {
 fn the_explorer_finds_a_soft_lock() {
     let report = harness(&load(MISHAPS), top().knot("trap")).explore();
     assert_eq!(report.findings()[0].kind(), FindingKind::Stuck);
-    assert!(report.findings()[0].transcript().to_string().starts_with("? Enter | Leave\n> Enter"));
+    let transcript = report.findings()[0].transcript().to_string();
+    assert_eq!(transcript, "? Enter | Leave\n> Enter\n? Knock\n");
     // The story draws elsewhere, so only some of its seeds were tried.
     assert!(!report.is_exhaustive());
 }

@@ -326,5 +326,9 @@ fn reenact<G: Clone + 'static>(
         _ => {}
     }
     finding.transcript = world.transcript;
+    if finding.kind == FindingKind::Stuck {
+        // A turn goes round such a loop many times before it ends.
+        finding.transcript.cut_final_loop();
+    }
     finding
 }

@@ -132,3 +132,26 @@ fn a_rust_scene_that_a_graph_calls_is_explored_with_it() {
     report.assert_sound();
     assert_eq!(report.endings().len(), 2);
 }
+
+#[test]
+fn the_way_to_a_soft_lock_does_not_go_round_its_loop() {
+    let way_to = |cell: Json| {
+        let door = json!({ "id": "door", "type": "choice", "options": [
+            { "text": "Wait", "next": "count" },
+            { "text": "Go", "next": "out" }] });
+        let nodes = json!([
+            door,
+            { "id": "count", "type": "if", "branches": [{ "if": "visits('door') < 4", "next": "door" }] },
+            cell,
+            { "id": "out", "type": "end" },
+        ]);
+        let report = graph(json!({}), nodes).explore();
+        only_finding(&report, FindingKind::Stuck).transcript().to_string()
+    };
+    let decisions = "? Wait | Go\n> Wait\n".repeat(4);
+    let knock =
+        json!({ "id": "cell", "type": "choice", "options": [{ "text": "Knock" }], "next": "cell" });
+    assert_eq!(way_to(knock), format!("{decisions}? Knock\n"));
+    let drip = json!({ "id": "cell", "type": "say", "text": "Drip.", "next": "cell" });
+    assert_eq!(way_to(drip), format!("{decisions}Drip.\n"));
+}
