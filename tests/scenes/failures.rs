@@ -122,7 +122,10 @@ fn an_empty_range_and_an_unregistered_slot_are_errors() {
     impl State for Visits {
         const NAME: &str = "visits";
     }
-    let empty = fails_alone(async |cx: Cx| Ok(cx.random(0..0).await).map(drop));
+    let empty = fails_alone(async |cx: Cx| {
+        cx.random(0..0).await;
+        Ok(())
+    });
     assert_mentions(&empty, &["random at", "empty"]);
     let missing = fails_alone(async |cx: Cx| cx.state(|_: &mut Visits| Ok(())).await);
     assert_mentions(&missing, &["`visits`", "not registered"]);

@@ -20,7 +20,7 @@ enum Edit {
     RewriteFinishedPart,
     EndEarly,
     Panic,
-    EditTheFuture,
+    RewordTheFuture,
 }
 
 async fn ferry(cx: Cx, edit: Edit) -> Result {
@@ -50,13 +50,14 @@ async fn ferry(cx: Cx, edit: Edit) -> Result {
         _ => drop(cx.with(|_| 1).await),
     }
     cx.part(async move |cx| {
-        Ok(if edit == Edit::RewriteFinishedPart {
-            cx.next_frame().await
-        })
+        if edit == Edit::RewriteFinishedPart {
+            cx.next_frame().await;
+        }
+        Ok(())
     })
     .await?;
     cx.say("Mara", format!("You {}", picked.key())).await?;
-    cx.say("Mara", either(Edit::EditTheFuture, "Farewell", "Bye")).await
+    cx.say("Mara", either(Edit::RewordTheFuture, "Farewell", "Bye")).await
 }
 
 fn scene(edit: Edit) -> impl Fn(Cx) -> futures::future::LocalBoxFuture<'static, Result> {
@@ -86,7 +87,7 @@ fn harmless_edits_keep_old_saves_and_what_the_player_picked() {
         Edit::RetimeWaitWithId,
         Edit::InsertLineForVersion2,
         Edit::RewriteFinishedPart,
-        Edit::EditTheFuture,
+        Edit::RewordTheFuture,
     ] {
         let mut once = patched(edit).loading(&old_save());
         assert_eq!(patched(edit).loading(&once.save()).advance(), "You pay");

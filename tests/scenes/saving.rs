@@ -160,7 +160,10 @@ impl State for Visits {
 
 #[test]
 fn a_state_slot_outlives_its_run_and_survives_a_build_that_does_not_know_it() -> Result {
-    let mut rig = Rig::with(async |cx: Cx| Ok(cx.state(|it: &mut Visits| it.0 += 1).await));
+    let mut rig = Rig::with(async |cx: Cx| {
+        cx.state(|it: &mut Visits| it.0 += 1).await;
+        Ok(())
+    });
     rig.director.register_state::<Visits>()?;
     rig.play::<()>();
     rig.play::<()>();
