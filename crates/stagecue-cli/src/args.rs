@@ -18,11 +18,11 @@ pub(crate) struct Arguments {
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
-    /// Plays a graph, or without FILE the demo
+    /// Plays a graph or an ink story, or without FILE the demo
     Play(PlayOptions),
     /// Reports every fault in graphs and in the files that they call
     Check {
-        /// Graphs, as .json or .c11r
+        /// Graphs, as .json or .c11r, or exported ink stories
         #[arg(value_name = "FILE", required = true)]
         files: Vec<PathBuf>,
         /// Checks the files as one story in this folder, not each on its own in its own folder
@@ -45,7 +45,7 @@ pub(crate) enum Command {
         #[command(flatten)]
         blocks: GameBlocks,
     },
-    /// Tries every way through a graph, and reports soft-locks, failures and unreached nodes
+    /// Tries every way through a story, and reports soft-locks, failures and unreached nodes
     Explore(ExploreOptions),
     /// Converts a graph between JSON and .c11r
     Convert {
@@ -89,9 +89,9 @@ impl Default for Command {
 
 #[derive(Args, Default)]
 pub(crate) struct PlayOptions {
-    /// A graph, as .json or .c11r
+    /// A graph, as .json or .c11r, or an exported ink story
     pub(crate) file: Option<PathBuf>,
-    /// Starts a new game at this node or event
+    /// Starts a new game at this node, event or knot
     #[arg(long, value_name = "NAME", requires = "file")]
     pub(crate) entry: Option<String>,
     /// The folder that calls may not leave, if it is not that of FILE
@@ -151,9 +151,9 @@ impl PlayOptions {
 
 #[derive(Args)]
 pub(crate) struct ExploreOptions {
-    /// A graph, as .json or .c11r
+    /// A graph, as .json or .c11r, or an exported ink story
     pub(crate) file: PathBuf,
-    /// Starts at this node or event
+    /// Starts at this node, event or knot
     #[arg(long, value_name = "NAME")]
     pub(crate) entry: Option<String>,
     /// The folder that calls may not leave, if it is not that of FILE

@@ -108,5 +108,5 @@ fn is_source(file: &Path, text: &str) -> bool {
     let is_ink = |line: &str| ["==", "->", "VAR "].iter().any(|it| line.trim().starts_with(it));
     let may_be_graph = text.contains("\"nodes\"") || text.trim_start().starts_with('<');
     let is_named_so = file.extension().is_some_and(|it| it.eq_ignore_ascii_case("ink"));
-    !may_be_graph && (is_named_so || text.lines().any(is_ink))
+    is_named_so || (!may_be_graph && text.lines().any(is_ink))
 }
