@@ -9,7 +9,7 @@ async fn hello(cx: Scene) -> Result {
     cx.say("Mara", if pick == "bow" { "How formal." } else { "Come on in." }).await
 }
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
+fn main() -> Result {
     let mut director = Director::new();
     let hello = director.register("hello", hello)?;
     let (lines, choices) = (director.listen::<Line>()?, director.listen::<Choice>()?);

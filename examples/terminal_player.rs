@@ -30,7 +30,7 @@ async fn the_gate(cx: Scene<Road>) -> Result<&'static str> {
 
 fn main() -> ExitCode {
     Player::new(Road::default(), the_gate)
-        .stage(|road, canvas| {
+        .scenery(|road, canvas| {
             canvas.write(GATE, 3, "[color=red]G[/color]");
             canvas.write(road.hero as i32, 4, "[color=yellow]@[/color]");
             canvas.write(0, 5, &"=".repeat(canvas.width() as usize));

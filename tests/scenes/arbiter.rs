@@ -55,7 +55,7 @@ fn the_sender_of_a_command_learns_how_it_ended() {
         assert_eq!(pose.resolve(), Some(Change::Play(&"cheer")));
         interfere(&mut pose);
         assert_eq!(pose.resolve().is_some(), end.is_some());
-        assert_eq!([command.end(), command.end()], [end, end]);
+        assert_eq!([command.outcome(), command.outcome()], [end, end]);
     }
 }
 
@@ -90,7 +90,7 @@ fn the_result_does_not_depend_on_the_order_in_which_systems_run() {
                 }
             }
             told.push(format!("{:?}", pose.resolve()));
-            let ends: Vec<_> = claims.iter_mut().flatten().map(|claim| claim.end()).collect();
+            let ends: Vec<_> = claims.iter_mut().flatten().map(|claim| claim.outcome()).collect();
             told.push(format!("{ends:?} {:?}", pose.standings()));
             if rng.u8(0..4) == 0 {
                 pose.complete();

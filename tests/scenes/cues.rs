@@ -146,7 +146,7 @@ fn a_listener_answers_from_another_thread_as_a_stream_that_ends_with_the_directo
     let audio_thread = std::thread::spawn(|| {
         let mut executor = stagecue_executor::Executor::new();
         let task = executor.spawn(requests.for_each(async |request| request.respond(2)));
-        while !task.is_finished() {
+        while !task.has_ended() {
             executor.settle();
             std::thread::yield_now();
         }

@@ -161,7 +161,7 @@ fn skip_read_stops_at_the_first_unread_line_and_remembers_across_a_save() {
 fn a_skipped_line_that_loses_a_race_costs_no_budget() {
     let mut rig = Rig::with(|cx: Cx| {
         cx.laps((), async |cx, ()| {
-            stagecue::race(cx.say("A", "Me first"), cx.say("B", "No, me")).await;
+            let _ = stagecue::race(cx.say("A", "Me first"), cx.say("B", "No, me")).await;
             cx.apply(|game| game.x += 1.0);
             Ok(Lap::Again(()))
         })

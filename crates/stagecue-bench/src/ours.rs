@@ -42,7 +42,7 @@ pub(crate) fn spawn() -> f64 {
 fn sleep_on(executor: &Executor, length: std::time::Duration, woken: &Tally) {
     let (game, woken) = (executor.handle(), woken.clone());
     executor.spawn(async move {
-        game.sleep(length).await;
+        game.wait(length).await;
         woken.add(1);
     });
 }

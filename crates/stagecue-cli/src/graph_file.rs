@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 use stagecue::{Director, Subscription};
-use stagecue_graph::{Blocks, Files, ReloadError, Start, Value, Variables};
+use stagecue_graph::{Blocks, ReloadError, Start, Value, Variables};
 
 use crate::args::PlayOptions;
 use crate::failure::{Failure, warn};
+use crate::root::{folder_of, locate};
 use crate::session::{Extras, Story};
 use crate::shown::Shown;
 use crate::watch::Reload;
@@ -68,11 +69,6 @@ impl Reload<()> for OnDisk {
     }
 }
 
-/// The story's root folder. For scenes that are in no file, it is the working folder.
-pub(crate) fn folder_of<'a>(file: Option<&'a Path>, root: Option<&'a Path>) -> &'a Path {
-    root.or(file.and_then(Path::parent)).unwrap_or(Path::new(""))
-}
-
 /// The graphs, once their warnings are printed, the path of `file` among them, and where to start.
 pub(crate) fn open(
     file: &Path,
@@ -84,27 +80,4 @@ pub(crate) fn open(
     story.warnings().diagnostics().iter().for_each(|warning| warn(format_args!("{warning}\n")));
     let start = entry.into_iter().fold(Start::graph(&path), Start::entry);
     Ok((story, path, start))
-}
-
-/// The story's root, which is the file's folder unless given, and the file's path from there.
-pub(crate) fn locate(file: &Path, root: Option<&Path>) -> Result<(Files, String), Failure> {
-    let refuse = |why: &str| Failure::Story(format!("cannot read {}: {why}", file.display()));
-    let (folder, name) =
-        file.parent().zip(file.file_name()).ok_or_else(|| refuse("it is not a file"))?;
-    let path = match root {
-        None => name.into(),
-        Some(root) => {
-            // Joining "." makes an empty path mean the working folder.
-            let real = |folder: &Path| {
-                let real = folder.join(".").canonicalize();
-                real.map_err(|error| refuse(&format!("{}: {error}", folder.display())))
-            };
-            let outside = |_| {
-                Failure::Usage(format!("{} is not below --root {}", file.display(), root.display()))
-            };
-            real(folder)?.strip_prefix(real(root)?).map_err(outside)?.join(name)
-        }
-    };
-    let path = path.to_str().ok_or_else(|| refuse("its name is not Unicode"))?;
-    Ok((Files::folder(root.unwrap_or(folder)), path.to_owned()))
 }

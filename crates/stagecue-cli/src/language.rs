@@ -10,7 +10,7 @@ use stagecue::{BacklogEntry, Choice, Line, Said};
 
 use crate::args::PlayOptions;
 use crate::failure::Failure;
-use crate::graph_file::folder_of;
+use crate::root::folder_of;
 
 const LARGEST_FILE: usize = 64 << 20;
 

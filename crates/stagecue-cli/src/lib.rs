@@ -1,6 +1,8 @@
 //! The stagecue terminal player and command line. [`Player`] plays your own scenes in it.
 
 mod args;
+mod canvas;
+mod check;
 mod demo;
 mod explore;
 mod failure;
@@ -11,12 +13,14 @@ mod language;
 mod output;
 mod player;
 mod progress;
+mod root;
 mod save_file;
 mod screen;
 mod scripted;
 mod session;
 mod shown;
 mod strings;
+mod text;
 mod tools;
 mod traced;
 mod watch;
@@ -28,15 +32,16 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::args::{Arguments, Command, PlayOptions};
+pub use crate::canvas::Canvas;
 use crate::failure::Failure;
 use crate::ink_file::InkFile;
 use crate::output::Format;
 pub use crate::player::Player;
 use crate::progress::Game;
-pub use crate::screen::Canvas;
 use crate::session::Story;
 
 /// Runs the command line on this process's arguments.
+#[doc(hidden)]
 pub fn main() -> ExitCode {
     let command = Arguments::parse().command.unwrap_or_default();
     run(command).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
@@ -54,7 +59,7 @@ fn run(command: Command) -> Result<(), Failure> {
         },
         Command::Explore(options) => explore::explore(&options),
         Command::Check { files, root, lang, blocks } => {
-            tools::check(&files, root.as_deref(), &lang, &blocks.catalog()?)
+            check::check(&files, root.as_deref(), &lang, &blocks.catalog()?)
         }
         Command::Strings { files, root, blocks } => {
             strings::print(&files, root.as_deref(), &blocks.catalog()?)

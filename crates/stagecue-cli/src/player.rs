@@ -9,8 +9,8 @@ use serde::de::DeserializeOwned;
 use stagecue::{Cue, Director, Listener, Play, Result, SceneFn, Subscription};
 
 use crate::args::PlayOptions;
+use crate::canvas::Canvas;
 use crate::failure::Failure;
-use crate::screen::Canvas;
 use crate::session::{Extras, Story};
 use crate::shown::Shown;
 
@@ -44,11 +44,11 @@ impl<G: Clone + Serialize + DeserializeOwned + 'static> Player<G> {
     /// together with the scenes.
     pub fn new<T: Serialize, Shape>(game: G, scene: impl SceneFn<G, (), T, Shape>) -> Self {
         Self { game, setups: Vec::new(), extras: Extras::default() }
-            .setup(move |director| director.register(OPENING, scene).map(drop))
+            .register(move |director| director.register(OPENING, scene).map(drop))
     }
 
     /// Prepares the director before play, as to register more scenes or state slots.
-    pub fn setup(mut self, setup: impl FnOnce(&mut Director<G>) -> Result + 'static) -> Self {
+    pub fn register(mut self, setup: impl FnOnce(&mut Director<G>) -> Result + 'static) -> Self {
         self.setups.push(Box::new(|director| setup(director).map(|()| None)));
         self
     }
@@ -61,8 +61,8 @@ impl<G: Clone + Serialize + DeserializeOwned + 'static> Player<G> {
         self
     }
 
-    /// Adds a stage above the text, on which `draw` shows the game in each frame.
-    pub fn stage(mut self, draw: impl Fn(&G, &mut Canvas<'_>) + 'static) -> Self {
+    /// Adds a picture above the text, on which `draw` shows the game in each frame.
+    pub fn scenery(mut self, draw: impl Fn(&G, &mut Canvas<'_>) + 'static) -> Self {
         self.extras.stage = Some(Box::new(draw));
         self
     }

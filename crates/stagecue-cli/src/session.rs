@@ -7,11 +7,11 @@ use serde_json::Value;
 use stagecue::{Director, Event, Listener, Notice, Outcome, Play, RunId, Save, Skip, Timestamp};
 
 use crate::args::PlayOptions;
+use crate::canvas::Canvas;
 use crate::failure::Failure;
 use crate::language::Language;
 use crate::progress::{Game, Progress};
 use crate::save_file;
-use crate::screen::Canvas;
 use crate::shown::Shown;
 use crate::watch::Reload;
 

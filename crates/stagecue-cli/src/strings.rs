@@ -6,8 +6,8 @@ use stagecue::translation::{Problem, Strings};
 use stagecue_graph::Catalog;
 
 use crate::failure::{Failure, warn};
-use crate::graph_file::folder_of;
 use crate::language::{Language, placed};
+use crate::root::folder_of;
 use crate::tools;
 
 pub(crate) fn print(

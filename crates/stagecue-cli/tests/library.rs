@@ -35,7 +35,7 @@ async fn door(cx: Scene<u32>) -> Result {
 
 fn play(flags: &[&str]) -> ExitCode {
     Player::new(0, door)
-        .setup(|director| director.register("knock", knock).map(drop))
+        .register(|director| director.register("knock", knock).map(drop))
         .caption::<Knock>()
         .run_with(["--jsonl"].iter().chain(flags))
 }

@@ -9,6 +9,7 @@ use pin_project_lite::pin_project;
 
 /// Which side of a [`race`] finished, and its output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use = "the winner may hold an error; match on it"]
 pub enum Winner<A, B> {
     /// The first argument.
     First(A),
@@ -62,6 +63,15 @@ pub fn join<A: Future, B: Future>(
     second: B,
 ) -> impl Future<Output = (A::Output, B::Output)> {
     future::join(first, second)
+}
+
+/// Waits for all three. For more, nest joins.
+pub fn join3<A: Future, B: Future, C: Future>(
+    first: A,
+    second: B,
+    third: C,
+) -> impl Future<Output = (A::Output, B::Output, C::Output)> {
+    future::join3(first, second, third)
 }
 
 /// Waits for both, unless one fails.

@@ -103,7 +103,7 @@ impl Handle {
     }
 
     /// Game time: the sum of every tick's `dt`.
-    pub fn now(&self) -> Duration {
+    pub fn time(&self) -> Duration {
         self.clock.now()
     }
 
@@ -115,7 +115,7 @@ impl Handle {
 
     /// Ends in the first later tick by which `duration` of game time has passed since this call.
     #[inline]
-    pub fn sleep(&self, duration: Duration) -> impl Future<Output = ()> + Unpin + use<> {
+    pub fn wait(&self, duration: Duration) -> impl Future<Output = ()> + Unpin + use<> {
         Sleep::new(&self.clock, duration)
     }
 
@@ -129,7 +129,7 @@ impl Handle {
         limit: Duration,
         future: F,
     ) -> impl Future<Output = Result<F::Output, TimedOut>> + use<F> {
-        futures::FutureExt::map(race(future, self.sleep(limit)), |winner| match winner {
+        futures::FutureExt::map(race(future, self.wait(limit)), |winner| match winner {
             Winner::First(output) => Ok(output),
             Winner::Second(()) => Err(TimedOut),
         })
@@ -138,6 +138,6 @@ impl Handle {
 
 impl fmt::Debug for Handle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Handle").field("now", &self.now()).finish_non_exhaustive()
+        f.debug_struct("Handle").field("time", &self.time()).finish_non_exhaustive()
     }
 }

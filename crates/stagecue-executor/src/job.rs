@@ -7,7 +7,7 @@ use std::task::{Context, Poll, ready};
 
 use pin_project_lite::pin_project;
 
-use crate::task::TaskError;
+use crate::error::TaskError;
 
 pub(crate) type Job = Pin<Box<dyn Work>>;
 

@@ -10,11 +10,11 @@
 //! let mut executor = Executor::new();
 //! let game = executor.handle();
 //! let mut fuse = executor.spawn(async move {
-//!     game.sleep(secs(1)).await;
+//!     game.wait(secs(1)).await;
 //!     "bang"
 //! });
 //!
-//! while !fuse.is_finished() {
+//! while !fuse.has_ended() {
 //!     executor.tick(secs(1.0 / 60.0));
 //! }
 //! assert_eq!(fuse.try_take(), Some(Ok("bang")));
@@ -29,6 +29,7 @@
 //! - Where panics unwind, a task that panics fails alone.
 
 mod combinators;
+mod error;
 mod executor;
 mod job;
 mod oneshot;
@@ -38,8 +39,9 @@ mod time;
 mod timers;
 mod waker;
 
-pub use combinators::{Winner, first_n, join, join_all, race, try_join};
+pub use combinators::{Winner, first_n, join, join_all, join3, race, try_join};
+pub use error::TaskError;
 pub use executor::{Executor, Handle};
 pub use oneshot::{Reply, Responder, Unanswered, oneshot};
-pub use task::{Task, TaskError};
+pub use task::Task;
 pub use time::{TimedOut, secs};

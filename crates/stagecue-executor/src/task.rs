@@ -1,45 +1,15 @@
 //! The handle of a spawned task.
 
-use std::any::Any;
 use std::fmt;
 use std::marker::PhantomData;
 use std::pin::Pin;
 use std::rc::Rc;
 use std::task::{Context, Poll};
 
+use crate::error::TaskError;
 use crate::job::Spawned;
 use crate::scheduler::Scheduler;
 use crate::waker::TaskId;
-
-/// Why a task has no output.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum TaskError {
-    /// It was cancelled, or its executor was dropped.
-    Cancelled,
-    /// It panicked with this message.
-    Panicked(String),
-}
-
-impl TaskError {
-    /// The error for a panic that [`std::panic::catch_unwind`] caught.
-    pub fn from_panic(payload: &(dyn Any + Send)) -> Self {
-        let text = payload.downcast_ref::<&str>().copied();
-        let text = text.or_else(|| payload.downcast_ref::<String>().map(String::as_str));
-        Self::Panicked(text.unwrap_or("(no message)").to_owned())
-    }
-}
-
-impl fmt::Display for TaskError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Cancelled => f.write_str("cancelled"),
-            Self::Panicked(message) => write!(f, "panicked: {message}"),
-        }
-    }
-}
-
-impl std::error::Error for TaskError {}
 
 /// A spawned task. Await it or poll it for the output, or cancel it.
 ///
@@ -64,7 +34,7 @@ impl<T: 'static> Task<T> {
     /// Takes the output. `None` while the task runs, and once the output has been taken.
     #[inline]
     pub fn try_take(&mut self) -> Option<Result<T, TaskError>> {
-        if !self.is_finished() || std::mem::replace(&mut self.taken, true) {
+        if !self.has_ended() || std::mem::replace(&mut self.taken, true) {
             return None;
         }
         let mut output = None;
@@ -89,7 +59,7 @@ impl<T> Task<T> {
 
     /// Whether the task has returned, panicked or been cancelled.
     #[inline]
-    pub fn is_finished(&self) -> bool {
+    pub fn has_ended(&self) -> bool {
         self.scheduler.has_ended(self.id)
     }
 }
@@ -98,7 +68,7 @@ impl<T: 'static> Future for Task<T> {
     type Output = Result<T, TaskError>;
 
     fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
-        if !self.is_finished() {
+        if !self.has_ended() {
             self.scheduler.notify_at_end(self.id, cx.waker());
         }
         self.try_take().map_or(Poll::Pending, Poll::Ready)
@@ -114,6 +84,6 @@ impl<T> Drop for Task<T> {
 
 impl<T> fmt::Debug for Task<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Task").field("finished", &self.is_finished()).finish_non_exhaustive()
+        f.debug_struct("Task").field("ended", &self.has_ended()).finish_non_exhaustive()
     }
 }

@@ -137,6 +137,8 @@ impl<G: 'static> Blocks<G> {
     /// Makes every variable called `name` read and write a field of the game. Graphs still declare
     /// it, with the same type; its first value is not used, and the game saves it. A later binding
     /// of the same name replaces this one.
+    ///
+    /// If no graph declares it, loading gives a warning, or an error if one declares a name like it.
     pub fn bind<T: Scalar + 'static>(&mut self, name: &str, field: fn(&mut G) -> &mut T) {
         let accessor = Accessor {
             read: Box::new(move |game| field(game).to_value()),

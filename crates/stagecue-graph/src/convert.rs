@@ -1,40 +1,13 @@
 //! Converting between the two file formats.
 
-use std::path::Path;
-
 use crate::catalog::Catalog;
-use crate::check::{self, Graph, Unreadable};
-use crate::files::{Files, NamedBy};
-use crate::report::{Fault, Faults, Report};
+use crate::files::Files;
+use crate::format::Format;
+use crate::graph::Graph;
+use crate::reading::{checked, decode, open};
+use crate::report::{Fault, Report};
 use crate::source::{Source, Span};
 use crate::{c11r, json};
-
-/// A file format for graphs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Format {
-    /// A list of nodes with expressions, for people to write.
-    Json,
-    /// XML that spells out every block and link, for visual editors.
-    C11r,
-}
-
-impl Format {
-    /// The format that a file's extension stands for: `.json` or `.jsonc`, or `.c11r`.
-    pub fn from_path(path: impl AsRef<Path>) -> Option<Self> {
-        match path.as_ref().extension()?.to_str()?.to_ascii_lowercase().as_str() {
-            "json" | "jsonc" => Some(Self::Json),
-            "c11r" => Some(Self::C11r),
-            _ => None,
-        }
-    }
-
-    pub(crate) fn of(path: &str, text: &str) -> Self {
-        let by_content =
-            || if text.trim_start().starts_with('<') { Self::C11r } else { Self::Json };
-        Self::from_path(path).unwrap_or_else(by_content)
-    }
-}
 
 /// The graph at `path` as the text of a file in another format. It plays the same, and keeps its
 /// documentation, comments and positions. Files that it calls are not opened.
@@ -56,8 +29,7 @@ pub fn convert(files: &Files, path: &str, to: Format, catalog: &Catalog) -> Resu
     let text = written.map_err(|fault| Report::of(&graph.source, fault.into()))?;
     // One format can exceed a limit, of size or of nesting, that the other stays within.
     let Graph { source, .. } = graph;
-    let read_back =
-        check::decode(result_name.to_owned(), Ok(text.into_bytes())).map_err(Report::from);
+    let read_back = decode(result_name.to_owned(), Ok(text.into_bytes())).map_err(Report::from);
     match read_back.and_then(|result| checked(result_name, result, catalog)) {
         Ok(result) => Ok(result.source.text),
         Err(report) => {
@@ -71,22 +43,5 @@ pub fn convert(files: &Files, path: &str, to: Format, catalog: &Catalog) -> Resu
                 Fault::error(Span::default(), message).into(),
             ))
         }
-    }
-}
-
-pub(crate) fn open(files: &Files, path: &str) -> Result<Source, Report> {
-    Ok(check::decode(files.shown(path), files.read(path, NamedBy::Host))?)
-}
-
-/// One graph without errors, apart from any in what it asks of other files.
-pub(crate) fn checked(path: &str, source: Source, catalog: &Catalog) -> Result<Graph, Report> {
-    let mut faults = Faults::default();
-    let graph = Graph::read(path.to_owned(), source, catalog, &mut faults)?;
-    if faults.has_errors() { Err(Report::of(&graph.source, faults)) } else { Ok(graph) }
-}
-
-impl From<Unreadable> for Report {
-    fn from(unreadable: Unreadable) -> Self {
-        Self::of(&unreadable.source, unreadable.fault.into())
     }
 }

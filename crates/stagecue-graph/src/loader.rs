@@ -3,10 +3,12 @@
 use std::collections::HashMap;
 
 use crate::catalog::{Catalog, Kind};
-use crate::check::{self, Callee, Graph, Unreadable, check_call, warn_unreachable};
+use crate::check::{Callee, check_call, warn_unreachable};
 use crate::files::{self, Files, NamedBy};
+use crate::graph::Graph;
 use crate::model::{BlockId, Scope, Variable};
-use crate::report::{Fault, Faults, Report, quoted};
+use crate::reading::{self, Unreadable};
+use crate::report::{Fault, Faults, Report, nearest, quoted};
 use crate::source::{Source, Span};
 use crate::value::Type;
 
@@ -56,6 +58,10 @@ pub(crate) fn load(
     let entries = loader.follow_calls();
     let Loader { graphs, mut faults, mut report, .. } = loader;
     check_sharing(&graphs, bound, &mut faults);
+    // A file that could not be read may be the one that declares it.
+    if !report.has_errors() {
+        check_bindings(&graphs, bound, &mut faults);
+    }
     for ((graph, mut faults), entries) in graphs.iter().zip(faults).zip(entries) {
         warn_unreachable(graph, entries, &mut faults);
         report.add(&graph.source, faults);
@@ -81,8 +87,8 @@ impl Loader<'_> {
         }
         let bytes = self.files.read(&path, named_by)?;
         let mut faults = Faults::default();
-        let read = check::decode(self.files.shown(&path), Ok(bytes))
-            .and_then(|source| Graph::read(path.clone(), source, self.catalog, &mut faults));
+        let read = reading::decode(self.files.shown(&path), Ok(bytes))
+            .and_then(|source| reading::read(path.clone(), source, self.catalog, &mut faults));
         let index = match read {
             Ok(graph) => {
                 self.graphs.push(graph);
@@ -135,6 +141,26 @@ impl Loader<'_> {
         self.open(path, NamedBy::Graph).map_err(|problem| {
             Fault::error(span, problem).help("a path starts at the calling file's folder")
         })
+    }
+}
+
+/// A binding that misses its variable would leave the graph playing with a private copy.
+fn check_bindings(graphs: &[Graph], bound: &[Bound], faults: &mut [Faults]) {
+    let is_free = |name: &&str| !bound.iter().any(|it| it.name == *name);
+    for Bound { name, .. } in bound {
+        if graphs.iter().any(|graph| graph.variable(name).is_some()) {
+            continue;
+        }
+        let message = format!("the game binds {}, but no graph declares it", quoted(name));
+        let misspelt = graphs.iter().enumerate().find_map(|(index, graph)| {
+            Some((index, graph.variable(nearest(name, graph.variable_names().filter(is_free))?)?.1))
+        });
+        match (misspelt, &mut *faults) {
+            (Some((index, near)), faults) => faults[index]
+                .add(Fault::error(near.span, message).help("spell the two alike, or declare both")),
+            (None, [first, ..]) => first.add(Fault::warning(Span::default(), message)),
+            (None, []) => {}
+        }
     }
 }
 

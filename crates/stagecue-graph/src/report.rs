@@ -264,7 +264,7 @@ impl From<Fault> for Faults {
 }
 
 /// The one of `known` that `name` is most likely a slip for.
-fn nearest<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+pub(crate) fn nearest<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let (name, length) = (name.to_lowercase(), name.chars().count());
     let slips = length.div_ceil(3);
     known

@@ -1,8 +1,8 @@
 //! A set of graphs, ready to be played by a director.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::fmt;
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 
 use stagecue::{Director, Error, ErrorKind, Run, Scene};
 
@@ -12,10 +12,10 @@ use crate::files::Files;
 use crate::limits;
 use crate::program::Library;
 use crate::report::Report;
-use crate::run::Machine;
+use crate::run::{Machine, Shared};
 use crate::start::Arguments;
 use crate::survey::{self, Marks, Survey};
-use crate::variables::{Current, Variables};
+use crate::variables::Variables;
 
 /// Graphs that have been read and checked, with the blocks that they may use.
 ///
@@ -26,14 +26,6 @@ pub struct Story<G = ()> {
     files: Files,
     paths: Vec<String>,
     warnings: Report,
-}
-
-/// What the story's runs need.
-pub(crate) struct Shared<G> {
-    pub blocks: Blocks<G>,
-    pub current: Current,
-    pub step_limit: Cell<u64>,
-    pub survey: RefCell<Weak<Marks>>,
 }
 
 /// Why [`Story::reload`] left the old graphs playing.
@@ -116,20 +108,14 @@ impl<G: 'static> Story<G> {
         self.shared.current.borrow().programs.iter().map(|it| it.graph.path.clone()).collect()
     }
 
-    /// Whether some expression reads the visit count of this node. If none does, the count cannot
-    /// change what happens, and a tool that compares states may ignore it.
-    pub fn reads_visits(&self, path: &str, node: &str) -> bool {
-        let library = self.shared.current.borrow();
-        let program = library.find(path).map(|graph| &library[graph]);
-        program.is_ok_and(|it| it.graph.node(node).is_some_and(|node| it.counted.contains(&node)))
-    }
-
     /// Whether some graph reads the calendar, or waits or schedules by it.
+    #[doc(hidden)]
     pub fn reads_calendar(&self) -> bool {
         self.shared.current.borrow().programs.iter().any(survey::reads_calendar)
     }
 
     /// Begins a [`Survey`], in place of any earlier one. A reload ends it.
+    #[doc(hidden)]
     pub fn survey(&self) -> Survey {
         let marks = Rc::new(Marks::new(self.shared.current.borrow().clone()));
         self.shared.survey.replace(Rc::downgrade(&marks));

@@ -318,7 +318,7 @@ pub struct Claim {
 
 impl Claim {
     /// How it ended, or `None` while it stands.
-    pub fn end(&mut self) -> Option<CommandEnd> {
+    pub fn outcome(&mut self) -> Option<CommandEnd> {
         let fresh = || Some(self.reply.try_take()?.unwrap_or(CommandEnd::Rescinded));
         self.end = self.end.or_else(fresh);
         self.end

@@ -20,7 +20,7 @@ use crate::error::Result;
 use crate::ids::{RunId, Stage};
 use crate::inspect::{Inspection, Upcoming};
 use crate::limits::Limits;
-use crate::play::{Play, SceneKey};
+use crate::play::{Playable, SceneKey};
 use crate::registry::{Registry, SceneFn};
 use crate::run::Run;
 use crate::save::Save;
@@ -141,14 +141,14 @@ impl<G: 'static> Director<G> {
 
 /// # Playing
 impl<G: 'static> Director<G> {
-    /// Starts a scene in the next tick. Pass its key, `key.with(args)`, or any other [`Play`].
+    /// Starts a scene in the next tick. Pass its key, `key.with(args)`, or any other [`Play`](crate::Play).
     ///
     /// # Errors
     ///
     /// [`ErrorKind::Busy`](crate::ErrorKind) if the stage is taken, which disturbs nothing. Also
     /// if the scene is not registered or its arguments do not fit.
-    pub fn play<T>(&mut self, scene: impl Into<Play<T>>) -> Result<Run<T>> {
-        Ok(Run::new(&self.engine.play(scene.into().into_request()?)?))
+    pub fn play<T>(&mut self, scene: impl Playable<T>) -> Result<Run<T>> {
+        Ok(Run::new(&self.engine.play(scene.into_play().into_request()?)?))
     }
 
     /// Runs one frame of `dt` game time. To slow or stop game time, pass a smaller `dt` or zero.

@@ -249,8 +249,9 @@ impl fmt::Display for ErrorKind {
             Self::TimedOut { after } => write!(f, "timed out after {after:?}"),
             Self::NoListener { cue, needed: 1, .. } => write!(
                 f,
-                "no listener can answer the cue `{cue}`; connect one with `Director::listen` \
-                 (or `participate`, for a join), and keep it alive"
+                "no listener can answer the cue `{cue}`; connect its handler with \
+                 `Director::listen`, and keep it alive (participants answer only `ask_all` and \
+                 `ask_first`, and observers never do)"
             ),
             Self::NoListener { cue, needed, found } => write!(
                 f,

@@ -88,7 +88,7 @@ pub use identity::Identity;
 pub use ids::{Priority, RunId, Skip, Stage};
 pub use inspect::{Inspection, RunReport, RunStatus, Upcoming, WaitReport, Warning};
 pub use limits::Limits;
-pub use play::{Play, SceneKey};
+pub use play::{Play, Playable, SceneKey};
 pub use registry::SceneFn;
 pub use run::{Outcome, Run};
 pub use save::Save;
@@ -97,6 +97,6 @@ pub use scene::laps::Lap;
 pub use scene::snapshot::{Snapshot, Turn};
 pub use scene::step::{Guard, Step};
 #[doc(inline)]
-pub use stagecue_executor::{Winner, first_n, join, join_all, race, secs, try_join};
+pub use stagecue_executor::{Winner, first_n, join, join_all, join3, race, secs, try_join};
 pub use state::{State, States};
 pub use timestamp::Timestamp;

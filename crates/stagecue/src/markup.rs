@@ -24,7 +24,7 @@ use std::fmt;
 use std::ops::Range;
 
 /// How many tags may be open at once.
-pub const MAX_NESTING: usize = 128;
+pub(crate) const MAX_NESTING: usize = 128;
 
 /// Text with its markup taken out and listed beside it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -64,7 +64,7 @@ impl Markup {
     /// # Errors
     ///
     /// Fails on a `[` that starts no tag, on tags that do not pair up, and on nesting deeper than
-    /// [`MAX_NESTING`].
+    /// 128 levels.
     pub fn parse(source: &str) -> Result<Self, MarkupError> {
         let mut parser = Parser::default();
         let mut at = 0;

@@ -192,3 +192,31 @@ impl<T> From<SceneKey<(), T>> for Play<T> {
         scene.with(())
     }
 }
+
+/// What can be played: a [`Play`], or whatever converts into one, such as the key of a scene that
+/// takes no arguments.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be played",
+    note = "play the key that `Director::register` gave: `&key`, or `key.with(args)` if the scene \
+            takes arguments",
+    note = "to play a scene by its name, use `Play::named(name, args)`"
+)]
+pub trait Playable<T>: sealed::IntoPlay<T> {}
+
+#[diagnostic::do_not_recommend]
+impl<T, S: Into<Play<T>>> Playable<T> for S {}
+
+mod sealed {
+    use super::Play;
+
+    pub trait IntoPlay<T> {
+        fn into_play(self) -> Play<T>;
+    }
+
+    #[diagnostic::do_not_recommend]
+    impl<T, S: Into<Play<T>>> IntoPlay<T> for S {
+        fn into_play(self) -> Play<T> {
+            self.into()
+        }
+    }
+}

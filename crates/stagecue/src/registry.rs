@@ -114,7 +114,12 @@ impl<G: 'static> Registry<G> {
     }
 
     pub(crate) fn get(&self, name: &str) -> Result<Rc<Registered<G>>> {
-        let missing = || ErrorKind::NotRegistered { what: format!("the scene `{name}`") }.into();
+        let missing = || {
+            let is_alike = |known: &&Arc<str>| known.contains(name) || name.contains(&***known);
+            let alike = self.0.keys().filter(is_alike).min();
+            let hint = alike.map(|known| format!(" (did you mean `{known}`?)")).unwrap_or_default();
+            ErrorKind::NotRegistered { what: format!("the scene `{name}`{hint}") }.into()
+        };
         self.0.get(name).cloned().ok_or_else(missing)
     }
 }

@@ -1,6 +1,6 @@
 //! Reading inline markup.
 
-use stagecue::markup::{MAX_NESTING, Markup, escape, strip};
+use stagecue::markup::{Markup, escape, strip};
 
 #[test]
 fn ranges_are_right_in_any_script() {
@@ -46,8 +46,8 @@ fn a_fault_is_named_and_placed() {
 #[test]
 fn nesting_has_a_limit() {
     let nested = |depth| Markup::parse(&("[a]".repeat(depth) + &"[/a]".repeat(depth)));
-    assert_eq!(nested(MAX_NESTING).unwrap().tags().len(), MAX_NESTING);
-    assert!(nested(MAX_NESTING + 1).unwrap_err().to_string().contains("128"));
+    assert_eq!(nested(128).unwrap().tags().len(), 128);
+    assert!(nested(129).unwrap_err().to_string().contains("128"));
 }
 
 #[test]

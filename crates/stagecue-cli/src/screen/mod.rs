@@ -1,13 +1,11 @@
 //! The full-screen player. Only this file and `terminal` touch the clock and the real terminal.
 
 mod app;
-mod canvas;
 mod dialogue;
 mod keys;
 mod terminal;
 #[cfg(test)]
 mod tests;
-mod text;
 mod view;
 
 use std::io::{self, Write};
@@ -16,7 +14,6 @@ use std::time::{Duration, Instant, SystemTime};
 use ratatui::crossterm::event::{self, Event};
 
 use self::app::App;
-pub use self::canvas::Canvas;
 use self::keys::Command;
 use self::terminal::Terminal;
 use crate::args::PlayOptions;

@@ -10,13 +10,13 @@ use ratatui::widgets::{Block, BorderType, Padding, Paragraph};
 use stagecue::markup::escape;
 use stagecue::{Backlog, Choice, Said};
 
-use super::Canvas;
 use super::app::{App, Message};
 use super::dialogue::Open;
 use super::keys::{HELP, HINTS, Interlude};
-use super::text::{plain_rows, rows, rows_until};
+use crate::canvas::Canvas;
 use crate::output::Printed;
 use crate::progress::Game;
+use crate::text::{plain_rows, rows, rows_until};
 
 const STAGE_ROWS: u16 = 7;
 const STAGE_COLUMNS: u16 = 46;

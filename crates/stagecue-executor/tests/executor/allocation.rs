@@ -7,7 +7,7 @@ use crate::FRAME;
 fn an_idle_tick_allocates_nothing() {
     let mut executor = Executor::new();
     for _ in 0..1000 {
-        executor.spawn(executor.handle().sleep(secs(3600)));
+        executor.spawn(executor.handle().wait(secs(3600)));
     }
     executor.tick(FRAME);
     assert_eq!(measure(|| executor.tick(FRAME)).count_total, 0);
@@ -32,7 +32,7 @@ fn a_steady_frame_allocates_nothing() {
 fn cancelled_timers_do_not_pile_up() {
     let mut executor = Executor::new();
     let mut start_and_cancel = || {
-        let task = executor.spawn(executor.handle().sleep(secs(3600)));
+        let task = executor.spawn(executor.handle().wait(secs(3600)));
         executor.tick(FRAME);
         task.cancel();
     };

@@ -32,7 +32,7 @@ fn join_all_keeps_the_order_given_whatever_the_order_of_replies() {
     let mut task = executor.spawn(join_all(replies));
     for (index, responder) in responders.into_iter().enumerate().rev() {
         executor.settle();
-        assert!(!task.is_finished());
+        assert!(!task.has_ended());
         responder.respond(index);
     }
     executor.settle();

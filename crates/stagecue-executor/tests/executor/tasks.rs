@@ -48,7 +48,7 @@ fn a_task_can_cancel_itself() {
     own.set(task).unwrap();
     (0..2).for_each(|_| executor.tick(FRAME));
     assert_eq!(trace.take(), ["before"]);
-    assert!(own.get().unwrap().is_finished());
+    assert!(own.get().unwrap().has_ended());
 }
 
 #[test]

@@ -11,7 +11,7 @@ fn next_frame_resumes_once_a_tick() {
     let log = trace.clone();
     executor.spawn(async move {
         loop {
-            log.note(handle.now().as_millis());
+            log.note(handle.time().as_millis());
             handle.next_frame().await;
         }
     });
@@ -23,10 +23,10 @@ fn next_frame_resumes_once_a_tick() {
 #[test]
 fn sleep_ends_in_the_first_tick_at_or_past_its_deadline() {
     let mut executor = Executor::new();
-    let task = executor.spawn(executor.handle().sleep(FRAME * 3));
+    let task = executor.spawn(executor.handle().wait(FRAME * 3));
     let finished = [0; 3].map(|_| {
         executor.tick(FRAME);
-        task.is_finished()
+        task.has_ended()
     });
     assert_eq!(finished, [false, false, true]);
 }
@@ -39,7 +39,7 @@ fn a_loop_of_empty_sleeps_takes_a_frame_each() {
     executor.spawn(async move {
         for lap in 0..100 {
             log.note(lap);
-            handle.sleep(Duration::ZERO).await;
+            handle.wait(Duration::ZERO).await;
         }
     });
     (0..2).for_each(|_| executor.tick(FRAME));
@@ -50,11 +50,11 @@ fn a_loop_of_empty_sleeps_takes_a_frame_each() {
 fn the_longest_sleep_and_tick_do_not_overflow() {
     let mut executor = Executor::new();
     executor.tick(FRAME);
-    let task = executor.spawn(executor.handle().sleep(Duration::MAX));
+    let task = executor.spawn(executor.handle().wait(Duration::MAX));
     executor.tick(FRAME);
-    assert!(!task.is_finished());
+    assert!(!task.has_ended());
     executor.tick(Duration::MAX);
-    assert!(task.is_finished());
+    assert!(task.has_ended());
 }
 
 #[test]
@@ -71,7 +71,7 @@ fn timeout_withdraws_the_question() {
 fn work_that_ends_on_the_deadline_is_in_time() {
     let mut executor = Executor::new();
     let handle = executor.handle();
-    let mut task = executor.spawn(handle.timeout(FRAME, handle.sleep(FRAME)));
+    let mut task = executor.spawn(handle.timeout(FRAME, handle.wait(FRAME)));
     executor.tick(FRAME);
     assert_eq!(task.try_take(), Some(Ok(Ok(()))));
 }
@@ -79,17 +79,17 @@ fn work_that_ends_on_the_deadline_is_in_time() {
 #[test]
 fn a_sleep_that_moves_to_another_task_wakes_that_one() {
     let mut executor = Executor::new();
-    let mut sleep = executor.handle().sleep(FRAME * 2);
+    let mut sleep = executor.handle().wait(FRAME * 2);
     #[expect(clippy::async_yields_async, reason = "the sleep is handed on unfinished")]
     let mut first = executor.spawn(async move {
-        stagecue_executor::race(&mut sleep, async {}).await;
+        let _ = stagecue_executor::race(&mut sleep, async {}).await;
         sleep
     });
     executor.tick(FRAME);
     let second = executor.spawn(first.try_take().unwrap().unwrap());
     executor.settle();
     executor.tick(FRAME);
-    assert!(second.is_finished());
+    assert!(second.has_ended());
 }
 
 #[test]
@@ -99,7 +99,7 @@ fn timers_fire_in_order_whichever_are_cancelled() {
     let millis = |timer: u64| timer * 7919 % 3000;
     let start = |timer| {
         let (sleep, trace) = (Duration::from_millis(millis(timer)), trace.clone());
-        let sleep = executor.handle().sleep(sleep);
+        let sleep = executor.handle().wait(sleep);
         executor.spawn(async move {
             sleep.await;
             trace.note(timer);

@@ -76,7 +76,7 @@ fn waking_after_the_slot_is_reused_leaves_the_new_task_alone() {
     old.wake();
     old.task.cancel();
     executor.tick(FRAME);
-    assert_eq!((new.polls.get(), new.task.is_finished()), (1, false));
+    assert_eq!((new.polls.get(), new.task.has_ended()), (1, false));
 }
 
 #[test]
@@ -123,7 +123,7 @@ fn waking_after_the_executor_is_dropped_does_nothing() {
     let probe = Probe::start(&mut executor);
     drop(executor);
     probe.wake();
-    assert_eq!((probe.polls.get(), probe.task.is_finished()), (1, true));
+    assert_eq!((probe.polls.get(), probe.task.has_ended()), (1, true));
 }
 
 #[test]
@@ -153,7 +153,7 @@ fn futures_unordered_is_woken_through_its_own_wakers() {
     let mut order = executor.spawn(async move {
         let sleep = async |frames| {
             handle.next_frame().await;
-            handle.sleep(FRAME * frames).await;
+            handle.wait(FRAME * frames).await;
             frames
         };
         [3, 1, 2].map(sleep).into_iter().collect::<FuturesUnordered<_>>().collect::<Vec<_>>().await
@@ -172,7 +172,7 @@ fn a_task_that_keeps_waking_itself_cannot_hold_the_frame() {
     let neighbour = executor.spawn(executor.handle().next_frame());
     assert!(!executor.settle());
     executor.tick(FRAME);
-    assert!(neighbour.is_finished());
+    assert!(neighbour.has_ended());
 }
 
 #[test]
@@ -198,9 +198,9 @@ fn a_tick_polls_new_tasks_then_frame_waiters_then_timers_then_wakers() {
         });
     };
     after("waker", Box::pin(async { reply.await.unwrap() }));
-    after("late timer", Box::pin(handle.sleep(FRAME)));
-    after("tied timer", Box::pin(handle.sleep(FRAME)));
-    after("early timer", Box::pin(handle.sleep(FRAME / 2)));
+    after("late timer", Box::pin(handle.wait(FRAME)));
+    after("tied timer", Box::pin(handle.wait(FRAME)));
+    after("early timer", Box::pin(handle.wait(FRAME / 2)));
     after("frame", Box::pin(handle.next_frame()));
     executor.settle();
     responder.respond(());

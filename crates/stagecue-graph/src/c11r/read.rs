@@ -8,7 +8,7 @@ use super::xml::{self, Attribute};
 use super::{TYPE_CODES, literal, metadata};
 use crate::catalog::{Catalog, Field, Kind, Role, Setting, Shape, unknown_shape};
 use crate::expr::Lowering;
-use crate::json::{FORMAT, unsupported_format};
+use crate::format::{FORMAT, unsupported_format};
 use crate::limits;
 use crate::model::{Block, BlockId, Cell, Scope, Script, Variable};
 use crate::report::{Fault, Faults, quoted};

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::core;
 use super::shape::{Field, Kind, Role, Shape};
-use crate::expr::is_identifier;
+use crate::identifier::is_identifier;
 use crate::report::quoted;
 use crate::value::{Type, Value};
 

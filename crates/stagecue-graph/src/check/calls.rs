@@ -1,9 +1,9 @@
 //! What a `call` or a `schedule` asks of the graph that it plays.
 
-use super::Graph;
 use super::cells::check_write;
-use crate::Format;
 use crate::files;
+use crate::format::Format;
+use crate::graph::Graph;
 use crate::model::{Block, BlockId};
 use crate::report::{Fault, Faults};
 use crate::source::Span;

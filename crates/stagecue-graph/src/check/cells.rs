@@ -2,9 +2,9 @@
 
 use stagecue::markup::Markup;
 
-use super::Graph;
 use crate::catalog::{Field, Kind, Pure, Role, Setting, Styling};
 use crate::expr::template_pieces;
+use crate::graph::Graph;
 use crate::model::{Block, Cell};
 use crate::report::{Fault, Faults, quoted};
 use crate::source::{Excerpt, Span};

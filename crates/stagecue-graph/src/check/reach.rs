@@ -1,7 +1,7 @@
 //! Finds the nodes that no run can get to.
 
-use super::Graph;
 use crate::catalog::Kind;
+use crate::graph::Graph;
 use crate::model::BlockId;
 use crate::report::{Fault, Faults};
 

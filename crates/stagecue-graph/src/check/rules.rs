@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::Graph;
 use super::cells::check_write;
 use crate::catalog::{Kind, Pure};
 use crate::expr::template_pieces;
+use crate::graph::Graph;
 use crate::model::{Block, Cell};
 use crate::report::{Fault, Faults, quoted};
 use crate::value::{Type, Value};

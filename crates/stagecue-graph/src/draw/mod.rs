@@ -7,11 +7,11 @@ mod svg;
 use std::collections::HashMap;
 
 use crate::catalog::{Catalog, Kind, Role};
-use crate::check::Graph;
-use crate::convert::{checked, open};
-use crate::describe::shorten;
 use crate::files::Files;
+use crate::graph::Graph;
+use crate::graph::describe::shorten;
 use crate::model::{Block, BlockId, Cell};
+use crate::reading::{checked, open};
 use crate::report::Report;
 
 /// The most characters in one part of a node, and on one arrow.

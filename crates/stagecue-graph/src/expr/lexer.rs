@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use unicode_ident::{is_xid_continue, is_xid_start};
+use unicode_ident::is_xid_continue;
 
+use crate::identifier::{KEYWORDS, starts_name};
 use crate::report::{Fault, quoted};
 use crate::source::Excerpt;
 
@@ -28,7 +29,6 @@ const SYMBOLS: [(&str, &str); 18] = [
     (",", ","),
     ("}", "}"),
 ];
-const KEYWORDS: [&str; 5] = ["and", "or", "not", "true", "false"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Token<'a> {
@@ -39,15 +39,6 @@ pub(super) enum Token<'a> {
     /// An operator, a bracket or a keyword.
     Symbol(&'static str),
     End,
-}
-
-/// Whether an expression could refer to a variable of this name.
-pub(crate) fn is_identifier(name: &str) -> bool {
-    name.starts_with(starts_name) && name.chars().all(is_xid_continue) && !KEYWORDS.contains(&name)
-}
-
-fn starts_name(c: char) -> bool {
-    c == '_' || is_xid_start(c)
 }
 
 /// The first token at or after `from`, and the bytes that it takes.

@@ -6,7 +6,6 @@ mod parser;
 mod print;
 mod text;
 
-pub(crate) use lexer::is_identifier;
 pub(crate) use lowering::Lowering;
 pub(crate) use print::Printer;
 pub(crate) use text::{escape_braces, template_pieces};

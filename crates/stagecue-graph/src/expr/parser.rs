@@ -206,7 +206,7 @@ pub(super) fn called_as(shape: &Shape) -> Option<&str> {
         Kind::Pure(Pure::Now) => Some("now"),
         Kind::Pure(Pure::Custom(_)) => Some(&shape.name),
         Kind::Pure(Pure::Function(function)) => {
-            super::is_identifier(function.written).then_some(function.written)
+            crate::identifier::is_identifier(function.written).then_some(function.written)
         }
         _ => None,
     }

@@ -7,8 +7,5 @@ mod schema;
 mod tree;
 mod write;
 
-pub(crate) use read::{read, unsupported_format};
+pub(crate) use read::read;
 pub(crate) use write::write;
-
-/// The newest `format` of either kind of file that this version reads.
-pub(crate) const FORMAT: i64 = 1;

@@ -2,17 +2,17 @@
 
 use std::collections::HashMap;
 
-use super::FORMAT;
 use super::node::Exit;
 use super::notes::FileComments;
 use super::tree::{Json, Tree};
 use crate::c11r;
 use crate::catalog::{Catalog, Kind, core_shape};
 use crate::expr::Lowering;
+use crate::format::{FORMAT, unsupported_format};
 use crate::limits;
 use crate::model::{Block, BlockId, Cell, Content, Notes, Scope, Script, Variable};
 use crate::report::{Fault, Faults, quoted};
-use crate::source::{Excerpt, Span};
+use crate::source::Excerpt;
 use crate::value::Value;
 
 pub(super) struct Reader<'a, 't> {
@@ -58,11 +58,6 @@ pub(crate) fn read(text: &str, catalog: &Catalog, faults: &mut Faults) -> Result
     }
     comments.take_before(u32::MAX, &mut notes);
     Ok(Script { notes, ..reader.into.script })
-}
-
-pub(crate) fn unsupported_format(span: Span, written: &str) -> Fault {
-    Fault::error(span, format!("format {} is not one that this version reads", quoted(written)))
-        .help(format!("it reads format {FORMAT}"))
 }
 
 impl<'t> Reader<'_, 't> {

@@ -2,8 +2,8 @@
 
 use serde_json::{Map, Value as Json, json};
 
-use super::FORMAT;
 use crate::catalog::{Catalog, Field, Kind, Layout, Role, Rows, Setting, Shape};
+use crate::format::FORMAT;
 use crate::model::Scope;
 use crate::value::Type;
 

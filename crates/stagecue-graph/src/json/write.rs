@@ -2,10 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::FORMAT;
 use crate::catalog::{Field, Kind, Layout, Role, Rows};
-use crate::check::Graph;
 use crate::expr::Printer;
+use crate::format::FORMAT;
+use crate::graph::Graph;
 use crate::model::{Block, BlockId, Cell, Comment, Notes, Position, Record, Scope, Variable};
 use crate::report::Fault;
 use crate::value::Value;

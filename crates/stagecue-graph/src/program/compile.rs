@@ -3,7 +3,7 @@
 //! The checker has seen to it that every name resolves and every required cell is filled. Where
 //! the types here still allow otherwise, the node does nothing.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::{
@@ -11,8 +11,9 @@ use super::{
     Invocation, Op, Operand, Place, Program, Say, Schedule, Store, Task, Until,
 };
 use crate::catalog::{Field, Kind, Pure, Role, Side};
-use crate::check::{Callee, Graph};
+use crate::check::Callee;
 use crate::expr::template_pieces;
+use crate::graph::Graph;
 use crate::model::{Block, BlockId, Cell, Content, Output, Record};
 use crate::value::Value;
 
@@ -20,17 +21,16 @@ use crate::value::Value;
 pub(super) struct Compiled {
     ops: Vec<Op>,
     temporaries: Vec<Output>,
-    counted: HashSet<BlockId>,
 }
 
 impl Compiled {
     pub(super) fn into_program(self, graph: Graph, mut heap: Vec<Place>) -> Program {
-        let Self { ops, temporaries, counted } = self;
+        let Self { ops, temporaries } = self;
         heap.extend(temporaries.iter().enumerate().map(|(index, output)| Place {
             home: Home::Temporary(index),
             ty: graph.script[output.block].shape.field(output.cell).ty(),
         }));
-        Program { graph, ops, heap, temporaries, counted }
+        Program { graph, ops, heap, temporaries }
     }
 }
 
@@ -61,11 +61,7 @@ pub(super) fn compile(
         }
     }
     let ops: Vec<_> = script.iter().map(|(id, block)| compiler.op(id, block)).collect();
-    let counted = ops.iter().filter_map(|op| match op {
-        Op::Formula(Formula { detail: Detail::Node(node), .. }) => Some(*node),
-        _ => None,
-    });
-    Compiled { counted: counted.collect(), ops, temporaries }
+    Compiled { ops, temporaries }
 }
 
 struct Compiler<'a> {

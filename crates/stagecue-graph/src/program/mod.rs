@@ -3,13 +3,12 @@
 mod compile;
 mod library;
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 pub(crate) use library::{GraphId, Library, Slot};
 
 use crate::catalog::Pure;
-use crate::check::Graph;
+use crate::graph::Graph;
 use crate::model::{BlockId, Output};
 use crate::value::{Type, Value};
 
@@ -22,8 +21,6 @@ pub(crate) struct Program {
     pub heap: Vec<Place>,
     /// The output that each temporary holds.
     pub temporaries: Vec<Output>,
-    /// The nodes that some `visits` reads.
-    pub counted: HashSet<BlockId>,
 }
 
 /// A position in [`Program::heap`].

@@ -8,13 +8,13 @@ use stagecue::{Error, ErrorKind, Result, Scene, Snapshot, Turn};
 use super::eval::{Evaluator, Workspace};
 use super::execute::Flow;
 use super::saved::SavedRun;
+use super::shared::Shared;
 use super::strands::{Frame, Strand, StrandId, Strands};
 use super::waiting::{Reply, Site, Waiting};
 use crate::model::BlockId;
 use crate::program::{Address, GraphId, Home, Library, Task, Until};
 use crate::report::{hint, quoted};
 use crate::start::Arguments;
-use crate::story::Shared;
 use crate::value::Value;
 use crate::variables::{RunValues, Variables};
 

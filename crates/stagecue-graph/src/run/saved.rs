@@ -8,7 +8,7 @@ use stagecue::Scene;
 use super::machine::Machine;
 use super::strands::{Frame, Strand, StrandId};
 use super::waiting::{Site, Wait, Waiting};
-use crate::identity::NodeRef;
+use crate::graph::identity::NodeRef;
 use crate::model::Output;
 use crate::program::{Program, Task};
 use crate::report::quoted;

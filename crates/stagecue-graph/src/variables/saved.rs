@@ -7,7 +7,7 @@ use stagecue::{Error, State};
 
 use super::values::Values;
 use super::{Current, Tally, Variables};
-use crate::identity::NodeRef;
+use crate::graph::identity::NodeRef;
 use crate::model::Scope;
 use crate::program::{Program, Slot};
 use crate::report::quoted;

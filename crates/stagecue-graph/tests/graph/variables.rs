@@ -1,6 +1,6 @@
 //! The four scopes, and the game's access to variables.
 
-use stagecue_graph::{Blocks, Files, Start, Story, Value, Var, Watch};
+use stagecue_graph::{Blocks, Start, Story, Value, Var, Watch};
 
 use crate::stage::*;
 use crate::support::*;
@@ -96,6 +96,14 @@ fn a_bound_variable_of_another_type_is_refused_at_load() {
 }
 
 #[test]
+fn a_binding_that_no_graph_declares_is_reported() {
+    let load = |vars| Story::load(files_of(&graph(vars, "")), &["g.json"], with_gold());
+    assert_one_error(&load(r#""glod": 0"#).unwrap_err(), &["binds `gold`", "no graph declares"]);
+    assert_says(load(r#""coins": 0"#).unwrap().warnings(), &["binds `gold`"]);
+    assert!(load(r#""glod": 0, "gold": 0"#).unwrap().warnings().diagnostics().is_empty());
+}
+
+#[test]
 fn what_another_chapter_saved_is_kept_for_it() {
     let mut first = counting();
     first.go("");
@@ -104,12 +112,4 @@ fn what_another_chapter_saved_is_kept_for_it() {
     first.load(&second.save()).unwrap();
     first.start(Start::graph("b.json"));
     assert_eq!(first.go("")[0], "1 2 3 3");
-}
-
-#[test]
-fn a_story_tells_which_visit_counts_matter() {
-    let story =
-        Story::<()>::load(Files::embedded([("g.json", EVERYTHING)]), &["g.json"], Blocks::new())
-            .unwrap();
-    assert_eq!(["ask", "hello"].map(|node| story.reads_visits("g.json", node)), [true, false]);
 }

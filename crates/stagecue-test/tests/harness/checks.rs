@@ -30,7 +30,7 @@ fn everything() -> Harness<Game, i32> {
                 let bonus = i32::from(cx.choose(way).await? == "a");
                 let nod = Choice::new().option("no", "No").option("yes", "Yes").skip_answer("yes");
                 let bonus = bonus + 10 * i32::from(cx.choose(nod).await? == "no");
-                race(cx.wait(secs(0.1)), cx.wait(secs(9))).await;
+                let _ = race(cx.wait(secs(0.1)), cx.wait(secs(9))).await;
                 let price = cx.ask(Haggle { asking: cx.random(1..=6).await }).await?;
                 cx.apply(move |game| game.gold += price + bonus);
                 Ok(price)

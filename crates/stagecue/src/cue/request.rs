@@ -10,7 +10,7 @@ use super::Cue;
 use super::erased::Erased;
 use super::ticket::{Answer, Seat, Status, Ticket};
 use crate::codec::encode;
-use crate::error::ErrorKind;
+use crate::error::{Error, ErrorKind};
 use crate::ids::{RunId, Stage};
 
 /// A cue as an observer sees it. It dereferences to the cue.
@@ -105,9 +105,7 @@ impl<C: Cue> Request<C> {
     /// [`try_respond`](Self::try_respond) for a reply that comes from the player.
     pub fn respond(self, reply: C::Reply) {
         if let Err(Refused(mut request)) = self.try_respond(reply) {
-            let reason = "got a reply that it does not accept".to_owned();
-            let error = ErrorKind::BadCue { cue: C::NAME.to_owned(), reason };
-            request.answer(Answer::Invalid(error.into()));
+            request.answer(Answer::Invalid(Refused::<C>::error()));
         }
     }
 
@@ -184,3 +182,17 @@ impl<C: Cue> fmt::Debug for Refused<C> {
 }
 
 impl<C: Cue> std::error::Error for Refused<C> {}
+
+/// For `?`. The request is dropped, so its scene gets [`ErrorKind::Unanswered`].
+impl<C: Cue> From<Refused<C>> for Error {
+    fn from(_: Refused<C>) -> Self {
+        Refused::<C>::error()
+    }
+}
+
+impl<C: Cue> Refused<C> {
+    fn error() -> Error {
+        let reason = "got a reply that it does not accept".to_owned();
+        ErrorKind::BadCue { cue: C::NAME.to_owned(), reason }.into()
+    }
+}

@@ -10,7 +10,7 @@ use crate::codec::encode;
 use crate::error::Result;
 use crate::identity::{Identity, Kind, StepName};
 use crate::ids::{RunId, Stage};
-use crate::play::Play;
+use crate::play::Playable;
 
 /// # Other scenes
 impl<G: 'static> Scene<G> {
@@ -34,11 +34,8 @@ impl<G: 'static> Scene<G> {
     /// This is for a scene known by name, such as a graph; an async fn can simply be awaited. Only
     /// the scene and the arguments of `scene` count.
     #[track_caller]
-    pub fn call<T: DeserializeOwned + 'static>(
-        &self,
-        scene: impl Into<Play<T>>,
-    ) -> Step<Result<T>> {
-        let scene = scene.into();
+    pub fn call<T: DeserializeOwned + 'static>(&self, scene: impl Playable<T>) -> Step<Result<T>> {
+        let scene = scene.into_play();
         let name = StepName::new(&Kind("call", None), Identity::id(scene.name()));
         self.step(name, Work::Call(scene.into_request().map(Box::new)), fallible)
     }
@@ -46,8 +43,8 @@ impl<G: 'static> Scene<G> {
     /// Starts, queues or schedules another run, as [`Director::play`](crate::Director::play)
     /// does. That run is on its own: this one neither waits for it nor takes it along when it ends.
     #[track_caller]
-    pub fn play<T>(&self, scene: impl Into<Play<T>>) -> Step<Result<RunId>> {
-        let scene = scene.into();
+    pub fn play<T>(&self, scene: impl Playable<T>) -> Step<Result<RunId>> {
+        let scene = scene.into_play();
         let name = StepName::new(&Kind("play", None), Identity::id(scene.name()));
         self.step(name, Work::Play(scene.into_request().map(Box::new)), fallible)
     }

@@ -7,8 +7,8 @@ use std::cell::OnceCell;
 
 use serde::{Deserialize, Serialize};
 
+use super::Graph;
 use crate::catalog::{Kind, Role};
-use crate::check::Graph;
 use crate::model::{Block, BlockId, Cell, Content, Record, Script};
 use crate::report::quoted;
 

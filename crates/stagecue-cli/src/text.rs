@@ -9,16 +9,16 @@ use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
 /// One grapheme as it is drawn.
-pub(super) struct Glyph<'a> {
-    pub(super) symbol: &'a str,
-    pub(super) style: Style,
-    pub(super) width: usize,
+pub(crate) struct Glyph<'a> {
+    pub(crate) symbol: &'a str,
+    pub(crate) style: Style,
+    pub(crate) width: usize,
     /// Where it starts in the text.
     start: usize,
     ends_row: bool,
 }
 
-pub(super) fn glyphs(markup: &Markup) -> impl Iterator<Item = Glyph<'_>> {
+pub(crate) fn glyphs(markup: &Markup) -> impl Iterator<Item = Glyph<'_>> {
     let (mut tags, mut open) = (markup.tags().iter().peekable(), Vec::<&Tag>::new());
     markup.text().grapheme_indices(true).map(move |(start, grapheme)| {
         open.extend(std::iter::from_fn(|| tags.next_if(|tag| tag.range().start <= start)));
@@ -49,16 +49,16 @@ fn style_of(tag: &Tag) -> Style {
 }
 
 /// The rows of text that is not markup.
-pub(super) fn plain_rows(text: &str, width: u16) -> Vec<Line<'static>> {
+pub(crate) fn plain_rows(text: &str, width: u16) -> Vec<Line<'static>> {
     rows(&escape(text), width)
 }
 
-pub(super) fn rows(source: &str, width: u16) -> Vec<Line<'static>> {
+pub(crate) fn rows(source: &str, width: u16) -> Vec<Line<'static>> {
     rows_until(&Markup::parse_or_plain(source), usize::MAX, width)
 }
 
 /// The rows of the first `shown` bytes. They break as the whole text does, so no word jumps.
-pub(super) fn rows_until(markup: &Markup, shown: usize, width: u16) -> Vec<Line<'static>> {
+pub(crate) fn rows_until(markup: &Markup, shown: usize, width: u16) -> Vec<Line<'static>> {
     let glyphs: Vec<_> = glyphs(markup).collect();
     let breaks: HashSet<_> = unicode_linebreak::linebreaks(markup.text()).map(|it| it.0).collect();
     let (mut rest, mut rows) = (&glyphs[..], Vec::new());

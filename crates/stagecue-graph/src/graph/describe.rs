@@ -1,7 +1,7 @@
 //! Nodes in words, for drawings and for messages.
 
+use super::Graph;
 use crate::catalog::{Field, Kind, Layout, Role};
-use crate::check::Graph;
 use crate::expr::Printer;
 use crate::model::{BlockId, Cell, Record};
 

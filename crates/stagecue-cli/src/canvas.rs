@@ -1,3 +1,5 @@
+//! Where a game draws its scenery.
+
 use std::fmt;
 
 use ratatui::buffer::Buffer;
@@ -5,13 +7,13 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use stagecue::markup::Markup;
 
-use super::text::glyphs;
+use crate::text::glyphs;
 
 /// The stage above the text: a grid of characters, counted from the top left. See
-/// [`Player::stage`](crate::Player::stage).
+/// [`Player::scenery`](crate::Player::scenery).
 pub struct Canvas<'a> {
-    pub(super) buffer: &'a mut Buffer,
-    pub(super) area: Rect,
+    pub(crate) buffer: &'a mut Buffer,
+    pub(crate) area: Rect,
 }
 
 impl Canvas<'_> {
