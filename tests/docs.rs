@@ -21,5 +21,6 @@ pages! {
     Scenes: "docs/scenes.md",
     SkipAndRewind: "docs/skip-and-rewind.md",
     Testing: "docs/testing.md",
+    Tutorial: "docs/tutorial.md",
     Text: "docs/text.md",
 }

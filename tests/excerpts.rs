@@ -1,5 +1,6 @@
-//! Code in the manual that needs a window cannot be a doctest, so it is quoted from an example.
+//! Code that stands both in the manual and in a file is the same in both.
 
+/// It needs a window, so it cannot be a doctest.
 #[test]
 fn the_game_loop_page_quotes_its_example() {
     let trimmed =
@@ -8,4 +9,10 @@ fn the_game_loop_page_quotes_its_example() {
     let (excerpt, _) = rest.split_once("```").unwrap();
     let example = trimmed(include_str!("../examples/macroquad_game/main.rs"));
     assert!(example.contains(&trimmed(excerpt)), "the example has changed; quote it again");
+}
+
+#[test]
+fn the_tutorial_goes_on_with_the_scene_that_it_shows() {
+    let scene = include_str!("tutorial/boss.rs");
+    assert!(include_str!("../docs/tutorial.md").contains(scene), "copy the page's scene again");
 }

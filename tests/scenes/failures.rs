@@ -130,3 +130,10 @@ fn an_empty_range_and_an_unregistered_slot_are_errors() {
     let missing = fails_alone(async |cx: Cx| cx.state(|_: &mut Visits| Ok(())).await);
     assert_mentions(&missing, &["`visits`", "not registered"]);
 }
+
+#[test]
+fn an_unknown_scene_s_error_suggests_one_with_a_like_name() {
+    let mut rig = Rig::with(async |_: Cx| Ok(()));
+    let refused = rig.director.play(stagecue::Play::named("scene.json", ())).unwrap_err();
+    assert_mentions(&refused, &["`scene.json`", "did you mean `scene`?"]);
+}

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 const FEWEST_ROUNDS: usize = 3;
-const TIME_PER_WORKLOAD: Duration = Duration::from_secs(3);
+const TIME_PER_WORKLOAD: Duration = Duration::from_secs(2);
 
 /// A peer this many times behind the best peer is not run again.
 const HOPELESS: f64 = 4.0;

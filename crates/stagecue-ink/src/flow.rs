@@ -54,6 +54,14 @@ struct Frame {
 }
 
 impl Flow {
+    /// The offers that the player sees, with their indices. The runtime's own saves forget this.
+    pub(crate) fn visible(&self, export: &Export) -> impl Iterator<Item = (usize, &Offer)> {
+        self.offers
+            .iter()
+            .enumerate()
+            .filter(|(_, offer)| !export.fallbacks.contains(&offer.source))
+    }
+
     /// Every place that it may go on from.
     pub(crate) fn places(&self) -> impl Iterator<Item = &str> {
         let frames = self.all_threads().flat_map(|thread| &thread.callstack);

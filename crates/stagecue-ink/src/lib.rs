@@ -23,9 +23,11 @@
 //! | Supply an `EXTERNAL` | [`Functions`] |
 //! | Read and write a `VAR` | [`Variables`], [`Value`] |
 
+mod access;
 mod export;
 mod flow;
 mod functions;
+mod memory;
 mod runtime;
 mod scene;
 mod start;

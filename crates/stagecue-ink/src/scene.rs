@@ -1,6 +1,7 @@
 //! One run of a story, as a snapshot scene.
 
 use std::collections::{BTreeMap, HashSet};
+use std::rc::Rc;
 use std::task::Poll;
 
 use serde::{Deserialize, Serialize};
@@ -9,14 +10,14 @@ use stagecue::{Choice, Error, ErrorKind, Line, Picked, Result, Scene, Snapshot, 
 
 use crate::export::{knot_of, shown_knot};
 use crate::flow::Flow;
-use crate::runtime::{Beat, Move, Stride};
+use crate::memory::Random;
+use crate::runtime::{Beat, Loaded, Move, Stride};
 use crate::start::Entry;
-use crate::story::Story;
 use crate::tags::Tags;
-use crate::variables::{Random, Variables};
+use crate::variables::Variables;
 
 pub(crate) struct Telling<G> {
-    story: Story<G>,
+    story: Rc<Loaded<G>>,
     entry: Entry,
     /// There is none until the first line or choice.
     open: Option<(Stop, Cue)>,
@@ -41,7 +42,7 @@ enum Cue {
 }
 
 impl<G: 'static> Telling<G> {
-    pub(crate) fn new(story: Story<G>, entry: Entry) -> Self {
+    pub(crate) fn new(story: Rc<Loaded<G>>, entry: Entry) -> Self {
         Self { story, entry, open: None }
     }
 
@@ -58,7 +59,7 @@ impl<G: 'static> Telling<G> {
 
     fn choice(&self, flow: &Flow) -> (Choice, Vec<(String, usize)>) {
         let (mut choice, mut keys, mut taken) = (Choice::new(), Vec::new(), HashSet::new());
-        for (index, offer) in self.story.export().visible(&flow.offers) {
+        for (index, offer) in flow.visible(&self.story.export) {
             let mut key = offer.text.clone();
             while !taken.insert(key.clone()) {
                 key += &format!(" ({})", keys.len() + 1);
@@ -71,7 +72,7 @@ impl<G: 'static> Telling<G> {
     }
 
     fn digests(&self, flow: &Flow) -> BTreeMap<String, String> {
-        let digest = |knot| Some(self.story.export().digests.get(knot)?.clone());
+        let digest = |knot| Some(self.story.export.digests.get(knot)?.clone());
         let knots = flow.places().map(knot_of);
         knots.map(|knot| (knot.to_owned(), digest(knot).unwrap_or_default())).collect()
     }
@@ -96,9 +97,9 @@ impl<G: 'static> Snapshot<G> for Telling<G> {
                 Move::Pick(&stop.flow, found.ok_or_else(unknown)?.1)
             }
         };
-        let memory = turn.states.get_mut::<Variables>()?.memory(self.story.name());
+        let memory = turn.states.get_mut::<Variables>()?.memory(&self.story.name);
         // Drawing only when it matters lets the explorer be exhaustive on other stories.
-        if self.story.export().draws && memory.random.is_none() {
+        if self.story.export.draws && memory.random.is_none() {
             memory.random = Some(Random { seed: turn.dice.range(0..=u16::MAX)?, previous: 0 });
         }
         let mut on_tags = |tags| cx.tell(Tags { tags });
@@ -126,8 +127,8 @@ impl<G: 'static> Snapshot<G> for Telling<G> {
             let reason = format!("it is in {}, which was edited or removed", shown_knot(knot));
             return Err(ErrorKind::Mismatch { reason }.into());
         }
-        let checked = stop.flow.check(self.story.export());
-        let checked = checked.and_then(|()| self.story.runtime().try_out(&stop.flow));
+        let checked = stop.flow.check(&self.story.export);
+        let checked = checked.and_then(|()| self.story.runtime.try_out(&stop.flow));
         checked.map_err(|reason| ErrorKind::CorruptSave { reason })?;
         self.show(stop, cx);
         Ok(())

@@ -1,7 +1,5 @@
 //! An export, ready to be played by a director.
 
-use std::cell::Cell;
-use std::collections::BTreeMap;
 use std::fmt;
 use std::rc::Rc;
 
@@ -9,25 +7,15 @@ use stagecue::{Director, ErrorKind, Scene};
 
 use crate::export::{Export, LoadError};
 use crate::functions::Functions;
-use crate::runtime::Runtime;
+use crate::runtime::{Loaded, Runtime};
 use crate::scene::Telling;
 use crate::start::Entry;
-use crate::value::Stored;
 use crate::variables::Variables;
 
 const DEFAULT_STEP_LIMIT: u64 = 1_000_000;
 
 /// An ink story that has been read and checked, with the game's functions. A clone is cheap.
-pub struct Story<G = ()>(Rc<Shared<G>>);
-
-struct Shared<G> {
-    name: String,
-    export: Export,
-    functions: Functions<G>,
-    first_values: BTreeMap<String, Stored>,
-    runtime: Runtime,
-    step_limit: Cell<u64>,
-}
+pub struct Story<G = ()>(pub(crate) Rc<Loaded<G>>);
 
 impl<G> Story<G> {
     /// Reads the JSON that Inky or inklecate exports, or Inky's `story.js`. `name` is the name of
@@ -41,7 +29,7 @@ impl<G> Story<G> {
         let runtime = Runtime::new(&export, document, &functions)?;
         let first_values = runtime.first_values().map_err(LoadError::damaged)?;
         let (name, step_limit) = (name.to_owned(), DEFAULT_STEP_LIMIT.into());
-        Ok(Self(Rc::new(Shared { name, export, functions, first_values, runtime, step_limit })))
+        Ok(Self(Rc::new(Loaded { name, export, functions, first_values, runtime, step_limit })))
     }
 
     /// Gives a director the story as a scene, and its [`Variables`]. Do it before loading a save.
@@ -58,7 +46,7 @@ impl<G> Story<G> {
             return Err(ErrorKind::NotRegistered { what }.into());
         }
         director.register_state::<Variables>()?;
-        let story = self.clone();
+        let story = self.0.clone();
         let scene = move |cx: Scene<G>, entry: Option<Entry>| {
             cx.snapshot(Telling::new(story.clone(), entry.unwrap_or_default()))
         };
@@ -77,34 +65,14 @@ impl<G> Story<G> {
 
     /// The `EXTERNAL`s that it calls, and that neither the game nor an ink function stands for.
     pub fn missing_functions(&self) -> impl Iterator<Item = &str> {
-        let needed = self.export().needed_functions.iter().map(String::as_str);
-        needed.filter(|name| !self.functions().by_name().contains_key(*name))
+        let needed = self.0.export.needed_functions.iter().map(String::as_str);
+        needed.filter(|name| !self.0.functions.by_name().contains_key(*name))
     }
 
     /// How many instructions may run without a line or a choice, before the run fails as an endless
     /// loop. The default is 1,000,000.
     pub fn set_step_limit(&mut self, steps: u64) {
         self.0.step_limit.set(steps);
-    }
-
-    pub(crate) fn step_limit(&self) -> u64 {
-        self.0.step_limit.get()
-    }
-
-    pub(crate) fn export(&self) -> &Export {
-        &self.0.export
-    }
-
-    pub(crate) fn functions(&self) -> &Functions<G> {
-        &self.0.functions
-    }
-
-    pub(crate) fn runtime(&self) -> &Runtime {
-        &self.0.runtime
-    }
-
-    pub(crate) fn first_value(&self, variable: &str) -> Option<&Stored> {
-        self.0.first_values.get(variable)
     }
 }
 
@@ -117,7 +85,7 @@ impl<G> Clone for Story<G> {
 impl<G> fmt::Debug for Story<G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut story = f.debug_struct("Story");
-        story.field("name", &self.name()).field("functions", self.functions());
+        story.field("name", &self.name()).field("functions", &self.0.functions);
         story.finish_non_exhaustive()
     }
 }

@@ -6,8 +6,8 @@ use std::rc::Rc;
 use stagecue::Timestamp;
 use stagecue_graph::{Action, Start, Story, Survey, SurveyedNode, Value};
 
-use crate::explore::{Chart, Node};
 use crate::harness::Harness;
+use crate::plan::{Chart, Node};
 use crate::script::Script;
 
 impl<G: 'static> Harness<G, Option<Value>> {

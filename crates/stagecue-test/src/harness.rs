@@ -6,10 +6,10 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use serde::Serialize;
-use stagecue::{Choice, Cue, Director, Line, Play, Result, Run, SceneFn, States, Timestamp};
+use stagecue::{Choice, Cue, Director, Line, Playable, Result, SceneFn, States, Timestamp};
 
-use crate::explore::Chart;
-use crate::script::{Role, Script};
+use crate::plan::Plan;
+use crate::script::Script;
 
 /// A scene that returns `T`, the game `G` that it starts from, and its listeners.
 ///
@@ -20,25 +20,6 @@ pub struct Harness<G = (), T = ()> {
     pub(crate) game: G,
     pub(crate) plan: Plan<G>,
     output: PhantomData<fn() -> T>,
-}
-
-type Setup<G> = Rc<dyn Fn(&mut Director<G>) -> Result<Run>>;
-type System<G> = Rc<dyn Fn(&mut G, Duration)>;
-type Invariant<G> = Rc<dyn Fn(&G, &States) -> bool>;
-
-/// All that it takes to set a director up, as often as needed.
-pub(crate) struct Plan<G> {
-    /// Registers the scenes and plays the one under test.
-    pub(crate) setup: Setup<G>,
-    pub(crate) roles: Vec<Rc<Role<G>>>,
-    pub(crate) systems: Vec<System<G>>,
-    pub(crate) invariants: Vec<(String, Invariant<G>)>,
-    pub(crate) chart: Option<Rc<dyn Chart>>,
-    pub(crate) calendar: Option<Timestamp>,
-    pub(crate) seed: u64,
-    pub(crate) tick_limit: u64,
-    pub(crate) routes: u64,
-    pub(crate) first_awaits: Option<usize>,
 }
 
 impl<G: 'static, T: 'static> Harness<G, T> {
@@ -52,7 +33,7 @@ impl<G: 'static, T: 'static> Harness<G, T> {
 
     /// Tests the scene that `setup` returns, such as `key.with(args)`, once it has registered
     /// whatever that needs. It is called for each new director.
-    pub fn with_setup<P: Into<Play<T>>>(
+    pub fn with_setup<P: Playable<T>>(
         game: G,
         setup: impl Fn(&mut Director<G>) -> Result<P> + 'static,
     ) -> Self {
@@ -139,19 +120,6 @@ impl<G: 'static, T: 'static> Harness<G, T> {
     pub fn first_awaits(mut self, awaits: usize) -> Self {
         self.plan.first_awaits = Some(awaits);
         self
-    }
-}
-
-impl<G> Clone for Plan<G> {
-    fn clone(&self) -> Self {
-        Self {
-            setup: self.setup.clone(),
-            roles: self.roles.clone(),
-            systems: self.systems.clone(),
-            invariants: self.invariants.clone(),
-            chart: self.chart.clone(),
-            ..*self
-        }
     }
 }
 

@@ -37,6 +37,7 @@ mod fault;
 mod graph;
 mod harness;
 mod moves;
+mod plan;
 mod random;
 mod route;
 mod script;

@@ -7,7 +7,7 @@ use stagecue::{Choice, Skip};
 
 use crate::arrival::shown;
 use crate::fault::Fault;
-use crate::harness::Plan;
+use crate::plan::Plan;
 use crate::random;
 use crate::transcript::pickable;
 use crate::world::{Halt, Open, World};

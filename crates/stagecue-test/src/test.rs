@@ -36,6 +36,8 @@ struct Shared<G> {
     expectations_made: Cell<u64>,
     failure: RefCell<Option<Fault>>,
     outcome_seen: Cell<bool>,
+    /// Whether the body has changed the game since its last expectation ended.
+    game_changed: Cell<bool>,
 }
 
 struct Expectation {
@@ -84,6 +86,7 @@ impl<G: 'static, T: 'static> Harness<G, T> {
             expectations_made: Cell::new(0),
             failure: RefCell::default(),
             outcome_seen: Cell::new(false),
+            game_changed: Cell::new(false),
         });
         let test = Test { shared: shared.clone(), output: PhantomData };
         let mut executor = Executor::new();
@@ -364,11 +367,19 @@ impl<G: 'static, T: 'static> Test<G, T> {
             let catch_up = |world: &mut World<G>| world.catch_up().map_err(|halt| halt.to_string());
             let attempted = catch_up(&mut world)
                 .and_then(|()| attempt(&mut world))
+                .or_else(|why| {
+                    if !shared.game_changed.take() || !world.director.upcoming().frames {
+                        return Err(why);
+                    }
+                    world.pass_time(None).map_err(|halt| halt.to_string())?;
+                    catch_up(&mut world).and_then(|()| attempt(&mut world))
+                })
                 .and_then(|output| catch_up(&mut world).map(|()| output));
             let mut awaited = shared.awaited.borrow_mut();
             match (attempted, awaited.get_mut(id)) {
                 (Ok(Some(output)), _) => {
                     awaited.remove(id);
+                    shared.game_changed.set(false);
                     // What this did may be what another expectation waits for.
                     awaited.values_mut().filter_map(|it| it.waker.take()).for_each(Waker::wake);
                     return Poll::Ready(output);
@@ -394,8 +405,9 @@ impl<G: 'static, T> Test<G, T> {
         Ref::map(self.shared.world.borrow(), |world| &world.game)
     }
 
-    /// The game, to change it.
+    /// The game, to change it. Before the next expectation fails, scenes get a frame to notice.
     pub fn game_mut(&self) -> RefMut<'_, G> {
+        self.shared.game_changed.set(true);
         RefMut::map(self.shared.world.borrow_mut(), |world| &mut world.game)
     }
 

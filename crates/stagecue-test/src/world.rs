@@ -13,7 +13,7 @@ use stagecue::{
 
 use crate::arrival::{AnyRequest, Arrival};
 use crate::fault::Fault;
-use crate::harness::Plan;
+use crate::plan::Plan;
 use crate::script::{Conduct, Role};
 use crate::transcript::{Entry, Transcript, pickable};
 

@@ -12,7 +12,6 @@ use std::fmt;
 use self::containers::Containers;
 pub(crate) use self::document::Document;
 pub(crate) use self::instruction::Instruction;
-use crate::flow::Offer;
 use crate::value::ListItems;
 
 const HOW_TO_EXPORT: &str = "export it as JSON with a current Inky (File > Export to JSON) or with \
@@ -36,7 +35,7 @@ pub(crate) struct Export {
     /// Each command and operator, with the first place that has it.
     pub commands: BTreeMap<String, String>,
     /// The places of the options that are taken, unseen, when there is no other.
-    fallbacks: HashSet<String>,
+    pub fallbacks: HashSet<String>,
 }
 
 impl Export {
@@ -46,14 +45,6 @@ impl Export {
     pub(crate) fn read(text: &str) -> Result<(Self, Document), LoadError> {
         let document = Document::parse(text)?;
         Ok((survey::survey(&document).map_err(LoadError::damaged)?, document))
-    }
-
-    /// The offers that the player sees, with their indices. The runtime's own saves forget this.
-    pub(crate) fn visible<'a>(
-        &self,
-        offers: &'a [Offer],
-    ) -> impl Iterator<Item = (usize, &'a Offer)> {
-        offers.iter().enumerate().filter(|(_, offer)| !self.fallbacks.contains(&offer.source))
     }
 }
 

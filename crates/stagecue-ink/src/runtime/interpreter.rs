@@ -13,8 +13,8 @@ use super::hooks::{self, Desk};
 use super::marks::{mark, unmark};
 use super::state::InkState;
 use crate::flow::Flow;
+use crate::memory::Memory;
 use crate::value::Stored;
-use crate::variables::Memory;
 
 /// A flow that gathers calls, threads, options or text without end is stopped at this size.
 const LARGEST_STATE: usize = 2 << 20;

@@ -6,6 +6,7 @@
 mod convert;
 mod hooks;
 mod interpreter;
+mod loaded;
 mod marks;
 mod operands;
 mod rewrite;
@@ -16,12 +17,13 @@ use std::cell::Cell;
 use std::collections::BTreeMap;
 
 use self::interpreter::Interpreter;
+pub(crate) use self::loaded::Loaded;
 pub(crate) use self::stride::{Beat, Move, Stride};
 use crate::export::{Document, Export, LoadError};
 use crate::flow::Flow;
 use crate::functions::Functions;
+use crate::memory::Memory;
 use crate::value::Stored;
-use crate::variables::Memory;
 
 pub(crate) struct Runtime {
     /// The export as it is given to bladeink.

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::flow::{Flow, Offer, Thread};
+use crate::memory::{Memory, Random};
 use crate::value::Stored;
-use crate::variables::{Memory, Random};
 
 const SAVE_VERSION: u32 = 10;
 

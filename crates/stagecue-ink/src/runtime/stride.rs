@@ -2,15 +2,15 @@
 
 use bladeink::value_type::ValueType;
 
+use super::Loaded;
 use super::convert::{from_ink, to_ink};
 use super::hooks::Request;
 use super::interpreter::Interpreter;
 use crate::export::{Export, knot_of, shown_knot};
 use crate::flow::Flow;
+use crate::memory::Memory;
 use crate::start::Entry;
-use crate::story::Story;
 use crate::value::Stored;
-use crate::variables::Memory;
 
 /// The size of the state is checked after this many steps, and then at growing intervals.
 const FIRST_PAUSE: u64 = 512;
@@ -34,7 +34,7 @@ pub(crate) enum Beat {
 }
 
 pub(crate) struct Stride<'a, G> {
-    pub story: &'a Story<G>,
+    pub story: &'a Loaded<G>,
     pub game: &'a mut G,
     /// Takes the tags that have no line.
     pub on_tags: &'a mut dyn FnMut(Vec<String>),
@@ -46,10 +46,10 @@ impl<G> Stride<'_, G> {
         first: Move<'_>,
         memory: &mut Memory,
     ) -> Result<(Beat, Flow), String> {
-        let export = self.story.export();
+        let export = &self.story.export;
         // An edit may have removed a place that the memory names.
         forget_unread(memory, export);
-        self.story.runtime().lend(|ink| {
+        self.story.runtime.lend(|ink| {
             self.begin(ink, first, memory)?;
             let start = ink.place();
             let (beat, flow, after) = self.run(ink).map_err(|why| match ink.place().or(start) {
@@ -70,7 +70,7 @@ impl<G> Stride<'_, G> {
                 return ink.load(Some(flow), memory).and_then(|()| ink.pick(offer));
             }
         };
-        let (export, knot) = (self.story.export(), knot.as_deref().unwrap_or_default());
+        let (export, knot) = (&self.story.export, knot.as_deref().unwrap_or_default());
         let parameters = export.containers.parameters(knot);
         let parameters = parameters.ok_or_else(|| format!("the story has no knot `{knot}`"))?;
         if parameters != args.len() {
@@ -85,14 +85,14 @@ impl<G> Stride<'_, G> {
 
     fn run(&mut self, ink: &mut Interpreter) -> Result<(Beat, Flow, Memory), String> {
         ink.desk.steps.set(0);
-        ink.desk.pause_at.set(FIRST_PAUSE.min(self.story.step_limit()));
+        ink.desk.pause_at.set(FIRST_PAUSE.min(self.story.step_limit.get()));
         loop {
             let line = self.next_line(ink)?;
             let (flow, mut memory) = ink.unload()?;
             let beat = match line {
                 Some(line) => line,
                 None if flow.offers.is_empty() => Beat::End,
-                None if self.story.export().visible(&flow.offers).next().is_some() => Beat::Choice,
+                None if flow.visible(&self.story.export).next().is_some() => Beat::Choice,
                 // The runtime has forgotten that a fallback from before the last line is one. To
                 // take it is no turn.
                 None => {
@@ -122,7 +122,7 @@ impl<G> Stride<'_, G> {
 
     /// Deals with whatever made the interpreter pause.
     fn attend(&mut self, ink: &Interpreter) -> Result<(), String> {
-        let (desk, limit) = (&ink.desk, self.story.step_limit());
+        let (desk, limit) = (&ink.desk, self.story.step_limit.get());
         match desk.request.take() {
             Some(Request::Fail(why)) => return Err(why),
             Some(Request::Call(name, args)) => {
@@ -156,9 +156,9 @@ impl<G> Stride<'_, G> {
     fn call(&mut self, name: &str, args: &[ValueType]) -> Result<Option<ValueType>, String> {
         let args = args.iter().map(|arg| Ok(from_ink(arg)?.to_value()));
         let args = args.collect::<Result<Vec<_>, String>>()?;
-        let function = &self.story.functions().by_name()[name];
+        let function = &self.story.functions.by_name()[name];
         let result = (function.body)(self.game, &args).map_err(|error| error.to_string())?;
-        result.map(|value| to_ink(value, &self.story.export().items)).transpose()
+        result.map(|value| to_ink(value, &self.story.export.items)).transpose()
     }
 }
 

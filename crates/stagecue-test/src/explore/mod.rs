@@ -94,22 +94,3 @@ impl<G: Clone + Serialize + 'static, T> Harness<G, T> {
         Searcher::search(&self.plan, &self.game, search)
     }
 }
-
-/// What an interpreter knows of its story, which a Rust scene cannot tell.
-pub(crate) trait Chart {
-    /// Until [`end_search`](Self::end_search), notes the nodes that are reached, and keeps no
-    /// counts that nothing reads.
-    fn begin_search(&self, ignore_unread_variables: bool);
-    /// Gives the nodes that were never reached.
-    fn end_search(&self) -> Vec<Node>;
-    /// The node that moved last.
-    fn position(&self) -> Option<usize>;
-    fn node(&self, position: usize) -> Option<Node>;
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Node {
-    pub(crate) id: Option<String>,
-    /// What it is, and where in its file.
-    pub(crate) description: String,
-}

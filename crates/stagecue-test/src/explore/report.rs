@@ -4,7 +4,7 @@ use std::fmt;
 
 use stagecue::Outcome;
 
-use super::Node;
+use crate::plan::Node;
 use crate::trace::Trace;
 use crate::transcript::Transcript;
 
@@ -194,13 +194,17 @@ impl fmt::Display for Report {
         if self.unlisted {
             writeln!(f, "(only the first {MOST_LISTED} of a kind are listed)")?;
         }
+        // A count of none would suggest a check that a Rust scene does not get.
+        let unreached = match unreached.len() {
+            0 => String::new(),
+            count => format!(", {count} unreached"),
+        };
         write!(
             f,
-            "{}, {}, {}, {} unreached: ",
+            "{}, {}, {}{unreached}: ",
             counted(self.states, "state"),
             counted(self.endings.len(), "ending"),
             counted(faults.len(), "fault"),
-            unreached.len(),
         )?;
         if self.is_exhaustive() {
             return writeln!(f, "exhaustive");
