@@ -309,7 +309,7 @@ impl<T: PartialEq, P> PartialEq for Arbiter<T, P> {
     }
 }
 
-/// A hold or a command on an [`Arbiter`]. Await it, or poll its [`end`](Self::end).
+/// A hold or a command on an [`Arbiter`]. Await it, or poll its [`outcome`](Self::outcome).
 #[must_use = "dropping a claim takes it back"]
 pub struct Claim {
     reply: Reply<CommandEnd>,
