@@ -159,9 +159,9 @@ pub(crate) struct ExploreOptions {
     /// The folder that calls may not leave, if it is not that of FILE
     #[arg(long, value_name = "FOLDER")]
     pub(crate) root: Option<PathBuf>,
-    /// Goes on with random samples once it has found this many states
-    #[arg(long, value_name = "N", default_value_t = 250_000)]
-    pub(crate) max_states: usize,
+    /// Goes on with random samples once it has found this many states [default: 250000; for ink, 20000]
+    #[arg(long, value_name = "N")]
+    pub(crate) max_states: Option<usize>,
     /// Seeds those samples
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub(crate) seed: u64,

@@ -15,8 +15,14 @@ use crate::output::printable;
 
 const PROGRESS_EVERY: Duration = Duration::from_secs(2);
 
+/// The default bounds. As many states of an ink story as of a graph would take gigabytes.
+const GRAPH_STATES: usize = 250_000;
+const INK_STATES: usize = 20_000;
+
 pub(crate) fn explore(options: &ExploreOptions) -> Result<(), Failure> {
-    let (bound, mut last_told) = (options.max_states, Instant::now());
+    let ink = InkFile::open(&options.file)?;
+    let bound = options.max_states.unwrap_or(if ink.is_some() { INK_STATES } else { GRAPH_STATES });
+    let mut last_told = Instant::now();
     // The player runs no Rust code that could read a variable.
     let search = Search::new().max_states(bound).ignore_unread_variables();
     let search = search.on_progress(move |states| {
@@ -26,7 +32,7 @@ pub(crate) fn explore(options: &ExploreOptions) -> Result<(), Failure> {
         }
     });
     let entry = options.entry.as_deref();
-    let report = if let Some(ink) = InkFile::open(&options.file)? {
+    let report = if let Some(ink) = ink {
         ink.harness(entry).0.seed(options.seed).explore_with(search)
     } else {
         let (story, _, start) = graph_file::open(&options.file, options.root.as_deref(), entry)?;
