@@ -2,8 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-const FEWEST_ROUNDS: usize = 3;
-const TIME_PER_WORKLOAD: Duration = Duration::from_secs(2);
+/// Each workload has several turns, far apart, since a busy neighbour can last for seconds.
+const PASSES: usize = 3;
 
 /// A peer this many times behind the best peer is not run again.
 const HOPELESS: f64 = 4.0;
@@ -44,14 +44,6 @@ pub(crate) struct Workload {
     pub(crate) floor: Option<fn() -> f64>,
 }
 
-pub(crate) struct Row<'a> {
-    pub(crate) workload: &'a Workload,
-    pub(crate) ours: f64,
-    /// The best peer's name and figure.
-    pub(crate) peer: Option<(&'a str, f64)>,
-    pub(crate) floor: Option<f64>,
-}
-
 impl Workload {
     pub(crate) fn against_peers(
         name: &str,
@@ -67,25 +59,55 @@ impl Workload {
     pub(crate) fn with_floor(self, floor: fn() -> f64) -> Self {
         Self { floor: Some(floor), ..self }
     }
+}
 
-    pub(crate) fn hold(&self, field: Field) -> Row<'_> {
-        let peers = self.peers.iter().filter(|_| field == Field::Everyone);
-        let mut peers: Vec<_> = peers.map(|peer| (peer, f64::INFINITY)).collect();
-        let (mut ours, started) = (f64::INFINITY, Instant::now());
-        for round in 1.. {
-            ours = ours.min((self.ours.run)());
-            peers.iter_mut().for_each(|(peer, best)| *best = best.min((peer.run)()));
-            let lead = peers.iter().map(|(_, best)| *best).fold(f64::INFINITY, f64::min);
-            peers.retain(|(_, best)| *best <= lead * HOPELESS);
-            let is_exact = self.unit == Unit::Bytes;
-            if is_exact || (round >= FEWEST_ROUNDS && started.elapsed() > TIME_PER_WORKLOAD) {
-                break;
+/// The best figures of one workload so far.
+pub(crate) struct Row<'a> {
+    pub(crate) workload: &'a Workload,
+    pub(crate) ours: f64,
+    peers: Vec<(&'a Entrant, f64)>,
+    pub(crate) floor: Option<f64>,
+}
+
+impl<'a> Row<'a> {
+    fn new(workload: &'a Workload, field: Field) -> Self {
+        let peers = workload.peers.iter().filter(|_| field == Field::Everyone);
+        let peers = peers.map(|peer| (peer, f64::INFINITY)).collect();
+        Self { workload, ours: f64::INFINITY, peers, floor: None }
+    }
+
+    /// The best peer's name and figure.
+    pub(crate) fn peer(&self) -> Option<(&'a str, f64)> {
+        let best = self.peers.iter().min_by(|a, b| a.1.total_cmp(&b.1));
+        best.map(|(peer, figure)| (&*peer.name, *figure))
+    }
+
+    fn play_round(&mut self) {
+        self.ours = self.ours.min((self.workload.ours.run)());
+        self.peers.iter_mut().for_each(|(peer, best)| *best = best.min((peer.run)()));
+        let lead = self.peer().map_or(f64::INFINITY, |(_, figure)| figure);
+        self.peers.retain(|(_, best)| *best <= lead * HOPELESS);
+        self.floor = self.workload.floor.map(|run| run().min(self.floor.unwrap_or(f64::INFINITY)));
+    }
+}
+
+/// Gives each workload at least one round, and at least `turn`, in each pass.
+pub(crate) fn hold(workloads: &[Workload], field: Field, turn: Duration) -> Vec<Row<'_>> {
+    let mut rows: Vec<_> = workloads.iter().map(|workload| Row::new(workload, field)).collect();
+    // Sizes are exact, so one round tells all.
+    let (exact, mut timed): (Vec<_>, Vec<_>) =
+        rows.iter_mut().partition(|row| row.workload.unit == Unit::Bytes);
+    exact.into_iter().for_each(Row::play_round);
+    for _ in 0..PASSES {
+        for row in &mut timed {
+            let started = Instant::now();
+            row.play_round();
+            while started.elapsed() < turn {
+                row.play_round();
             }
         }
-        let peer = peers.into_iter().min_by(|a, b| a.1.total_cmp(&b.1));
-        let floor = self.floor.map(|run| (0..10).map(|_| run()).fold(f64::INFINITY, f64::min));
-        Row { workload: self, ours, peer: peer.map(|(peer, best)| (&*peer.name, best)), floor }
     }
+    rows
 }
 
 /// The nanoseconds that `work` takes, divided among `count` items.

@@ -13,6 +13,7 @@ mod work;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
+use std::time::Duration;
 
 use clap::Parser;
 
@@ -57,14 +58,15 @@ fn run(Arguments { only, jsonl, alone }: Arguments) -> io::Result<()> {
     let mut out = io::stdout().lock();
     let field = if alone { Field::OursAlone } else { Field::Everyone };
     let is_wanted = |name: &str| only.is_empty() || only.iter().any(|it| name.starts_with(it));
-    for (heading, mut workloads) in
-        [(report::PEERS, against_peers()), (report::GROWTH, agents::workloads())]
-    {
+    for (heading, mut workloads, turn) in [
+        (report::PEERS, against_peers(), Duration::from_millis(1200)),
+        (report::GROWTH, agents::workloads(), Duration::from_millis(300)),
+    ] {
         workloads.retain(|workload| is_wanted(&workload.name));
         if !jsonl && !workloads.is_empty() {
             writeln!(out, "{heading}")?;
         }
-        for row in workloads.iter().map(|workload| workload.hold(field)) {
+        for row in contest::hold(&workloads, field, turn) {
             writeln!(out, "{}", if jsonl { report::json(&row) } else { report::markdown(&row) })?;
         }
     }

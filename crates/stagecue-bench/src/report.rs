@@ -39,18 +39,18 @@ impl Unit {
     }
 }
 
-pub(crate) fn markdown(Row { workload, ours, peer, floor }: &Row) -> String {
+pub(crate) fn markdown(row @ Row { workload, ours, floor, .. }: &Row) -> String {
     let unit = workload.unit;
     let floor = floor.map(|it| format!(" (floor {})", unit.show(it))).unwrap_or_default();
     let start = format!("| `{}` | {}{floor} |", workload.name, unit.show(*ours));
-    let Some((name, peer)) = *peer else { return format!("{start} | | | |") };
+    let Some((name, peer)) = row.peer() else { return format!("{start} | | | |") };
     let ratio = peer / ours;
     let verdict = |goal| format!("{goal:.2}, {}", if ratio >= goal { "met" } else { "missed" });
     let goal = workload.goal.map(verdict).unwrap_or_default();
     format!("{start} {} | {name} | {ratio:.2} | {goal} |", unit.show(peer))
 }
 
-pub(crate) fn json(Row { workload, ours, peer, floor }: &Row) -> String {
+pub(crate) fn json(row @ Row { workload, ours, floor, .. }: &Row) -> String {
     #[derive(Serialize)]
     struct Line<'a> {
         workload: &'a str,
@@ -65,8 +65,8 @@ pub(crate) fn json(Row { workload, ours, peer, floor }: &Row) -> String {
     let line = Line {
         workload: &workload.name,
         ours: unit.convert(*ours),
-        peer: peer.map(|(_, figure)| unit.convert(figure)),
-        peer_name: peer.map(|(name, _)| name),
+        peer: row.peer().map(|(_, figure)| unit.convert(figure)),
+        peer_name: row.peer().map(|(name, _)| name),
         unit: unit.symbol(),
         floor: floor.map(|figure| unit.convert(figure)),
     };

@@ -16,6 +16,10 @@ pub(crate) trait Work {
 
     /// Moves the output into `output`, which is an `Option` of its type.
     fn take_output(self: Pin<&mut Self>, output: &mut dyn Any) -> Result<(), TaskError>;
+
+    fn is_running(&self) -> bool {
+        false
+    }
 }
 
 /// The task's outcome is already fixed, and the panic hook reports a panic in its `Drop`.
@@ -49,6 +53,10 @@ impl<F: Future<Output: 'static>> Work for Spawned<F> {
             std::mem::swap(value, output);
         }
         Ok(())
+    }
+
+    fn is_running(&self) -> bool {
+        matches!(self, Self::Running { .. })
     }
 }
 

@@ -168,6 +168,19 @@ impl Scheduler {
         if ready.is_empty() { mem::swap(ready, ids) } else { ready.append(ids) }
     }
 
+    #[inline]
+    pub(crate) fn ready_count(&self) -> usize {
+        self.tasks.borrow().ready.len()
+    }
+
+    /// Touches the ready tasks from `first` on, which after a long sleep are far from the cache.
+    /// Here their misses overlap; between polls, each would be waited for in turn.
+    pub(crate) fn warm_up(&self, first: usize) {
+        let Tasks { slots, ready, .. } = &*self.tasks.borrow();
+        let jobs = ready.iter().skip(first).filter_map(|id| slots.get(id.index())?.job.as_ref());
+        std::hint::black_box(jobs.filter(|job| job.is_running()).count());
+    }
+
     pub(crate) fn wake(&self, wakeup: Wakeup) {
         match wakeup {
             Wakeup::Task(id) => self.queue(id),

@@ -74,9 +74,14 @@ impl Clock {
             wakers.append(&mut self.frame_wakers.borrow_mut());
             self.frame_wakers.replace(wakers);
         }
+        let (already_ready, mut fired) = (self.scheduler.ready_count(), false);
         let next_due = || self.timers.borrow_mut().pop_due(now);
         while let Some(due) = next_due() {
             self.scheduler.wake(due);
+            fired = true;
+        }
+        if fired {
+            self.scheduler.warm_up(already_ready);
         }
     }
 

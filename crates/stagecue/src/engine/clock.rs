@@ -5,29 +5,13 @@ use std::time::Duration;
 use serde_json::Value;
 
 use super::Engine;
+use super::frames::Frame;
 use super::records::{Spent, StepRecord, Timer, Wait};
 use super::steps::Release;
 use crate::arena::{RunKey, StepKey};
-use crate::error::{ErrorKind, contain};
-use crate::scene::frames::FrameWork;
-use crate::scene::order::{Expiry, StepResult};
+use crate::error::ErrorKind;
+use crate::scene::order::Expiry;
 use crate::timestamp::Timestamp;
-
-pub(super) struct Frame<G> {
-    pub(super) step: StepKey,
-    pub(super) work: Box<dyn FrameWork<G>>,
-}
-
-impl<G> Frame<G> {
-    /// Gives the step's result if this frame was its last.
-    #[inline]
-    pub(super) fn run(&mut self, dt: Duration, game: &mut G) -> Option<(StepKey, StepResult)> {
-        match contain(|| Ok(self.work.frame(game, dt))) {
-            Ok(false) => None,
-            ended => Some((self.step, ended.and_then(|_| contain(|| self.work.state())))),
-        }
-    }
-}
 
 pub(super) struct Due {
     what: Sleeper,
@@ -70,7 +54,9 @@ impl<G: 'static> Engine<G> {
         match &mut step.wait {
             Wait::Cue(_) if step.timer.is_some() => drop(self.countdowns.insert(serial, key)),
             Wait::Frames(work, _) => {
-                self.frames.extend(work.take().map(|work| (serial, Frame { step: key, work })));
+                if let Some(work) = work.take() {
+                    self.frames.insert(serial, Frame { step: key, work });
+                }
             }
             &mut Wait::Calendar(at) => self.set_alarm(at, serial, Sleeper::Step(key)),
             _ => {}
@@ -94,7 +80,7 @@ impl<G: 'static> Engine<G> {
         match &mut step.wait {
             Wait::Cue(_) => drop(self.countdowns.remove(&step.serial)),
             Wait::Frames(work @ None, _) => {
-                *work = self.frames.remove(&step.serial).map(|frame| frame.work);
+                *work = self.frames.remove(step.serial).map(|frame| frame.work);
             }
             Wait::Calendar(at) => drop(self.calendar.remove(&(*at, step.serial))),
             _ => {}
@@ -104,9 +90,9 @@ impl<G: 'static> Engine<G> {
     /// One frame. Work settles before timers, so work that ends on its deadline is in time.
     pub(super) fn advance(&mut self, dt: Duration, game: &mut G) {
         self.time = self.time.saturating_add(dt);
-        let ended: Vec<_> =
-            self.frames.values_mut().filter_map(|frame| frame.run(dt, game)).collect();
-        ended.into_iter().for_each(|(key, result)| self.settle(key, result));
+        for (key, result) in self.frames.run(dt, game) {
+            self.settle(key, result);
+        }
         while let Some(first) = self.timers.first_entry()
             && first.key().0 <= self.time
         {

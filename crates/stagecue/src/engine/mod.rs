@@ -10,6 +10,7 @@
 mod adoption;
 mod clock;
 mod cues;
+mod frames;
 mod inspect;
 mod jobs;
 pub(crate) mod load;
@@ -31,7 +32,8 @@ use std::time::Duration;
 
 use stagecue_executor::Executor;
 
-use self::clock::{Due, Frame};
+use self::clock::Due;
+use self::frames::Frames;
 use self::jobs::Job;
 use self::records::{Ready, RunRecord, StepRecord, Strand};
 use self::revival::Revival;
@@ -80,7 +82,7 @@ pub(crate) struct Engine<G> {
     skipping: BTreeMap<RunId, RunKey>,
     timers: BTreeMap<(Duration, u64), StepKey>,
     countdowns: BTreeMap<u64, StepKey>,
-    frames: BTreeMap<u64, Frame<G>>,
+    frames: Frames<G>,
     calendar: BTreeMap<(Timestamp, u64), Due>,
 
     // What comes in from scenes, handles, listeners and foreign futures.
@@ -132,7 +134,7 @@ impl<G: 'static> Engine<G> {
             skipping: BTreeMap::new(),
             timers: BTreeMap::new(),
             countdowns: BTreeMap::new(),
-            frames: BTreeMap::new(),
+            frames: Frames::new(),
             calendar: BTreeMap::new(),
             outbox: Rc::new(Outbox::new()),
             attention: Attention::default(),

@@ -107,7 +107,7 @@ impl<G: 'static> Engine<G> {
             Wait::Timer(..) => Progress::Timer { left: left.unwrap_or_default() },
             Wait::Calendar(time) => Progress::Calendar(*time),
             Wait::Frames(paused, _) => {
-                let work = paused.as_ref().or_else(|| Some(&self.frames.get(&step.serial)?.work));
+                let work = paused.as_ref().or_else(|| Some(&self.frames.get(step.serial)?.work));
                 let state = work.map(|work| contain(|| work.state())).transpose()?;
                 Progress::Frames(state.unwrap_or_default())
             }

@@ -162,7 +162,7 @@ impl<G: 'static> Engine<G> {
         for key in self.steps_of(run) {
             let Some(step) = self.steps.get(key) else { continue };
             timers.extend(step.timer.map(|timer| (timer.left(self.time), key)));
-            if let Some(work) = self.frames.get_mut(&step.serial) {
+            if let Some(work) = self.frames.get_mut(step.serial) {
                 worked = true;
                 ended.extend(work.run(frame, game));
             }
