@@ -3,7 +3,12 @@
 use std::time::{Duration, Instant};
 
 /// Each workload has several turns, far apart, since a busy neighbour can last for seconds.
-const PASSES: usize = 3;
+#[derive(Clone, Copy)]
+pub(crate) struct Turns {
+    pub(crate) count: usize,
+    /// Rounds are played until this has passed.
+    pub(crate) length: Duration,
+}
 
 /// A peer this many times behind the best peer is not run again.
 const HOPELESS: f64 = 4.0;
@@ -91,18 +96,17 @@ impl<'a> Row<'a> {
     }
 }
 
-/// Gives each workload at least one round, and at least `turn`, in each pass.
-pub(crate) fn hold(workloads: &[Workload], field: Field, turn: Duration) -> Vec<Row<'_>> {
+pub(crate) fn hold(workloads: &[Workload], field: Field, turns: Turns) -> Vec<Row<'_>> {
     let mut rows: Vec<_> = workloads.iter().map(|workload| Row::new(workload, field)).collect();
     // Sizes are exact, so one round tells all.
     let (exact, mut timed): (Vec<_>, Vec<_>) =
         rows.iter_mut().partition(|row| row.workload.unit == Unit::Bytes);
     exact.into_iter().for_each(Row::play_round);
-    for _ in 0..PASSES {
+    for _ in 0..turns.count {
         for row in &mut timed {
             let started = Instant::now();
             row.play_round();
-            while started.elapsed() < turn {
+            while started.elapsed() < turns.length {
                 row.play_round();
             }
         }

@@ -2,9 +2,9 @@
 //!
 //! `docs/performance.md` describes the method and holds the current table.
 
-mod agents;
 mod contest;
 mod dialogue;
+mod growth;
 mod ours;
 mod peers;
 mod report;
@@ -17,7 +17,7 @@ use std::time::Duration;
 
 use clap::Parser;
 
-use crate::contest::{Entrant, Field, Unit, Workload};
+use crate::contest::{Entrant, Field, Turns, Unit, Workload};
 use crate::peers::every_executor;
 
 /// Compares stagecue with its peers.
@@ -58,15 +58,19 @@ fn run(Arguments { only, jsonl, alone }: Arguments) -> io::Result<()> {
     let mut out = io::stdout().lock();
     let field = if alone { Field::OursAlone } else { Field::Everyone };
     let is_wanted = |name: &str| only.is_empty() || only.iter().any(|it| name.starts_with(it));
-    for (heading, mut workloads, turn) in [
-        (report::PEERS, against_peers(), Duration::from_millis(1200)),
-        (report::GROWTH, agents::workloads(), Duration::from_millis(300)),
+    for (heading, mut workloads, turns) in [
+        (report::PEERS, against_peers(), Turns { count: 8, length: Duration::from_millis(500) }),
+        (
+            report::GROWTH,
+            growth::workloads(),
+            Turns { count: 2, length: Duration::from_millis(300) },
+        ),
     ] {
         workloads.retain(|workload| is_wanted(&workload.name));
         if !jsonl && !workloads.is_empty() {
             writeln!(out, "{heading}")?;
         }
-        for row in contest::hold(&workloads, field, turn) {
+        for row in contest::hold(&workloads, field, turns) {
             writeln!(out, "{}", if jsonl { report::json(&row) } else { report::markdown(&row) })?;
         }
     }

@@ -5,6 +5,7 @@ use std::time::Duration;
 use stagecue::{Director, Lap, Line, Play, Result, Save, Scene, secs};
 
 use crate::contest::{Entrant, Unit, Workload, time_each, weigh_each};
+use crate::dialogue::large;
 use crate::scenes::{crowd, director};
 use crate::work::{AGES, FRAME, IDLE_TICKS};
 
@@ -39,6 +40,10 @@ pub(crate) fn workloads() -> Vec<Workload> {
     all.extend(growing("agent_bytes", Unit::Bytes, agent_bytes));
     all.extend(growing("replay", Unit::Nanoseconds, replay));
     all.extend(growing("replay_bytes", Unit::Bytes, replay_bytes));
+    for (name, run) in [("json", large::json as fn(usize) -> f64), ("c11r", large::c11r)] {
+        let name = format!("{name}_load_100k");
+        all.push(compare(name, Unit::Nanoseconds, Some(NEARLY_LINEAR), run, [10_000, 100_000]));
+    }
     all.push(compare("churn_bytes".into(), Unit::Bytes, Some(0.5), churn, [20_000, 1_000_000]));
     all.push(Workload {
         name: "worst_frame".into(),
