@@ -8,6 +8,9 @@ use crate::mix::mix;
 /// Deeper than any save, and far from overflowing the stack.
 const MAX_DEPTH: usize = 256;
 
+/// If any crate turns on serde_json's `arbitrary_precision`, a number is a struct with this field.
+const WRAPPED_NUMBER: &str = "$serde_json::private::Number";
+
 /// 48 bits: short in a save, and exact in every JSON reader.
 ///
 /// A digest is never read back, so it does no harm that what fails to serialise counts as null.
@@ -70,9 +73,18 @@ impl Digester {
         if depth > MAX_DEPTH { Err(Fault::custom("too deep")) } else { Ok(Self { depth }) }
     }
 
+    fn spelled_number(self, digits: &(impl Serialize + ?Sized)) -> Option<Hash> {
+        let digits = serde_json::to_value(digits).ok()?;
+        let digits = digits.as_str()?;
+        match digits.parse::<i128>() {
+            Ok(whole) => whole.serialize(self).ok(),
+            Err(_) => digits.parse::<f64>().ok()?.serialize(self).ok(),
+        }
+    }
+
     #[inline]
     fn list(self, variant: Option<&'static str>) -> Hashed<Compound> {
-        Ok(Compound { inner: self.nested()?, variant, so_far: 6, key: 0 })
+        Ok(Compound { inner: self.nested()?, variant, so_far: 6, key: 0, number: None })
     }
 
     #[inline]
@@ -226,6 +238,7 @@ struct Compound {
     variant: Option<Name>,
     so_far: u64,
     key: u64,
+    number: Option<Hash>,
 }
 
 impl Compound {
@@ -273,12 +286,15 @@ macro_rules! as_fields {
 
             #[inline]
             fn serialize_field<T: Serialize + ?Sized>(&mut self, name: Name, value: &T) -> Hashed<()> {
+                if name == WRAPPED_NUMBER {
+                    self.number = self.inner.spelled_number(value);
+                }
                 self.add_entry(text(name), value)
             }
 
             #[inline]
             fn end(self) -> Hashed {
-                self.finish(then(7, self.so_far))
+                self.number.map_or_else(|| self.finish(then(7, self.so_far)), Ok)
             }
         })*
     };

@@ -127,3 +127,14 @@ fn a_value_has_the_digest_of_its_json() {
     ];
     assert_eq!(digest(&trees), digest(&encode(&trees).unwrap()));
 }
+
+#[test]
+fn a_number_has_the_same_digest_with_serde_json_s_arbitrary_precision() {
+    #[derive(Serialize)]
+    struct Wrapped {
+        #[serde(rename = "$serde_json::private::Number")]
+        digits: &'static str,
+    }
+    let wrapped = ["7", "-7", "0.1", "2.0"].map(|digits| Wrapped { digits });
+    assert_eq!(digest(&wrapped), digest(&(7, -7, 0.1, 2)));
+}
