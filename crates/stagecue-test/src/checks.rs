@@ -235,7 +235,7 @@ fn first_difference(watched: &Transcript, now: &Transcript) -> Option<String> {
         |transcript: &Transcript, index| transcript.entries().get(index).map(Entry::to_string);
     (0..watched.entries().len().max(now.entries().len())).find_map(|index| {
         let (watched, now) = (text(watched, index), text(now, index));
-        let what = format_args!("entry {} of the transcript", index + 1);
+        let what = format!("entry {} of the transcript", index + 1);
         contrast(what, &watched.unwrap_or_default(), &now.unwrap_or_default())
     })
 }
