@@ -109,7 +109,7 @@ impl Handle {
 
     /// Ends in the next tick.
     #[inline]
-    pub fn next_frame(&self) -> impl Future<Output = ()> + Unpin + use<> {
+    pub fn next_frame(&self) -> impl Future<Output = ()> + Unpin {
         NextFrame::new(&self.clock)
     }
 

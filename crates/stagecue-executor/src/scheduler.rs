@@ -226,32 +226,53 @@ impl Scheduler {
             }
             mem::swap(&mut tasks.ready, ids);
         }
-        ids.iter().for_each(|id| self.visit(*id, *round, signal));
+        let mut unpolled = ids.iter().copied();
+        while let Some(cloner) = self.poll_until_cloned(&mut unpolled, *round, signal) {
+            self.keep_signal(cloner, mem::replace(signal, Signal::new(&self.woken)));
+        }
         ids.clear();
         self.current_waker.set(NO_WAKER);
     }
 
+    /// Polls tasks with one shared waker, and stops at a task that has cloned it.
     #[inline]
-    fn visit(&self, id: TaskId, round: u64, spare: &mut Arc<Signal>) {
-        let mut tasks = self.tasks.borrow_mut();
-        let Some(slot) = tasks.live_slot(id).filter(|slot| slot.polled_in != round) else { return };
-        let Some(job) = slot.job.take() else { return };
-        slot.polled_in = round;
-        if let Some(own) = slot.signal.take() {
+    fn poll_until_cloned(
+        &self,
+        ids: &mut impl Iterator<Item = TaskId>,
+        round: u64,
+        shared: &Arc<Signal>,
+    ) -> Option<TaskId> {
+        let waker = waker_ref(shared);
+        let cx = &mut Context::from_waker(&waker);
+        self.current_waker.set(waker.data().addr());
+        for id in ids {
+            let mut tasks = self.tasks.borrow_mut();
+            let Some(slot) = tasks.live_slot(id).filter(|slot| slot.polled_in != round) else {
+                continue;
+            };
+            let Some(job) = slot.job.take() else { continue };
+            slot.polled_in = round;
+            if let Some(own) = slot.signal.take() {
+                drop(tasks);
+                self.poll_with_own(id, job, own);
+                continue;
+            }
             drop(tasks);
-            return self.poll_with_own(id, job, own);
+            shared.assign(id);
+            self.poll(id, job, cx);
+            if shared.is_cloned() {
+                return Some(id);
+            }
         }
-        drop(tasks);
-        spare.assign(id);
-        self.poll(id, job, spare);
-        if spare.is_cloned() {
-            self.keep_signal(id, mem::replace(spare, Signal::new(&self.woken)));
-        }
+        None
     }
 
     #[inline(never)]
     fn poll_with_own(&self, id: TaskId, job: Job, signal: Arc<Signal>) {
-        self.poll(id, job, &signal);
+        let waker = waker_ref(&signal);
+        let shared = self.current_waker.replace(waker.data().addr());
+        self.poll(id, job, &mut Context::from_waker(&waker));
+        self.current_waker.set(shared);
         if signal.is_cloned() {
             self.keep_signal(id, signal);
         }
@@ -264,11 +285,8 @@ impl Scheduler {
     }
 
     #[inline(always)]
-    fn poll(&self, id: TaskId, mut job: Job, signal: &Arc<Signal>) {
-        let waker = waker_ref(signal);
+    fn poll(&self, id: TaskId, mut job: Job, cx: &mut Context<'_>) {
         self.current.set(id);
-        self.current_waker.set(waker.data().addr());
-        let cx = &mut Context::from_waker(&waker);
         match catch_unwind(AssertUnwindSafe(|| job.as_mut().poll(cx))) {
             Ok(Poll::Pending) => {
                 let mut tasks = self.tasks.borrow_mut();

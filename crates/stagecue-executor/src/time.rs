@@ -92,19 +92,19 @@ impl Clock {
     }
 }
 
-pub(crate) struct NextFrame {
-    clock: Rc<Clock>,
+pub(crate) struct NextFrame<'a> {
+    clock: &'a Clock,
     made_in: u64,
 }
 
-impl NextFrame {
+impl<'a> NextFrame<'a> {
     #[inline]
-    pub(crate) fn new(clock: &Rc<Clock>) -> Self {
-        Self { clock: clock.clone(), made_in: clock.frame.get() }
+    pub(crate) fn new(clock: &'a Clock) -> Self {
+        Self { clock, made_in: clock.frame.get() }
     }
 }
 
-impl Future for NextFrame {
+impl Future for NextFrame<'_> {
     type Output = ();
 
     #[inline]

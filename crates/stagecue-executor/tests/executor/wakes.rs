@@ -169,7 +169,8 @@ fn a_task_that_keeps_waking_itself_cannot_hold_the_frame() {
         cx.waker().wake_by_ref();
         Poll::<()>::Pending
     }));
-    let neighbour = executor.spawn(executor.handle().next_frame());
+    let handle = executor.handle();
+    let neighbour = executor.spawn(async move { handle.next_frame().await });
     assert!(!executor.settle());
     executor.tick(FRAME);
     assert!(neighbour.has_ended());
@@ -201,7 +202,8 @@ fn a_tick_polls_new_tasks_then_frame_waiters_then_timers_then_wakers() {
     after("late timer", Box::pin(handle.wait(FRAME)));
     after("tied timer", Box::pin(handle.wait(FRAME)));
     after("early timer", Box::pin(handle.wait(FRAME / 2)));
-    after("frame", Box::pin(handle.next_frame()));
+    let own = handle.clone();
+    after("frame", Box::pin(async move { own.next_frame().await }));
     executor.settle();
     responder.respond(());
     after("new", Box::pin(async {}));
