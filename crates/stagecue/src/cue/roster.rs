@@ -121,7 +121,7 @@ impl Roster {
     }
 
     #[inline]
-    pub(crate) fn needed(&self) -> usize {
+    fn needed(&self) -> usize {
         match self.quorum {
             Quorum::Handler => 1,
             Quorum::All => self.members().len(),

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::Engine;
 use super::frames::Frame;
-use super::records::{Spent, StepRecord, Timer, Wait};
+use super::records::{Spent, Timer, Wait};
 use super::steps::Release;
 use crate::arena::{RunKey, StepKey};
 use crate::error::ErrorKind;
@@ -40,7 +40,7 @@ impl<G: 'static> Engine<G> {
 
     /// Lets time reach a step, unless its run is paused.
     pub(super) fn start_clocks(&mut self, key: StepKey) {
-        let Some(step) = self.steps.get_mut(key) else { return };
+        let Some(step) = self.steps.get_mut(key).filter(|step| step.has_clock()) else { return };
         step.show_time_left(self.time);
         if self.runs.get(step.run).is_none_or(|run| run.paused) {
             return;
@@ -63,15 +63,8 @@ impl<G: 'static> Engine<G> {
         }
     }
 
-    #[inline]
     pub(super) fn stop_clocks(&mut self, key: StepKey) {
-        if self.steps.get(key).is_some_and(StepRecord::has_clock) {
-            self.stop_running_clocks(key);
-        }
-    }
-
-    fn stop_running_clocks(&mut self, key: StepKey) {
-        let Some(step) = self.steps.get_mut(key) else { return };
+        let Some(step) = self.steps.get_mut(key).filter(|step| step.has_clock()) else { return };
         step.show_time_left(self.time);
         if let Some(timer @ Timer::Running { deadline }) = step.timer {
             step.timer = Some(Timer::Stopped { left: timer.left(self.time) });

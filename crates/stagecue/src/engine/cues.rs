@@ -125,19 +125,12 @@ impl<G: 'static> Engine<G> {
         let stage = self.runs.get(run).map(|run| &run.cell.stage);
         let audience = self.switchboard.audience(&*cue, stage)?;
         let roster = Roster::call(quorum, cue.name(), &audience)?;
-        let (needed, members) = (roster.needed(), roster.members().len());
-        let sealed = self.seal(run, cue, Sending::New, members)?;
-        // Unless it needs no reply or is being skipped, it is certain to stay open.
-        let may_end = needed == 0 || sealed.ticket.status().is_skipping();
-        let kept = may_end.then(|| sealed.ticket.clone());
+        let sealed = self.seal(run, cue, Sending::New, roster.members().len())?;
+        let ticket = sealed.ticket.clone();
         self.await_replies(key, sealed, roster, None)?;
-        if may_end {
-            self.conclude(key);
-            self.offer_to_skip(key);
-        }
-        if !self.send(key, &audience) {
-            kept.inspect(|ticket| audience.notify(ticket));
-        }
+        self.conclude(key);
+        self.offer_to_skip(key);
+        self.send(key, &ticket, &audience);
         Ok(())
     }
 
@@ -175,11 +168,13 @@ impl<G: 'static> Engine<G> {
         }
     }
 
-    /// Whether the cue was still open, and so was sent.
-    fn send(&self, step: StepKey, audience: &Audience) -> bool {
-        let Some(OpenCue { ticket, roster, .. }) = self.open_cue(step) else { return false };
-        audience.ask(ticket, |route| Some(Seat { step, index: roster.seat_of(route)? }));
-        true
+    fn send(&self, step: StepKey, ticket: &Arc<dyn AnyTicket>, audience: &Audience) {
+        match self.open_cue(step) {
+            Some(OpenCue { roster, .. }) => {
+                audience.ask(ticket, |route| Some(Seat { step, index: roster.seat_of(route)? }));
+            }
+            None => audience.notify(ticket),
+        }
     }
 
     /// The members of a restored cue who have no listener to be asked again.
@@ -191,7 +186,7 @@ impl<G: 'static> Engine<G> {
     pub(super) fn resend(&mut self, step: StepKey) {
         let Some(cue) = self.open_cue(step) else { return };
         match self.audience_of(&cue.ticket) {
-            Ok(audience) => _ = self.send(step, &audience),
+            Ok(audience) => self.send(step, &cue.ticket, &audience),
             Err(error) => self.settle(step, Err(error)),
         }
         for index in self.absent_members(step) {

@@ -153,15 +153,8 @@ impl<G: 'static> Engine<G> {
         self.stop_clocks(key);
         if let Some(step) = self.steps.get_mut(key) {
             step.timer = time_left.map(|left| Timer::Stopped { left });
-            let before = mem::replace(&mut step.wait, wait);
-            let has_clock = step.has_clock();
-            // A new step's placeholder holds nothing to drop.
-            if !matches!(before, Wait::Child) {
-                discard(before);
-            }
-            if has_clock {
-                self.start_clocks(key);
-            }
+            discard(mem::replace(&mut step.wait, wait));
+            self.start_clocks(key);
         }
     }
 
