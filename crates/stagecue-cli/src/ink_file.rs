@@ -1,8 +1,6 @@
 //! Playing, checking and exploring an ink story from a file.
 
 use std::collections::HashMap;
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 use serde::de::IgnoredAny;
@@ -12,11 +10,10 @@ use stagecue_ink::{Functions, Start, Variables};
 use stagecue_test::Harness;
 
 use crate::args::PlayOptions;
+use crate::bounded_file;
 use crate::failure::{Failure, warn};
 use crate::session::{Extras, Story};
 use crate::shown::Shown;
-
-const LARGEST_FILE: u64 = 64 << 20;
 
 /// An ink story, with a stand-in for each function that only a game could supply.
 pub(crate) struct InkFile(stagecue_ink::Story);
@@ -31,9 +28,7 @@ impl InkFile {
             return Ok(None);
         }
         let refuse = |why: &str| Failure::Story(format!("cannot play {}: {why}", file.display()));
-        if bytes.len() as u64 > LARGEST_FILE {
-            return Err(refuse(&format!("it is over the limit of {} MiB", LARGEST_FILE >> 20)));
-        }
+        bounded_file::check_size(&bytes).map_err(|why| refuse(&why))?;
         if is_export && is_garbled {
             return Err(refuse("it is not UTF-8; export it again, or save it as UTF-8"));
         }
@@ -90,9 +85,7 @@ impl InkFile {
 fn read(file: &Path) -> Option<Vec<u8>> {
     // Looking into a pipe would empty it.
     file.is_file().then_some(())?;
-    let mut bytes = Vec::new();
-    File::open(file).ok()?.take(LARGEST_FILE + 1).read_to_end(&mut bytes).ok()?;
-    Some(bytes)
+    bounded_file::read(file).ok()
 }
 
 fn is_export(text: &str) -> bool {

@@ -1,18 +1,16 @@
 //! Finding, reading and applying translations.
 
 use std::borrow::Cow;
-use std::fs::{self, File};
-use std::io::Read;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use stagecue::translation::{Problem, Translation};
 use stagecue::{BacklogEntry, Choice, Line, Said};
 
 use crate::args::PlayOptions;
+use crate::bounded_file;
 use crate::failure::Failure;
 use crate::root::folder_of;
-
-const LARGEST_FILE: usize = 64 << 20;
 
 /// The language on show, and the others that the story has.
 pub(crate) struct Language {
@@ -117,13 +115,8 @@ fn find(folder: &Path, name: &Path) -> Result<PathBuf, Failure> {
 
 fn read(file: &Path) -> Result<Translation, Failure> {
     let refuse = |why: &str| Failure::Story(format!("cannot read {}: {why}", file.display()));
-    let mut bytes = Vec::new();
-    File::open(file)
-        .and_then(|file| file.take(LARGEST_FILE as u64 + 1).read_to_end(&mut bytes))
-        .map_err(|error| refuse(&error.to_string()))?;
-    if bytes.len() > LARGEST_FILE {
-        return Err(refuse(&format!("it is over the limit of {} MiB", LARGEST_FILE >> 20)));
-    }
+    let bytes = bounded_file::read(file).map_err(|error| refuse(&error.to_string()))?;
+    bounded_file::check_size(&bytes).map_err(|why| refuse(&why))?;
     if bytes.is_empty() {
         return Err(refuse("it is empty; `stagecue strings` writes a file to start from"));
     }

@@ -1,6 +1,7 @@
 //! The stagecue terminal player and command line. [`Player`] plays your own scenes in it.
 
 mod args;
+mod bounded_file;
 mod canvas;
 mod check;
 mod demo;
