@@ -23,7 +23,7 @@ pub(crate) trait Work {
 }
 
 /// The task's outcome is already fixed, and the panic hook reports a panic in its `Drop`.
-#[inline]
+#[inline(always)]
 pub(crate) fn discard(job: impl Into<Option<Job>>) {
     let job = job.into();
     let _ = catch_unwind(AssertUnwindSafe(|| drop(job)));

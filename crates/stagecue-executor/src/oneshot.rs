@@ -3,7 +3,7 @@
 use std::fmt;
 use std::mem;
 use std::pin::Pin;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::task::{Context, Poll, Waker};
 
 use crate::waker::lock;
@@ -32,6 +32,12 @@ enum State<T> {
     Closed,
 }
 
+impl<T> State<T> {
+    fn into_answer(self) -> Result<T, Unanswered> {
+        if let Self::Ended(answer) = self { answer } else { Err(Unanswered) }
+    }
+}
+
 /// `None` once this end has had its say, which spares its `Drop` the lock.
 type End<T> = Option<Arc<Mutex<State<T>>>>;
 
@@ -49,9 +55,11 @@ impl<T> Responder<T> {
         self.0.as_ref().is_none_or(|shared| matches!(*lock(shared), State::Closed))
     }
 
+    #[inline]
     fn end(&mut self, result: Result<T, Unanswered>) {
         let Some(shared) = self.0.take() else { return };
         let before = mem::replace(&mut *lock(&shared), State::Ended(result));
+        drop(shared);
         if let State::Waiting(Some(waker)) = before {
             waker.wake();
         }
@@ -74,22 +82,29 @@ impl<T> Reply<T> {
         self.take_or_wake(None)
     }
 
+    #[inline]
     fn take_or_wake(&mut self, waker: Option<&Waker>) -> Option<Result<T, Unanswered>> {
-        let Some(shared) = &self.0 else { return Some(Err(Unanswered)) };
-        let mut state = lock(shared);
-        let result = match mem::replace(&mut *state, State::Closed) {
-            State::Waiting(mut known) => {
-                let stale = waker.and_then(|waker| known.replace(waker.clone()));
-                *state = State::Waiting(known);
-                drop((state, stale));
-                return None;
+        let Some(shared) = self.0.take() else { return Some(Err(Unanswered)) };
+        // Once the responder has gone, which is usual, the answer can be had without the lock.
+        let sole =
+            if Arc::strong_count(&shared) == 1 { Arc::try_unwrap(shared) } else { Err(shared) };
+        let shared = match sole {
+            Ok(state) => {
+                return Some(
+                    state.into_inner().unwrap_or_else(PoisonError::into_inner).into_answer(),
+                );
             }
-            State::Ended(result) => result,
-            State::Closed => Err(Unanswered),
+            Err(shared) => shared,
         };
+        let mut state = lock(&shared);
+        let State::Waiting(known) = &mut *state else {
+            return Some(mem::replace(&mut *state, State::Closed).into_answer());
+        };
+        let stale = waker.and_then(|waker| known.replace(waker.clone()));
         drop(state);
-        self.0 = None;
-        Some(result)
+        self.0 = Some(shared);
+        drop(stale);
+        None
     }
 }
 

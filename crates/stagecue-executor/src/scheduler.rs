@@ -3,6 +3,7 @@
 //! No `RefCell` here is borrowed while a future is polled or dropped, since either may spawn,
 //! cancel or wake.
 
+use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::mem;
@@ -259,7 +260,9 @@ impl Scheduler {
             }
             drop(tasks);
             shared.assign(id);
-            self.poll(id, job, cx);
+            if let Some(job) = self.poll(id, job, cx) {
+                self.put_back(id, job, None);
+            }
             if shared.is_cloned() {
                 return Some(id);
             }
@@ -271,10 +274,10 @@ impl Scheduler {
     fn poll_with_own(&self, id: TaskId, job: Job, signal: Arc<Signal>) {
         let waker = waker_ref(&signal);
         let shared = self.current_waker.replace(waker.data().addr());
-        self.poll(id, job, &mut Context::from_waker(&waker));
+        let pending = self.poll(id, job, &mut Context::from_waker(&waker));
         self.current_waker.set(shared);
-        if signal.is_cloned() {
-            self.keep_signal(id, signal);
+        if let Some(job) = pending {
+            self.put_back(id, job, signal.is_cloned().then_some(signal));
         }
     }
 
@@ -284,31 +287,40 @@ impl Scheduler {
         }
     }
 
+    /// Gives the job back if it is pending.
     #[inline(always)]
-    fn poll(&self, id: TaskId, mut job: Job, cx: &mut Context<'_>) {
+    fn poll(&self, id: TaskId, mut job: Job, cx: &mut Context<'_>) -> Option<Job> {
         self.current.set(id);
         match catch_unwind(AssertUnwindSafe(|| job.as_mut().poll(cx))) {
-            Ok(Poll::Pending) => {
-                let mut tasks = self.tasks.borrow_mut();
-                // It has ended if it cancelled itself.
-                match tasks.live_slot(id).map(|slot| &mut slot.job) {
-                    Some(place @ None) => *place = Some(job),
-                    _ => {
-                        drop(tasks);
-                        discard(job);
-                    }
-                }
-            }
+            Ok(Poll::Pending) => return Some(job),
             Ok(Poll::Ready(())) => self.end(id, Some(job)),
-            Err(payload) => {
-                self.end(id, Some(Panicked::job(&*payload)));
-                discard(job);
-            }
+            Err(payload) => self.end_in_panic(id, job, payload),
+        }
+        None
+    }
+
+    #[inline(always)]
+    fn put_back(&self, id: TaskId, job: Job, own: Option<Arc<Signal>>) {
+        let mut tasks = self.tasks.borrow_mut();
+        // It has ended if it cancelled itself.
+        let Some(Slot { job: place @ None, signal, .. }) = tasks.live_slot(id) else {
+            drop(tasks);
+            return discard(job);
+        };
+        *place = Some(job);
+        if own.is_some() {
+            *signal = own;
         }
     }
 
+    #[cold]
+    fn end_in_panic(&self, id: TaskId, job: Job, payload: Box<dyn Any + Send>) {
+        self.end(id, Some(Panicked::job(&*payload)));
+        discard(job);
+    }
+
     /// Leaves `outcome` for the handle, if there is one and the task has not ended already.
-    #[inline]
+    #[inline(always)]
     fn end(&self, id: TaskId, mut outcome: Option<Job>) {
         let mut tasks = self.tasks.borrow_mut();
         let mut waiter = None;

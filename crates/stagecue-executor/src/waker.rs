@@ -59,26 +59,24 @@ impl Woken {
         self.any.store(false, Ordering::Release);
         tasks.drain(..).for_each(each);
     }
-
-    fn push(&self, task: TaskId) {
-        let mut tasks = lock(&self.tasks);
-        tasks.push(task);
-        self.any.store(true, Ordering::Release);
-    }
 }
 
 /// What a `Waker` points to. One signal serves task after task until a future clones the waker;
 /// from then on it belongs to that task, so that the clone cannot wake a stranger.
 pub(crate) struct Signal {
     task: AtomicU64,
+    /// Whether it is in `woken`, whose lock orders every use that can race.
     raised: AtomicBool,
     woken: Arc<Woken>,
 }
 
 impl ArcWake for Signal {
     fn wake_by_ref(signal: &Arc<Self>) {
-        if !signal.raised.swap(true, Ordering::AcqRel) {
-            signal.woken.push(TaskId::from_bits(signal.task.load(Ordering::Relaxed)));
+        let mut tasks = lock(&signal.woken.tasks);
+        if !signal.raised.load(Ordering::Relaxed) {
+            signal.raised.store(true, Ordering::Relaxed);
+            tasks.push(TaskId::from_bits(signal.task.load(Ordering::Relaxed)));
+            signal.woken.any.store(true, Ordering::Release);
         }
     }
 }
@@ -94,9 +92,9 @@ impl Signal {
         self.raised.store(false, Ordering::Relaxed);
     }
 
-    /// Lets the next wake through. A swap, so that the poll sees what every earlier waker wrote.
+    /// Lets the next wake through. Call it within [`Woken::drain`].
     pub(crate) fn lower(&self) {
-        self.raised.swap(false, Ordering::AcqRel);
+        self.raised.store(false, Ordering::Relaxed);
     }
 
     #[inline]
