@@ -5,9 +5,9 @@ speaker-Mara = Mara
 inn-json-hi = { $u540d } has { $gold }, or { $value-3 }.[ring/]
 
 # inn.json:3
-text-d3327b9b11ab = No {"{"}id{"}"}.
+text-29193210524a = No {"{"}id{"}"}.
 
 # inn.json:4
 inn-json-ask =
     .pay = Pay { $value-1 }
-    .id-4e4269938380c74a-0 = Pay { $value-1 }
+    .id-0e6b1d2418a2564b-0 = Pay { $value-1 }

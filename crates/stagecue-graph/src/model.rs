@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use crate::catalog::{Field, Kind, Role, Shape};
 use crate::limits;
 use crate::report::{Faults, quoted};
@@ -117,8 +119,11 @@ pub(crate) enum Content {
     /// A value link: this input pulls from a cell of another block.
     Pull(Output),
     /// Event links: this exit pushes control to these blocks, in order.
-    Push(Vec<BlockId>),
+    Push(Targets),
 }
+
+/// Nearly every exit has one, which then needs no allocation.
+pub(crate) type Targets = SmallVec<[BlockId; 4]>;
 
 /// A value output: a block, and the index of the cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -208,7 +213,7 @@ impl std::ops::Index<BlockId> for Script {
 
 impl Block {
     pub(crate) fn new(shape: &Arc<Shape>, span: Span) -> Self {
-        let cells = vec![Cell { content: Content::Empty, span }; shape.fields.len()];
+        let cells = shape.fields.iter().map(|_| Cell { content: Content::Empty, span }).collect();
         Self { shape: shape.clone(), name: None, number: None, cells, notes: None, span }
     }
 
@@ -231,8 +236,9 @@ impl Block {
 
     /// Sends every exit that leads nowhere to where the exit in cell `next` leads.
     pub(crate) fn default_exits_to(&mut self, next: usize) {
-        for cell in (0..self.cells.len()).filter(|&cell| cell != next) {
-            if self.shape.field(cell).role == Role::Exit && self.cells[cell].is_empty() {
+        let fields = self.shape.fields.iter().chain(self.shape.row_fields().iter().cycle());
+        for (field, cell) in fields.zip(0..self.cells.len()) {
+            if field.role == Role::Exit && cell != next && self.cells[cell].is_empty() {
                 self.cells[cell].content = self.cells[next].content.clone();
             }
         }
@@ -271,6 +277,7 @@ impl Block {
         self.shape.fields.iter().chain(self.shape.row_fields().iter().cycle()).zip(&self.cells)
     }
 
+    #[inline]
     pub(crate) fn get(&self, field: &str) -> &Cell {
         self.head().get(field)
     }
@@ -298,6 +305,7 @@ pub(crate) struct Record<'a> {
 
 impl<'a> Record<'a> {
     /// The cell of a field. A field that the shape lacks reads as empty.
+    #[inline]
     pub(crate) fn get(self, field: &str) -> &'a Cell {
         static EMPTY: Cell = Cell { content: Content::Empty, span: Span { start: 0, end: 0 } };
         self.iter().find(|(it, _)| it.name == field).map_or(&EMPTY, |(_, cell)| cell)

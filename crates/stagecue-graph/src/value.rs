@@ -97,10 +97,12 @@ impl Value {
     }
 
     /// The text of a string.
+    #[inline]
     pub fn as_str(&self) -> Option<&str> {
         if let Self::String(text) = self { Some(text) } else { None }
     }
 
+    #[inline]
     pub(crate) fn ty(&self) -> Type {
         match self {
             Self::Bool(_) => Type::Bool,
@@ -111,6 +113,7 @@ impl Value {
     }
 
     /// The value as a variable or port of type `ty` holds it.
+    #[inline]
     pub(crate) fn fit(self, ty: Type) -> Result<Self, String> {
         match self {
             Self::Float(number) if !number.is_finite() => {
@@ -130,6 +133,7 @@ impl Value {
         self.as_str().ok_or_else(|| self.mismatch(Type::String))
     }
 
+    #[cold]
     fn mismatch(&self, wanted: Type) -> String {
         format!("expected {wanted}, but {} is {}", quoted(&self.to_string()), self.ty())
     }
@@ -158,6 +162,7 @@ impl Value {
     }
 
     /// Like `to_string`, but quicker for a string.
+    #[inline]
     pub(crate) fn shown(&self) -> String {
         self.as_str().map_or_else(|| self.to_string(), str::to_owned)
     }
@@ -181,6 +186,7 @@ impl fmt::Display for Value {
 }
 
 impl Type {
+    #[inline]
     pub(crate) fn accepts(self, given: Self) -> bool {
         self == given
             || matches!((self, given), (Self::Any, _) | (_, Self::Any) | (Self::Float, Self::Int))

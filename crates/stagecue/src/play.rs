@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::codec::encode;
+use crate::codec::{Encoded, encode};
 use crate::error::Result;
 use crate::ids::{Priority, Stage};
 use crate::timestamp::Timestamp;
@@ -50,7 +50,7 @@ impl<A, T> fmt::Debug for SceneKey<A, T> {
 }
 
 /// What a run does about a stage that is taken.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Entrance {
     Refuse,
@@ -62,7 +62,7 @@ pub(crate) enum Entrance {
 #[derive(Clone, Debug)]
 pub(crate) struct PlayRequest {
     pub(crate) scene: Arc<str>,
-    pub(crate) args: Value,
+    pub(crate) args: Encoded,
     pub(crate) stage: Option<Stage>,
     pub(crate) priority: Priority,
     pub(crate) entrance: Entrance,
@@ -106,7 +106,7 @@ impl Play {
 }
 
 impl<T> Play<T> {
-    fn new(scene: Arc<str>, args: Result<Value>) -> Self {
+    fn new(scene: Arc<str>, args: Result<Encoded>) -> Self {
         let bad_args = args.as_ref().err().map(|error| error.clone().in_scene(&scene));
         let request = PlayRequest {
             scene,

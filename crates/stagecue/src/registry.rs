@@ -7,9 +7,8 @@ use std::sync::Arc;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
 
-use crate::codec::{decode, encode};
+use crate::codec::{Encoded, decode, encode};
 use crate::error::{ErrorKind, Result, contain};
 use crate::play::SceneKey;
 use crate::scene::Scene;
@@ -56,7 +55,7 @@ mod sealed {
 #[diagnostic::do_not_recommend]
 impl<G, A, T, Shape, F: sealed::Start<G, A, T, Shape>> SceneFn<G, A, T, Shape> for F {}
 
-type Prepare<G> = Box<dyn Fn(&Value) -> Result<Body<G>>>;
+type Prepare<G> = Box<dyn Fn(&Encoded) -> Result<Body<G>>>;
 
 pub(crate) struct Registered<G> {
     pub(crate) name: Arc<str>,
@@ -66,7 +65,7 @@ pub(crate) struct Registered<G> {
 
 impl<G> Registered<G> {
     /// Decodes the arguments. None of the scene's code runs until the body is polled.
-    pub(crate) fn body(&self, args: &Value) -> Result<Body<G>> {
+    pub(crate) fn body(&self, args: &Encoded) -> Result<Body<G>> {
         contain(|| (self.prepare)(args)).map_err(|error| {
             match error.kind() {
                 ErrorKind::BadValue { reason } => {

@@ -12,8 +12,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::codec::decode;
-use crate::error::Error;
+use crate::codec::{Encoded, decode};
+use crate::error::{Error, Result};
 use crate::ids::{RunId, Skip, Stage};
 
 /// How a run ended.
@@ -28,8 +28,19 @@ pub enum Outcome<T = Value> {
     Cancelled,
 }
 
+impl Outcome<Encoded> {
+    /// Makes the scene's value into another, or the outcome into a failure.
+    pub(crate) fn read<T>(&self, read: impl FnOnce(&Encoded) -> Result<T>) -> Outcome<T> {
+        match self {
+            Self::Finished(value) => read(value).map_or_else(Outcome::Failed, Outcome::Finished),
+            Self::Failed(error) => Outcome::Failed(error.clone()),
+            Self::Cancelled => Outcome::Cancelled,
+        }
+    }
+}
+
 /// What the host wants of a run. The engine acts on it inside a tick, and a save holds it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Wishes {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -50,7 +61,7 @@ pub(crate) struct RunCell {
     wishes: Cell<Wishes>,
     in_attention: Cell<bool>,
     attention: Attention,
-    outcome: OnceCell<Outcome>,
+    outcome: OnceCell<Outcome<Encoded>>,
     waiters: RefCell<Vec<Waker>>,
 }
 
@@ -92,7 +103,7 @@ impl RunCell {
         self.wishes()
     }
 
-    pub(crate) fn end(&self, outcome: Outcome) {
+    pub(crate) fn end(&self, outcome: Outcome<Encoded>) {
         self.outcome.get_or_init(|| outcome);
         self.wishes.take();
         self.waiters.take().into_iter().for_each(Waker::wake);
@@ -179,14 +190,8 @@ impl<T> Run<T> {
 impl<T: DeserializeOwned> Run<T> {
     /// How it ended, or `None` until it has. By then its cleanup has run and its stage is free.
     pub fn outcome(&self) -> Option<Outcome<T>> {
-        Some(match self.cell.outcome.get()? {
-            Outcome::Finished(value) => decode(value).map_or_else(
-                |error| Outcome::Failed(error.in_scene(self.scene())),
-                Outcome::Finished,
-            ),
-            Outcome::Failed(error) => Outcome::Failed(error.clone()),
-            Outcome::Cancelled => Outcome::Cancelled,
-        })
+        let outcome = self.cell.outcome.get()?;
+        Some(outcome.read(|value| decode(value).map_err(|error| error.in_scene(self.scene()))))
     }
 }
 

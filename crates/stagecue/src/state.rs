@@ -6,9 +6,8 @@ use std::fmt;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
 
-use crate::codec::{decode, encode};
+use crate::codec::{Encoded, decode, encode};
 use crate::error::{Error, ErrorKind, Result, contain};
 
 /// State that belongs to the story rather than to one run or to the game, such as visit counts.
@@ -54,8 +53,8 @@ pub trait State: Default + Serialize + DeserializeOwned + 'static {
 
 trait AnyState: Any {
     fn name(&self) -> &'static str;
-    fn encode(&self) -> Result<Value>;
-    fn successor(&self, saved: Option<&Value>) -> Result<Box<dyn AnyState>>;
+    fn encode(&self) -> Result<Encoded>;
+    fn successor(&self, saved: Option<&Encoded>) -> Result<Box<dyn AnyState>>;
 }
 
 impl<T: State> AnyState for T {
@@ -63,11 +62,11 @@ impl<T: State> AnyState for T {
         T::NAME
     }
 
-    fn encode(&self) -> Result<Value> {
+    fn encode(&self) -> Result<Encoded> {
         contain(|| encode(self)).map_err(naming::<T>)
     }
 
-    fn successor(&self, saved: Option<&Value>) -> Result<Box<dyn AnyState>> {
+    fn successor(&self, saved: Option<&Encoded>) -> Result<Box<dyn AnyState>> {
         let next = contain(|| {
             let mut next = saved.map_or_else(|| Ok(T::default()), decode).map_err(naming::<T>)?;
             next.loaded(self)?;
@@ -91,7 +90,7 @@ pub struct States {
     /// There are few, so a search by type is quicker than a map.
     slots: Vec<(TypeId, Box<dyn AnyState>)>,
     /// Loaded but not registered. Kept, so that the next save loses nothing.
-    unclaimed: BTreeMap<String, Value>,
+    unclaimed: BTreeMap<String, Encoded>,
 }
 
 impl States {
@@ -115,6 +114,7 @@ impl States {
     /// # Errors
     ///
     /// As for [`get`](Self::get).
+    #[inline]
     pub fn get_mut<T: State>(&mut self) -> Result<&mut T> {
         let slot = self.slots.iter_mut().find(|(id, _)| *id == TypeId::of::<T>());
         let slot = slot.and_then(|(_, slot)| (&mut **slot as &mut dyn Any).downcast_mut());
@@ -148,7 +148,7 @@ impl States {
         self.slots.iter().any(|(_, slot)| slot.name() == name)
     }
 
-    pub(crate) fn save(&self) -> Result<BTreeMap<String, Value>> {
+    pub(crate) fn save(&self) -> Result<BTreeMap<String, Encoded>> {
         let mut saved = self.unclaimed.clone();
         for (_, slot) in &self.slots {
             saved.insert(slot.name().to_owned(), slot.encode()?);
@@ -157,7 +157,7 @@ impl States {
     }
 
     /// The same slots, holding what was saved.
-    pub(crate) fn successor(&self, saved: &BTreeMap<String, Value>) -> Result<Self> {
+    pub(crate) fn successor(&self, saved: &BTreeMap<String, Encoded>) -> Result<Self> {
         let slots =
             self.slots.iter().map(|(id, slot)| Ok((*id, slot.successor(saved.get(slot.name()))?)));
         let unclaimed = saved.iter().filter(|(name, _)| !self.has(name));
@@ -168,6 +168,7 @@ impl States {
     }
 }
 
+#[cold]
 fn not_registered<T: State>() -> Error {
     ErrorKind::NotRegistered { what: format!("the state slot `{}`", T::NAME) }.into()
 }

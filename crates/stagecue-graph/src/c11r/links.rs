@@ -82,7 +82,7 @@ impl Reader<'_> {
             Port::EventInput if emits_event => {
                 match &mut script.blocks[left.block.index()].cells[output].content {
                     Content::Push(targets) => targets.push(right.block),
-                    unlinked => *unlinked = Content::Push(vec![right.block]),
+                    unlinked => *unlinked = Content::Push(smallvec::smallvec![right.block]),
                 }
             }
             Port::Cell(input) if !emits_event => {

@@ -1,7 +1,6 @@
 //! Reads what never affects a run: `<metadata>`, XML comments, and other tools' sections.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use roxmltree::{Document, Node, NodeId};
 
 use super::read::Reader;

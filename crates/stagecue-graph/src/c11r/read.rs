@@ -1,7 +1,6 @@
 //! Reads a `.c11r` file into a script: its sections, variables and blocks.
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashSet};
 use roxmltree::Node;
 
 use super::xml::{self, Attribute};
@@ -51,9 +50,10 @@ pub(crate) fn read(text: &str, catalog: &Catalog, faults: &mut Faults) -> Result
         (entries("vars", "item"), entries("blocks", "block"), entries("connections", "link"));
 
     let into = Lowering::new(catalog, faults);
-    let mut reader = Reader { into, by_number: HashMap::new(), linked_inputs: HashSet::new() };
+    let mut reader =
+        Reader { into, by_number: HashMap::default(), linked_inputs: HashSet::default() };
     items.into_iter().for_each(|item| reader.variable(item));
-    let (mut nodes, mut by_element) = (0, HashMap::new());
+    let (mut nodes, mut by_element) = (0, HashMap::default());
     for element in blocks {
         let id = reader.block(element);
         reader.into.within_limit(xml::span(element))?;

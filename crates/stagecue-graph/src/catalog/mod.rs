@@ -6,9 +6,10 @@ mod listing;
 mod shape;
 mod signature;
 
-use std::collections::HashMap;
 use std::fmt;
 use std::sync::{Arc, LazyLock};
+
+use foldhash::HashMap;
 
 pub(crate) use functions::{FUNCTIONS, allow_string};
 pub(crate) use shape::{Field, Kind, Layout, Pure, Role, Rows, Setting, Shape, Side, Styling};
@@ -17,7 +18,7 @@ pub use signature::{CatalogError, Port, Signature};
 use crate::report::quoted;
 
 static CORE: LazyLock<Catalog> = LazyLock::new(|| {
-    let mut catalog = Catalog { shapes: Vec::new(), by_name: HashMap::new() };
+    let mut catalog = Catalog { shapes: Vec::new(), by_name: HashMap::default() };
     core::shapes().into_iter().for_each(|shape| catalog.insert(shape));
     catalog
 });

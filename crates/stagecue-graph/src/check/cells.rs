@@ -108,7 +108,8 @@ pub(super) fn check_write(
 
 fn check_markup(graph: &Graph, cell: &Cell, faults: &mut Faults) {
     let template = cell.pulls().map_or(cell, |output| graph.script[output.block].get("template"));
-    let Some(written) = template.word().filter(|text| text.contains('[')) else { return };
+    let has_bracket = |text: &&str| memchr::memchr(b'[', text.as_bytes()).is_some();
+    let Some(written) = template.word().filter(has_bracket) else { return };
     let text = match cell.pulls() {
         Some(_) => template_pieces(written).unwrap_or_default().join(HOLE),
         None => written.to_owned(),

@@ -1,6 +1,6 @@
 //! Orders blocks along their links, and reports the cycles that prevent it.
 
-use crate::model::{BlockId, Script};
+use crate::model::{BlockId, Cell, Script};
 use crate::report::{Fault, Faults};
 
 /// How many blocks of one cycle a message lists.
@@ -15,6 +15,14 @@ enum Mark {
 
 /// Every block, after all that are linked into it.
 pub(super) fn order(script: &Script, faults: &mut Faults) -> Vec<BlockId> {
+    let points_ahead = |id: BlockId, cell: &Cell| {
+        cell.pulls().is_none_or(|from| from.block < id) && cell.pushes().iter().all(|to| id < *to)
+    };
+    // So it is with every JSON file.
+    if script.iter().all(|(id, block)| block.cells.iter().all(|cell| points_ahead(id, cell))) {
+        return script.iter().map(|(id, _)| id).collect();
+    }
+
     // Pairs of receiver and emitter, so that each block's emitters lie together.
     let mut links = Vec::new();
     for (id, block) in script.iter() {

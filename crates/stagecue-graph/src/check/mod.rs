@@ -7,9 +7,10 @@ mod reach;
 mod rules;
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 pub(crate) use calls::{Callee, check_call};
 pub(crate) use reach::warn_unreachable;
@@ -54,7 +55,7 @@ pub(crate) fn check(path: String, source: Source, script: Script, faults: &mut F
 }
 
 fn index_nodes(script: &Script, start: BlockId, faults: &mut Faults) -> HashMap<Arc<str>, BlockId> {
-    let mut nodes = HashMap::new();
+    let mut nodes = HashMap::default();
     for (id, block) in script.nodes() {
         let Some(name) = &block.name else {
             if matches!(block.kind(), Kind::Event) && id != start && block.number.is_some() {
@@ -74,7 +75,7 @@ fn index_nodes(script: &Script, start: BlockId, faults: &mut Faults) -> HashMap<
 }
 
 fn index_variables(script: &Script, format: Format, faults: &mut Faults) -> HashMap<String, usize> {
-    let mut variables = HashMap::new();
+    let mut variables = HashMap::default();
     for (index, Variable { name, span, .. }) in script.variables.iter().enumerate() {
         if !is_identifier(name) {
             let fault =

@@ -13,7 +13,7 @@ use crate::source::Excerpt;
 impl Lowering<'_> {
     /// Adds the blocks of a text, and returns a cell that gives it.
     pub(crate) fn text(&mut self, source: Excerpt<'_>) -> Cell {
-        if !source.text.contains('{') && !source.text.contains('}') {
+        if memchr::memchr2(b'{', b'}', source.text.as_bytes()).is_none() {
             return Cell::literal(source.text, source.span);
         }
         let parsed = self.interpolation(source);

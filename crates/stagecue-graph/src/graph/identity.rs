@@ -4,15 +4,18 @@
 //! same content by its neighbours too.
 
 use std::cell::OnceCell;
+use std::fmt;
 
-use serde::{Deserialize, Serialize};
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{self, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::Graph;
 use crate::catalog::{Kind, Role};
 use crate::model::{Block, BlockId, Cell, Content, Record, Script};
 use crate::report::quoted;
 
-/// A 64-bit FNV-1a hash. Saves hold these, so the function and what is fed to it must not change.
+/// A 64-bit hash. Saves hold these, so the function and what is fed to it must not change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub(crate) struct Fingerprint(u64);
@@ -25,16 +28,24 @@ impl Default for Fingerprint {
 
 impl Fingerprint {
     pub(crate) fn with_bytes(self, bytes: &[u8]) -> Self {
-        // No text holds this byte, so it keeps neighbouring parts apart.
-        let separated = bytes.iter().chain(&[0xFF]);
-        Self(
-            separated
-                .fold(self.0, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3)),
-        )
+        let (words, rest) = bytes.as_chunks();
+        // The leading one tells how many bytes are left, which keeps neighbouring parts apart.
+        let last = rest.iter().fold(1, |word, byte| word << 8 | u64::from(*byte));
+        words
+            .iter()
+            .map(|word| u64::from_le_bytes(*word))
+            .fold(self, Self::with_word)
+            .with_word(last)
+    }
+
+    /// The two halves of a wide product, folded together.
+    fn with_word(self, word: u64) -> Self {
+        let product = u128::from(self.0 ^ word) * 0x9E37_79B9_7F4A_7C15;
+        Self((product >> 64) as u64 ^ product as u64)
     }
 
     pub(crate) fn with(self, other: Self) -> Self {
-        self.with_bytes(&other.0.to_le_bytes())
+        self.with_word(0).with_word(other.0)
     }
 
     fn with_text(self, text: &str) -> Self {
@@ -62,11 +73,36 @@ impl TryFrom<String> for Fingerprint {
 }
 
 /// A node as a save refers to it.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(untagged, expecting = "a node's id or description")]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(untagged)]
 pub(crate) enum NodeRef {
     Id(String),
     Unnamed(Box<Unnamed>),
+}
+
+/// By hand, as the derived one copies its input and words an error for each variant that it tries.
+impl<'de> Deserialize<'de> for NodeRef {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(IdOrDescription)
+    }
+}
+
+struct IdOrDescription;
+
+impl<'de> Visitor<'de> for IdOrDescription {
+    type Value = NodeRef;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a node's id or description")
+    }
+
+    fn visit_str<E: de::Error>(self, id: &str) -> Result<NodeRef, E> {
+        Ok(NodeRef::Id(id.to_owned()))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<NodeRef, A::Error> {
+        Box::deserialize(MapAccessDeserializer::new(fields)).map(NodeRef::Unnamed)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -176,10 +212,12 @@ impl Identities {
 }
 
 impl Graph {
+    #[inline]
     fn identities(&self) -> &Identities {
         self.identities.get_or_init(|| Identities::new(self))
     }
 
+    #[inline]
     pub(crate) fn identity(&self, block: BlockId) -> Fingerprint {
         self.identities().of_block[block.index()]
     }
@@ -210,13 +248,13 @@ impl Graph {
     }
 
     pub(crate) fn find(&self, saved: &NodeRef) -> Result<BlockId, String> {
-        let graph = quoted(&self.path);
+        let graph = || quoted(&self.path);
         match saved {
             NodeRef::Id(id) => self
                 .node_exactly(id)
-                .ok_or_else(|| format!("node {} is no longer in {graph}", quoted(id))),
+                .ok_or_else(|| format!("node {} is no longer in {}", quoted(id), graph())),
             NodeRef::Unnamed(node) => self.identities().find(&self.script, node).ok_or_else(|| {
-                let about = quoted(&node.about);
+                let (about, graph) = (quoted(&node.about), graph());
                 format!("the node {about} in {graph} has no id, and was changed, copied or removed")
             }),
         }

@@ -4,8 +4,9 @@ pub(crate) mod describe;
 pub(crate) mod identity;
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use self::identity::Identities;
 use crate::catalog::Kind;

@@ -4,6 +4,7 @@ mod node;
 mod notes;
 mod read;
 mod schema;
+mod tokens;
 mod tree;
 mod write;
 

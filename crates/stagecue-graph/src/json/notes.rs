@@ -52,7 +52,7 @@ pub(super) struct FileComments<'t> {
 
 impl<'t> FileComments<'t> {
     pub(super) fn new(tree: &'t Tree<'t>) -> Self {
-        Self { text: tree.text(), rest: &tree.comments }
+        Self { text: tree.text(), rest: tree.comments() }
     }
 
     pub(super) fn take_before(&mut self, offset: u32, notes: &mut Notes) {
@@ -66,6 +66,9 @@ impl<'t> FileComments<'t> {
 
     /// A node's comments are those above it, inside it, and after it on its last line.
     pub(super) fn take_for_node(&mut self, node: Span, following: u32, notes: &mut Notes) {
+        if self.rest.is_empty() {
+            return;
+        }
         let gap = &self.text[node.end as usize..following as usize];
         let rest_of_line = gap.find(['\n', '\r']).unwrap_or(0);
         self.take_before(node.end + rest_of_line as u32, notes);

@@ -1,6 +1,7 @@
 //! Reads a JSON graph into a script: the file's own keys, its variables, and the links.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
+use smallvec::smallvec;
 
 use super::node::Exit;
 use super::notes::FileComments;
@@ -164,10 +165,14 @@ impl<'t> Reader<'_, 't> {
         let Some(elements) = self.expect(json.elements(), json, "a list of nodes") else {
             return Ok(());
         };
-        if let Some(extra) = elements.clone().nth(limits::NODES) {
+        let count = elements.clone().count();
+        if let Some(extra) =
+            (count > limits::NODES).then(|| elements.clone().nth(limits::NODES)).flatten()
+        {
             return Err(Fault::error(extra.span(), limits::too_many("nodes", limits::NODES)));
         }
-        let mut nodes = Vec::new();
+        let mut nodes = Vec::with_capacity(count + 1);
+        self.into.script.blocks.reserve(count + 1);
         let first_type = elements.clone().next().and_then(|node| node.get("type")?.string());
         let first_shape = first_type.and_then(|name| self.into.catalog.find(name.text));
         if !first_shape.is_some_and(|shape| matches!(shape.kind, Kind::Event)) {
@@ -188,12 +193,12 @@ impl<'t> Reader<'_, 't> {
 
 /// Fills in every exit: the node it names, or else the node's `next`, or else the following node.
 fn link(into: &mut Lowering<'_>, nodes: &[BlockId], exits: &[Exit<'_>]) {
-    let mut by_name = HashMap::new();
+    let mut by_name = HashMap::default();
     if !exits.is_empty() {
         by_name
             .extend(nodes.iter().rev().filter_map(|&id| Some((into.script[id].name.clone()?, id))));
     }
-    let mut jumps = HashMap::new();
+    let mut jumps = HashMap::default();
     let mut connect = |script: &mut Script, from: BlockId, cell: usize, mut to: BlockId| {
         // Links only go forward, and never into an event, which keeps the blocks acyclic.
         if to <= from || matches!(script[to].kind(), Kind::Event) {
@@ -204,7 +209,7 @@ fn link(into: &mut Lowering<'_>, nodes: &[BlockId], exits: &[Exit<'_>]) {
                 script.add(Block { cells, ..Block::new(core_shape("Jump"), span) })
             });
         }
-        script.blocks[from.index()].cells[cell].content = Content::Push(vec![to]);
+        script.blocks[from.index()].cells[cell].content = Content::Push(smallvec![to]);
     };
     for Exit { from, cell, to } in exits {
         match by_name.get(to.text) {

@@ -1,33 +1,26 @@
 //! JSON with comments and trailing commas, parsed into a flat tree that remembers every place.
 //!
-//! The tokens come from `jsonc-parser`. Its own tree would take many times the memory for the
-//! largest file allowed, and has its own nesting limit.
+//! The tree of `jsonc-parser` would take many times the memory for the largest file allowed, and
+//! has its own nesting limit.
 
-use std::borrow::Cow;
-
-use jsonc_parser::tokens::Token;
-use jsonc_parser::{Scanner, ScannerOptions};
-
+use super::tokens::{Scalar, Token, Tokens};
 use crate::limits;
 use crate::report::{Fault, Faults, quoted};
 use crate::source::{Excerpt, Span};
 use crate::value::Value;
 
+/// The bytes of text that there usually are to a value or a key.
+const USUAL_ITEM: usize = 16;
+
 pub(super) struct Tree<'a> {
-    text: &'a str,
+    tokens: Tokens<'a>,
     /// Every value before its contents. An object holds keys and values in turn.
     items: Vec<(Item, Span)>,
-    unescaped: Vec<String>,
-    pub comments: Vec<(&'a str, Span)>,
 }
 
 #[derive(Clone, Copy)]
 enum Item {
-    Null,
-    Bool(bool),
-    Number,
-    PlainString,
-    EscapedString { index: u32 },
+    Scalar(Scalar),
     Array { after: u32 },
     Object { after: u32 },
 }
@@ -42,23 +35,14 @@ pub(super) struct Json<'t> {
 impl<'a> Tree<'a> {
     /// A duplicate key goes to `faults`, since the rest can still be read.
     pub(super) fn parse(text: &'a str, faults: &mut Faults) -> Result<Self, Fault> {
-        let options = ScannerOptions {
-            allow_single_quoted_strings: false,
-            allow_hexadecimal_numbers: false,
-            allow_unary_plus_numbers: false,
-            allow_bare_decimal_point_numbers: false,
-            allow_non_finite_numbers: false,
-            allow_extended_string_escapes: false,
-        };
-        let tree = Self { text, items: Vec::new(), unescaped: Vec::new(), comments: Vec::new() };
-        let scanner = Scanner::new(text, &options);
-        let mut parser = Parser { tree, scanner, keys: Vec::new(), faults };
-        let first = parser.token()?;
-        parser.value(first, 0)?;
-        match parser.token()? {
-            None => Ok(parser.tree),
-            extra => Err(parser.unexpected(extra.as_ref(), "the end of the file")),
-        }
+        let tree =
+            Self { tokens: Tokens::new(text), items: Vec::with_capacity(text.len() / USUAL_ITEM) };
+        Parser { tree, keys: Vec::new(), faults }.file().map_err(|fault| *fault)
+    }
+
+    #[inline]
+    fn key(&self, index: usize) -> &str {
+        Json { tree: self, index }.string().map_or("", |it| it.text)
     }
 
     pub(super) fn root(&self) -> Json<'_> {
@@ -66,7 +50,11 @@ impl<'a> Tree<'a> {
     }
 
     pub(super) fn text(&self) -> &'a str {
-        self.text
+        self.tokens.text
+    }
+
+    pub(super) fn comments(&self) -> &[(&'a str, Span)] {
+        &self.tokens.comments
     }
 }
 
@@ -80,24 +68,30 @@ impl<'t> Json<'t> {
     }
 
     pub(super) fn is_null(self) -> bool {
-        matches!(self.item(), Item::Null)
+        matches!(self.item(), Item::Scalar(Scalar::Null))
     }
 
+    #[inline(always)]
     pub(super) fn string(self) -> Option<Excerpt<'t>> {
-        let inside = || Span { start: self.span().start + 1, end: self.span().end - 1 };
-        let text = match self.item() {
-            Item::PlainString => &self.tree.text[inside().range()],
-            Item::EscapedString { index } => &self.tree.unescaped[index as usize],
+        let (Item::Scalar(scalar), Span { start, end }) = self.tree.items[self.index] else {
+            return None;
+        };
+        let span = Span { start: start + 1, end: end - 1 };
+        let text = match scalar {
+            Scalar::PlainString => &self.tree.text()[span.range()],
+            Scalar::EscapedString(index) => &self.tree.tokens.unescaped[index as usize],
             _ => return None,
         };
-        Some(Excerpt { text, span: inside() })
+        Some(Excerpt { text, span })
     }
 
     /// A bool, a number or a string.
     pub(super) fn scalar(self) -> Option<Result<Value, String>> {
         match self.item() {
-            Item::Bool(truth) => Some(Ok(truth.into())),
-            Item::Number => Some(Value::number(&self.tree.text[self.span().range()])),
+            Item::Scalar(Scalar::Bool(truth)) => Some(Ok(truth.into())),
+            Item::Scalar(Scalar::Number) => {
+                Some(Value::number(&self.tree.text()[self.span().range()]))
+            }
             _ => self.string().map(|it| Ok(it.text.into())),
         }
     }
@@ -121,10 +115,10 @@ impl<'t> Json<'t> {
     /// The fault of finding this where `wanted` belongs.
     pub(super) fn instead_of(self, wanted: &str) -> Fault {
         let found = match self.item() {
-            Item::Null => "null",
-            Item::Bool(_) => "a bool",
-            Item::Number => "a number",
-            Item::PlainString | Item::EscapedString { .. } => "a string",
+            Item::Scalar(Scalar::Null) => "null",
+            Item::Scalar(Scalar::Bool(_)) => "a bool",
+            Item::Scalar(Scalar::Number) => "a number",
+            Item::Scalar(_) => "a string",
             Item::Array { .. } => "a list",
             Item::Object { .. } => "an object",
         };
@@ -146,94 +140,75 @@ impl<'t> Json<'t> {
 
 struct Parser<'a, 'f> {
     tree: Tree<'a>,
-    scanner: Scanner<'a>,
-    /// The items that are keys of the open objects.
-    keys: Vec<usize>,
+    /// The keys of the open objects: a little of the text, which tells most apart, and the item.
+    keys: Vec<([u8; 4], usize)>,
     faults: &'f mut Faults,
 }
 
+/// Boxed, since every token's result would otherwise be as large as a fault.
+type Parsed<T = ()> = Result<T, Box<Fault>>;
+
 impl<'a> Parser<'a, '_> {
+    fn file(mut self) -> Parsed<Tree<'a>> {
+        let first = self.token()?;
+        self.value(first, 0)?;
+        match self.token()? {
+            Token::End => Ok(self.tree),
+            extra => Err(self.unexpected(extra, "the end of the file")),
+        }
+    }
+
     fn span(&self) -> Span {
-        (self.scanner.token_start()..self.scanner.token_end()).into()
+        self.tree.tokens.span
     }
 
-    fn token(&mut self) -> Result<Option<Token<'a>>, Fault> {
-        loop {
-            let token = self.scanner.scan().map_err(|error| {
-                let span = Span::from(error.range().start..error.range().end);
-                let fault = Fault::error(span, format!("this is not JSON: {}", error.kind()));
-                match self.tree.text.get(span.range().start..) {
-                    Some(rest) if rest.starts_with(['“', '”', '\'']) => {
-                        fault.help("JSON puts keys and strings between straight double quotes")
-                    }
-                    Some(rest) if rest.starts_with('`') => fault.help("remove the Markdown fence"),
-                    _ => fault,
-                }
-            })?;
-            let Some(Token::CommentLine(text) | Token::CommentBlock(text)) = token else {
-                return Ok(token);
-            };
-            if self.tree.comments.len() == limits::PARTS {
-                return Err(Fault::error(self.span(), limits::too_many("comments", limits::PARTS)));
-            }
-            self.tree.comments.push((text, self.span()));
+    #[inline(always)]
+    fn token(&mut self) -> Parsed<Token> {
+        self.tree.tokens.next()
+    }
+
+    #[cold]
+    fn unexpected(&self, token: Token, wanted: &str) -> Box<Fault> {
+        let text = self.tree.text();
+        if token == Token::End {
+            let end = text.trim_end().len();
+            let message = format!("expected {wanted}, but the file ends");
+            return Fault::error((end..end).into(), message).into();
         }
+        let found = quoted(&text[self.span().range()]);
+        Fault::error(self.span(), format!("expected {wanted}, but found {found}")).into()
     }
 
-    fn unexpected(&self, token: Option<&Token<'_>>, wanted: &str) -> Fault {
-        if token.is_none() {
-            let end = self.tree.text.trim_end().len();
-            return Fault::error(
-                (end..end).into(),
-                format!("expected {wanted}, but the file ends"),
-            );
+    #[inline]
+    fn value(&mut self, token: Token, depth: usize) -> Parsed {
+        match token {
+            Token::Scalar(scalar) => self.tree.items.push((Item::Scalar(scalar), self.span())),
+            Token::Sign(b'[') => self.container(b']', depth + 1)?,
+            Token::Sign(b'{') => self.container(b'}', depth + 1)?,
+            other => return Err(self.unexpected(other, "a value")),
         }
-        let found = quoted(&self.tree.text[self.span().range()]);
-        Fault::error(self.span(), format!("expected {wanted}, but found {found}"))
-    }
-
-    fn value(&mut self, token: Option<Token<'a>>, depth: usize) -> Result<(), Fault> {
-        let item = match token {
-            Some(Token::Null) => Item::Null,
-            Some(Token::Boolean(truth)) => Item::Bool(truth),
-            Some(Token::Number(_)) => Item::Number,
-            Some(Token::String(_)) if self.tree.text[self.span().range()].contains('\n') => {
-                let fault = Fault::error(self.span(), "this string runs past the end of its line");
-                return Err(fault.help("close it with `\"`, or write `\\n` for a line break"));
-            }
-            Some(Token::String(Cow::Borrowed(_))) => Item::PlainString,
-            Some(Token::String(Cow::Owned(text))) => {
-                self.tree.unescaped.push(text);
-                Item::EscapedString { index: self.tree.unescaped.len() as u32 - 1 }
-            }
-            Some(Token::OpenBracket) => return self.container(&Token::CloseBracket, depth + 1),
-            Some(Token::OpenBrace) => return self.container(&Token::CloseBrace, depth + 1),
-            other => return Err(self.unexpected(other.as_ref(), "a value")),
-        };
-        self.tree.items.push((item, self.span()));
         Ok(())
     }
 
-    fn container(&mut self, closer: &Token<'a>, depth: usize) -> Result<(), Fault> {
+    fn container(&mut self, closer: u8, depth: usize) -> Parsed {
         let opener = self.span();
         if depth > limits::NESTING {
-            return Err(Fault::error(opener, limits::too_deep("the JSON")));
+            return Err(Fault::error(opener, limits::too_deep("the JSON")).into());
         }
         let (index, first_key) = (self.tree.items.len(), self.keys.len());
-        let is_object = *closer == Token::CloseBrace;
-        self.tree.items.push((Item::Null, opener));
+        let is_object = closer == b'}';
+        self.tree.items.push((Item::Scalar(Scalar::Null), opener));
         let mut token = self.token()?;
-        while token.as_ref() != Some(closer) {
+        while token != Token::Sign(closer) {
             if is_object {
-                token = self.key(token, depth)?;
+                token = self.key(token)?;
             }
             self.value(token, depth)?;
             token = match self.token()? {
-                Some(Token::Comma) => self.token()?,
-                end if end.as_ref() == Some(closer) => end,
+                Token::Sign(b',') => self.token()?,
+                end if end == Token::Sign(closer) => end,
                 other => {
-                    let wanted = format!("`,` or `{}`", closer.as_str());
-                    return Err(self.unexpected(other.as_ref(), &wanted));
+                    return Err(self.unexpected(other, &format!("`,` or `{}`", char::from(closer))));
                 }
             };
         }
@@ -245,26 +220,34 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// Reads a key and its colon, and returns the token after them.
-    fn key(&mut self, token: Option<Token<'a>>, depth: usize) -> Result<Option<Token<'a>>, Fault> {
-        if !matches!(token, Some(Token::String(_))) {
-            return Err(self.unexpected(token.as_ref(), "a key in double quotes"));
-        }
-        self.keys.push(self.tree.items.len());
-        self.value(token, depth)?;
+    #[inline]
+    fn key(&mut self, token: Token) -> Parsed<Token> {
+        let Token::Scalar(key @ (Scalar::PlainString | Scalar::EscapedString(_))) = token else {
+            return Err(self.unexpected(token, "a key in double quotes"));
+        };
+        let index = self.tree.items.len();
+        self.tree.items.push((Item::Scalar(key), self.span()));
+        let text = self.tree.key(index).as_bytes();
+        let byte = |at: usize| text.get(at).copied().unwrap_or(0);
+        self.keys
+            .push(([text.len() as u8, byte(0), byte(1), byte(text.len().wrapping_sub(1))], index));
         match self.token()? {
-            Some(Token::Colon) => self.token(),
-            other => Err(self.unexpected(other.as_ref(), "`:`")),
+            Token::Sign(b':') => self.token(),
+            other => Err(self.unexpected(other, "`:`")),
         }
     }
 
     fn report_duplicates(&mut self, first_key: usize) {
-        let key = |index| Json { tree: &self.tree, index };
-        let text = |index| key(index).string().map_or("", |it| it.text);
-        let keys = &mut self.keys[first_key..];
-        keys.sort_by_key(|&index| text(index));
-        for pair in keys.windows(2).filter(|pair| text(pair[0]) == text(pair[1])) {
-            let message = format!("duplicate key {}", quoted(text(pair[1])));
-            self.faults.add(Fault::error(key(pair[1]).span(), message).help("keep only one"));
+        let (tree, keys) = (&self.tree, &mut self.keys[first_key..]);
+        let order = |a: &([u8; 4], usize), b: &([u8; 4], usize)| {
+            let sketches = u32::from_le_bytes(a.0).cmp(&u32::from_le_bytes(b.0));
+            sketches.then_with(|| tree.key(a.1).cmp(tree.key(b.1)))
+        };
+        keys.sort_by(order);
+        for pair in keys.windows(2).filter(|pair| order(&pair[0], &pair[1]).is_eq()) {
+            let (_, index) = pair[1];
+            let message = format!("duplicate key {}", quoted(tree.key(index)));
+            self.faults.add(Fault::error(tree.items[index].1, message).help("keep only one"));
         }
         self.keys.truncate(first_key);
     }

@@ -3,8 +3,9 @@
 //! The checker has seen to it that every name resolves and every required cell is filled. Where
 //! the types here still allow otherwise, the node does nothing.
 
-use std::collections::HashMap;
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::{
     Action, Address, Choice, ChoiceOption, Custom, Detail, Draw, Exit, Formula, GraphId, Home,
@@ -46,7 +47,7 @@ pub(super) fn compile(
         by_path,
         graph,
         readers: vec![0; script.blocks.len()],
-        addresses: HashMap::new(),
+        addresses: HashMap::default(),
     };
     // Every step is named by its node's identity, and the first frame should not pay for them all.
     graph.identity(graph.start);
@@ -159,7 +160,7 @@ impl Compiler<'_> {
     }
 
     fn choice(&self, block: &Block) -> Option<Choice> {
-        let mut twins = HashMap::new();
+        let mut twins = HashMap::default();
         let options = rows(block, |row| {
             let made_up = || {
                 let content = self.graph.option_identity(row);

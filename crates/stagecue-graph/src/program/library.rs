@@ -1,6 +1,6 @@
 //! All the graphs of a story, and the variables that they share.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::compile::compile;
 use super::{Home, Place, Program};

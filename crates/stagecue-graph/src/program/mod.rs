@@ -9,7 +9,7 @@ pub(crate) use library::{GraphId, Library, Slot};
 
 use crate::catalog::Pure;
 use crate::graph::Graph;
-use crate::model::{BlockId, Output};
+use crate::model::{BlockId, Output, Targets};
 use crate::value::{Type, Value};
 
 #[derive(Debug)]
@@ -59,7 +59,7 @@ pub(crate) enum Operand {
 }
 
 /// The nodes that an event output leads to, in order.
-pub(crate) type Exit = Box<[BlockId]>;
+pub(crate) type Exit = Targets;
 
 #[derive(Debug)]
 pub(crate) enum Op {
@@ -186,6 +186,7 @@ pub(crate) struct Custom {
 
 impl Program {
     /// What a node does, and where it goes afterwards.
+    #[inline]
     pub(crate) fn node(&self, node: BlockId) -> (&Task, &[BlockId]) {
         match &self.ops[node.index()] {
             Op::Node { task, next } => (task, next),
@@ -198,6 +199,7 @@ impl Program {
     }
 
     /// The id of a line or a choice, unique in the story.
+    #[inline]
     pub(crate) fn cue_id(&self, node: BlockId) -> Option<String> {
         self.graph.script[node].name.as_ref().map(|name| [&self.graph.path, "#", name].concat())
     }

@@ -1,16 +1,18 @@
 //! Pulls values through pure blocks, and reads and writes the heap.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::fmt::Write;
 use std::time::Duration;
 
-use stagecue::{Args, Timestamp, markup};
+use foldhash::HashMap;
+use stagecue::{Args, Dice, Scene, Timestamp, markup};
 
+use super::strands::{Frame, StrandId};
 use crate::blocks::{Blocks, Inputs};
 use crate::catalog::{Pure, allow_string};
 use crate::limits;
 use crate::model::BlockId;
-use crate::program::{Address, Detail, Formula, GraphId, Home, Op, Operand, Program};
+use crate::program::{Address, Detail, Formula, Home, Library, Op, Operand, Program};
 use crate::report::quoted;
 use crate::value::{Type, Value};
 use crate::variables::{RunValues, Variables};
@@ -40,7 +42,9 @@ impl Workspace {
 
     #[inline]
     pub(super) fn forget(&mut self) {
-        self.computed.clear();
+        if !self.computed.is_empty() {
+            self.computed.clear();
+        }
     }
 
     /// Begins one node's execution.
@@ -69,20 +73,24 @@ impl Workspace {
     }
 }
 
-/// Everything that one call's expressions can reach.
+/// Everything that one call's nodes and expressions can reach.
 pub(super) struct Evaluator<'a, 'p, G> {
-    pub graph: GraphId,
+    pub library: &'p Library,
     pub program: &'p Program,
     pub blocks: &'a Blocks<G>,
+    pub cx: &'a Scene<G>,
+    pub strand: StrandId,
+    pub frame: &'a mut Frame,
     pub game: &'a mut G,
+    pub dice: &'a mut Dice,
     pub variables: &'a mut Variables,
     pub run_values: &'a RunValues,
-    pub temporaries: &'a mut [Option<Value>],
     pub now: Timestamp,
     pub space: &'a mut Workspace,
 }
 
 impl<G> Evaluator<'_, '_, G> {
+    #[inline]
     pub(super) fn value(&mut self, operand: &Operand) -> Result<Value, String> {
         self.space.spend(1)?;
         match operand {
@@ -115,26 +123,28 @@ impl<G> Evaluator<'_, '_, G> {
     /// Markup source. Only what the writer wrote is markup; values are escaped.
     ///
     /// If `named`, it also gives those values. Only text that has an id can be worded again.
+    #[inline]
     pub(super) fn markup(
         &mut self,
         operand: &Operand,
         named: bool,
     ) -> Result<(String, Args), String> {
         let (program, mut args) = (self.program, Args::default());
-        if let Operand::Pull(block) = operand
-            && let Op::Formula(Formula { detail: Detail::Pieces(pieces), inputs, .. }) =
-                &self.program.ops[block.index()]
-        {
-            let values = self.values(inputs)?;
-            if named {
-                for (index, (input, value)) in inputs.iter().zip(&values).enumerate() {
-                    args.push(program.arg_name(input, index), serde_json::json!(value));
-                }
-            }
-            return Ok((join(pieces, &values, markup::escape)?, args));
-        }
         if let Operand::Literal(text) = operand {
             return Ok((text.shown(), args));
+        }
+        if let Operand::Pull(block) = operand
+            && let Op::Formula(Formula { detail: Detail::Pieces(pieces), inputs, .. }) =
+                &program.ops[block.index()]
+        {
+            let values = inputs.iter().enumerate().map(|(index, input)| {
+                let value = self.value(input)?;
+                if named {
+                    args.push(program.arg_name(input, index), serde_json::json!(value));
+                }
+                Ok(value)
+            });
+            return Ok((join(pieces, values, markup::escape)?, args));
         }
         let value = self.value(operand)?;
         if named {
@@ -146,9 +156,9 @@ impl<G> Evaluator<'_, '_, G> {
     fn read(&mut self, address: Address) -> Result<Value, String> {
         let place = self.program.heap[address.0];
         let value = match place.home {
-            Home::Kept(index) => Some(self.variables.values[index].clone()),
+            Home::Kept(index) => return Ok(self.variables.values[index].clone()),
             Home::Run(index) => self.run_values.borrow()[index].clone(),
-            Home::Temporary(index) => self.temporaries[index].clone(),
+            Home::Temporary(index) => self.frame.temporaries[index].clone(),
             Home::Game(index) => {
                 let value = (self.blocks.accessors[index].read)(self.game).fit(place.ty);
                 Some(value.map_err(|why| format!("cannot read {}: {why}", self.name(address)))?)
@@ -165,7 +175,7 @@ impl<G> Evaluator<'_, '_, G> {
         match place.home {
             Home::Kept(index) => self.variables.values[index] = value,
             Home::Run(index) => self.run_values.borrow_mut()[index] = Some(value),
-            Home::Temporary(index) => self.temporaries[index] = Some(value),
+            Home::Temporary(index) => self.frame.temporaries[index] = Some(value),
             Home::Game(index) => (self.blocks.accessors[index].write)(self.game, &value)
                 .ok_or_else(|| {
                     format!(
@@ -182,7 +192,7 @@ impl<G> Evaluator<'_, '_, G> {
         for &address in store {
             match (value, self.program.heap[address.0].home) {
                 (Some(value), _) => self.write(address, value.clone())?,
-                (None, Home::Temporary(index)) => self.temporaries[index] = None,
+                (None, Home::Temporary(index)) => self.frame.temporaries[index] = None,
                 (None, _) => {}
             }
         }
@@ -199,8 +209,25 @@ impl<G> Evaluator<'_, '_, G> {
         format!("the output `{}` of {}", block.shape.field(output.cell).name, block.label())
     }
 
+    /// Most expressions are like `gold < 3`, which needs no stack.
+    fn pull(&mut self, block: BlockId) -> Result<Value, String> {
+        let is_at_hand = |operand: &Operand| !matches!(operand, Operand::Pull(_));
+        if let Op::Formula(Formula {
+            pure: Pure::Function(function), inputs, shared: false, ..
+        }) = &self.program.ops[block.index()]
+            && let [a, b] = &inputs[..]
+            && is_at_hand(a)
+            && is_at_hand(b)
+        {
+            let inputs = [self.value(a)?, self.value(b)?];
+            let value = (function.compute)(&inputs)?;
+            return self.space.spend(work(&inputs, &value)).map(|()| value);
+        }
+        self.pull_chain(block)
+    }
+
     /// Keeps its own stack, since a chain of pure blocks can be of any length.
-    fn pull(&mut self, root: BlockId) -> Result<Value, String> {
+    fn pull_chain(&mut self, root: BlockId) -> Result<Value, String> {
         if let Some(value) = self.space.computed.get(&root) {
             return Ok(value.clone());
         }
@@ -223,7 +250,10 @@ impl<G> Evaluator<'_, '_, G> {
                     (block, first) = (input, self.space.values.len());
                     continue;
                 }
-                Some(ready) => self.value(ready)?,
+                Some(Operand::Pull(known)) => {
+                    self.space.spend(1).map(|()| self.space.computed[known].clone())?
+                }
+                Some(at_hand) => self.value(at_hand)?,
                 None => {
                     let value = self.finish(block, formula, first)?;
                     let Some(waiting) = self.space.pulling.pop() else { return Ok(value) };
@@ -239,9 +269,7 @@ impl<G> Evaluator<'_, '_, G> {
     fn finish(&mut self, block: BlockId, formula: &Formula, first: usize) -> Result<Value, String> {
         let inputs = &self.space.values[first..];
         let value = self.compute(block, formula, inputs)?;
-        let length = |value: &Value| value.as_str().map_or(0, str::len);
-        let bytes = inputs.iter().map(length).sum::<usize>() + length(&value);
-        self.space.spend(1 + bytes / BYTES_PER_WORK)?;
+        self.space.spend(work(inputs, &value))?;
         self.space.values.truncate(first);
         if formula.shared {
             self.space.computed.insert(block, value.clone());
@@ -258,10 +286,10 @@ impl<G> Evaluator<'_, '_, G> {
         match (formula.pure, &formula.detail) {
             (Pure::Function(function), _) => (function.compute)(inputs),
             (_, Detail::Pieces(pieces)) => {
-                join(pieces, inputs, |text| text.into()).map(Value::from)
+                join(pieces, inputs.iter().cloned().map(Ok), |text| text.into()).map(Value::from)
             }
             (_, &Detail::Node(node)) => {
-                let visits = self.variables.tallies[self.graph.0].visits(node);
+                let visits = self.variables.tallies[self.frame.graph.0].visits(node);
                 Ok(Value::Int(visits.try_into().unwrap_or(i64::MAX)))
             }
             (Pure::Now, _) => Ok(Value::Int(self.now.unix_millis().div_euclid(1000))),
@@ -281,24 +309,31 @@ impl<G> Evaluator<'_, '_, G> {
     }
 }
 
+/// What it counts for to have computed `value`.
+#[inline]
+fn work(inputs: &[Value], value: &Value) -> usize {
+    let length = |value: &Value| value.as_str().map_or(0, str::len);
+    1 + (inputs.iter().map(length).sum::<usize>() + length(value)) / BYTES_PER_WORK
+}
+
+/// Only strings go through `show`, as nothing else can look like markup.
 fn join(
     pieces: &[String],
-    values: &[Value],
+    mut values: impl Iterator<Item = Result<Value, String>>,
     show: impl Fn(&str) -> Cow<'_, str>,
 ) -> Result<String, String> {
     const USUAL_VALUE: usize = 8;
     let room = pieces.iter().map(|piece| piece.len() + USUAL_VALUE).sum();
-    let (mut text, mut substituted) = (String::with_capacity(room), 0);
-    let mut values = values.iter();
+    let (mut text, mut written) = (String::with_capacity(room), 0);
     for piece in pieces {
         text += piece;
-        if let Some(value) = values.next() {
-            let plain = value.as_str().map_or_else(|| value.to_string().into(), Cow::from);
-            let shown = show(&plain);
-            substituted += shown.len();
-            allow_string(substituted)?;
-            text += &shown;
+        written += piece.len();
+        match values.next().transpose()? {
+            Some(Value::String(string)) => text += &show(&string),
+            Some(other) => drop(write!(text, "{other}")),
+            None => {}
         }
+        allow_string(text.len() - written)?;
     }
     Ok(text)
 }

@@ -2,99 +2,135 @@
 
 use std::collections::BTreeMap;
 
-use stagecue::{Choice, Dice, Line};
+use stagecue::{Choice, Line};
 
 use super::eval::Evaluator;
-use super::waiting::{Reply, Request, Wait};
+use super::waiting::{Reply, Site, Wait, Waiting};
 use crate::action::Action;
 use crate::blocks::{Done, Inputs};
 use crate::model::BlockId;
-use crate::program::{self, Address, Custom, Draw, Exit, GraphId, Invocation, Library, Task};
+use crate::program::{self, Address, Custom, Draw, Exit, GraphId, Invocation, Task};
 use crate::report::quoted;
 use crate::start::{Start, Target};
+use crate::survey::Marks;
 use crate::value::Value;
 
 /// What a strand does after a node.
 pub(super) enum Flow<'p> {
     Follow(&'p [BlockId]),
-    Wait(Request),
+    Repeat,
+    Wait(Waiting),
     Call { graph: GraphId, entry: BlockId, args: Vec<(Address, Value)> },
     Fork(&'p [Exit]),
-    Repeat,
     Return(Option<Value>),
     EndRun(Option<Value>),
 }
 
-impl<'p, G> Evaluator<'_, 'p, G> {
-    /// Only a node with an id can be asked about, so only such a node is counted.
-    pub(super) fn count_visit(&mut self, node: BlockId) {
-        if self.program.graph.script[node].name.is_some() {
-            self.variables.tallies[self.graph.0].add_visits(node, 1);
+impl<'p, G: 'static> Evaluator<'_, 'p, G> {
+    /// Goes from node to node for as long as that takes nothing but this call.
+    #[inline]
+    pub(super) fn go_on(
+        &mut self,
+        mut flow: Flow<'p>,
+        survey: Option<&Marks>,
+    ) -> Result<Flow<'p>, String> {
+        loop {
+            let next = match flow {
+                Flow::Follow(exit) => self.frame.follow(exit)?,
+                Flow::Repeat => Some(
+                    self.frame
+                        .latest_choice
+                        .ok_or("this call has asked no choice to go back to")?,
+                ),
+                _ => return Ok(flow),
+            };
+            let Some(node) = next else { return Ok(Flow::Return(None)) };
+            self.frame.at = node;
+            flow = match survey {
+                Some(marks) => self.enter_surveyed(node, marks)?,
+                None => {
+                    self.space.step()?;
+                    self.count_visit(node);
+                    self.enter(node)?
+                }
+            };
         }
     }
 
-    pub(super) fn enter(
-        &mut self,
-        node: BlockId,
-        library: &Library,
-        dice: &mut Dice,
-    ) -> Result<Flow<'p>, String> {
+    /// Only a node with an id can be asked about, so only such a node is counted.
+    #[inline]
+    pub(super) fn count_visit(&mut self, node: BlockId) {
+        if self.program.graph.script[node].name.is_some() {
+            self.variables.tallies[self.frame.graph.0].add_visits(node, 1);
+        }
+    }
+
+    #[inline]
+    fn site(&self, node: BlockId) -> Site<'_, G> {
+        Site { cx: self.cx, blocks: self.blocks, program: self.program, node, strand: self.strand }
+    }
+
+    pub(super) fn enter(&mut self, node: BlockId) -> Result<Flow<'p>, String> {
         let (task, next) = self.program.node(node);
-        let wait = |wait| Flow::Wait(Request::Other(wait));
-        Ok(match task {
-            Task::Nothing => Flow::Follow(next),
-            Task::Say(say) => Flow::Wait(Request::Line(self.line(node, say)?)),
+        let wait = match task {
+            Task::Nothing => return Ok(Flow::Follow(next)),
+            Task::Say(say) => return self.say(node, say),
             Task::Choice(choice) => {
-                self.choice(node, choice)?.map_or(Flow::Follow(next), Flow::Wait)
+                return Ok(self.choice(node, choice)?.map_or(Flow::Follow(next), Flow::Wait));
             }
             Task::If(branches) => {
-                Flow::Follow(first(branches, |test| self.holds(Some(test)))?.unwrap_or(next))
+                let taken = first(branches, |test| self.holds(Some(test)))?;
+                return Ok(Flow::Follow(taken.unwrap_or(next)));
             }
             Task::Match(subject, cases) => {
                 let subject = self.value(subject)?;
                 self.space.spend(cases.len())?;
                 let equal = |case: &Value| Ok(case.compare(&subject).is_some_and(|it| it.is_eq()));
-                Flow::Follow(first(cases, equal)?.unwrap_or(next))
+                return Ok(Flow::Follow(first(cases, equal)?.unwrap_or(next)));
             }
-            Task::Random(draws) => Flow::Follow(self.draw(draws, dice)?.unwrap_or(next)),
+            Task::Random(draws) => return Ok(Flow::Follow(self.draw(draws)?.unwrap_or(next))),
             Task::Set(address, value) => {
                 let value = self.value(value)?;
-                self.write(*address, value)?;
-                Flow::Follow(next)
+                return self.write(*address, value).map(|()| Flow::Follow(next));
             }
-            Task::Action(action) => {
-                let cue = Action::new(action.name.clone(), self.values(&action.args)?);
-                wait(Wait::Action { cue, all: action.all })
+            Task::Parallel(_, branches) if branches.is_empty() => return Ok(Flow::Follow(next)),
+            Task::Parallel(_, branches) => return Ok(Flow::Fork(branches)),
+            Task::Repeat => return Ok(Flow::Repeat),
+            Task::End { value, whole_run } => {
+                let value = value.as_ref().map(|value| self.value(value)).transpose()?;
+                return Ok(if *whole_run { Flow::EndRun(value) } else { Flow::Return(value) });
             }
-            Task::Wait(seconds) => wait(Wait::Seconds(self.seconds(seconds)?)),
-            Task::WaitUntil(time) => wait(Wait::Until(self.timestamp(time)?)),
             Task::Call(what, _) => match &**what {
                 &Invocation::Graph { graph, entry, ref args } => {
                     let args =
                         args.iter().map(|(address, value)| Ok((*address, self.value(value)?)));
-                    Flow::Call { graph, entry, args: args.collect::<Result<_, String>>()? }
+                    return Ok(Flow::Call {
+                        graph,
+                        entry,
+                        args: args.collect::<Result<_, String>>()?,
+                    });
                 }
-                scene => wait(Wait::Call(self.target(scene, library)?)),
+                scene => Wait::Call(self.target(scene)?),
             },
-            Task::Schedule(schedule) => wait(Wait::Schedule {
-                target: self.target(&schedule.what, library)?,
+            Task::Action(action) => {
+                let cue = Action::new(action.name.clone(), self.values(&action.args)?);
+                Wait::Action { cue, all: action.all }
+            }
+            Task::Wait(seconds) => Wait::Seconds(self.seconds(seconds)?),
+            Task::WaitUntil(time) => Wait::Until(self.timestamp(time)?),
+            Task::Schedule(schedule) => Wait::Schedule {
+                target: self.target(&schedule.what)?,
                 at: schedule.at.as_ref().map(|at| self.timestamp(at)).transpose()?,
                 stage: schedule.stage.as_deref().map(Into::into),
-            }),
-            Task::Parallel(_, branches) if branches.is_empty() => Flow::Follow(next),
-            Task::Parallel(_, branches) => Flow::Fork(branches),
-            Task::Repeat => Flow::Repeat,
-            Task::End { value, whole_run } => {
-                let value = value.as_ref().map(|value| self.value(value)).transpose()?;
-                if *whole_run { Flow::EndRun(value) } else { Flow::Return(value) }
-            }
+            },
             Task::Custom(custom) => {
                 let shape = &self.program.graph.script[node].shape;
                 let inputs = Inputs::in_order(shape, &self.values(&custom.inputs)?)?;
                 let inputs = inputs.iter().map(|(port, value)| (port.to_owned(), value.clone()));
-                wait(Wait::Block { name: shape.name.clone(), inputs: inputs.collect() })
+                Wait::Block { name: shape.name.clone(), inputs: inputs.collect() }
             }
-        })
+        };
+        self.site(node).issue(wait).map(Flow::Wait)
     }
 
     pub(super) fn leave(&mut self, node: BlockId, reply: Reply) -> Result<Flow<'p>, String> {
@@ -107,7 +143,7 @@ impl<'p, G> Evaluator<'_, 'p, G> {
                 let (index, option) =
                     picked.ok_or_else(|| format!("the option {} is gone", quoted(key)))?;
                 if option.once {
-                    self.variables.tallies[self.graph.0].spent.insert((node, index));
+                    self.variables.tallies[self.frame.graph.0].spent.insert((node, index));
                 }
                 return Ok(Flow::Follow(&option.next));
             }
@@ -131,17 +167,15 @@ impl<'p, G> Evaluator<'_, 'p, G> {
         Ok(Flow::Follow(next))
     }
 
-    fn line(&mut self, node: BlockId, say: &program::Say) -> Result<Line, String> {
+    fn say(&mut self, node: BlockId, say: &program::Say) -> Result<Flow<'p>, String> {
         let id = self.program.cue_id(node);
         let (text, args) = self.markup(&say.text, id.is_some())?;
+        let speaker = say.speaker.as_ref().map(|speaker| self.value(speaker)).transpose()?;
         let mut line = Line::new(text);
-        (line.id, line.args) = (id, args);
-        if let Some(speaker) = &say.speaker {
-            line = line.speaker(self.value(speaker)?.shown());
-        }
-        line = say.variant.iter().fold(line, |line, variant| line.variant(&**variant));
-        line = say.tags.iter().fold(line, |line, tag| line.tag(&**tag));
-        Ok(line)
+        (line.id, line.args, line.speaker) = (id, args, speaker.map(|it| it.shown()));
+        line.variant = say.variant.as_deref().map(str::to_owned);
+        line.tags.extend(say.tags.iter().map(|tag| str::to_owned(tag)));
+        Ok(Flow::Wait(Waiting::Line(self.site(node).ask(line))))
     }
 
     /// Gives nothing if no option can be picked.
@@ -149,11 +183,13 @@ impl<'p, G> Evaluator<'_, 'p, G> {
         &mut self,
         node: BlockId,
         choice: &program::Choice,
-    ) -> Result<Option<Request>, String> {
+    ) -> Result<Option<Waiting>, String> {
         self.space.spend(choice.options.len())?;
-        let mut offered = Vec::new();
+        let mut offered = Vec::with_capacity(choice.options.len());
         for (index, option) in choice.options.iter().enumerate() {
-            if option.once && self.variables.tallies[self.graph.0].spent.contains(&(node, index)) {
+            if option.once
+                && self.variables.tallies[self.frame.graph.0].spent.contains(&(node, index))
+            {
                 continue;
             }
             let enabled = self.holds(option.condition.as_ref())?;
@@ -165,6 +201,7 @@ impl<'p, G> Evaluator<'_, 'p, G> {
         let default = choice.default.filter(|&index| offered.contains(&(index, true)));
         let mut cue = Choice::new();
         cue.id = self.program.cue_id(node);
+        cue.options.reserve_exact(offered.len());
         for (index, enabled) in offered {
             let option = &choice.options[index];
             let (text, args) = self.markup(&option.text, cue.id.is_some())?;
@@ -183,14 +220,11 @@ impl<'p, G> Evaluator<'_, 'p, G> {
                 (limit, None) => cue.lapses_after(limit),
             };
         }
-        Ok(Some(Request::Choice(Box::new(cue))))
+        self.frame.latest_choice = Some(node);
+        Ok(Some(Waiting::Choice(self.site(node).ask(cue))))
     }
 
-    fn draw(
-        &mut self,
-        draws: &'p [Draw],
-        dice: &mut Dice,
-    ) -> Result<Option<&'p [BlockId]>, String> {
+    fn draw(&mut self, draws: &'p [Draw]) -> Result<Option<&'p [BlockId]>, String> {
         let weight = |draw: &Draw| {
             if !self.holds(draw.condition.as_ref())? {
                 return Ok(0.0);
@@ -204,14 +238,14 @@ impl<'p, G> Evaluator<'_, 'p, G> {
         };
         let weights: Vec<_> = draws.iter().map(weight).collect::<Result<_, String>>()?;
         self.space.spend(weights.len())?;
-        Ok(dice.weighted(&weights).map(|index| &*draws[index].next))
+        Ok(self.dice.weighted(&weights).map(|index| &*draws[index].next))
     }
 
     /// What to play through the director, rather than in this machine.
-    fn target(&mut self, what: &Invocation, library: &Library) -> Result<Target, String> {
+    fn target(&mut self, what: &Invocation) -> Result<Target, String> {
         match what {
             Invocation::Graph { graph, entry, args } => {
-                let graph = &library[*graph].graph;
+                let graph = &self.library[*graph].graph;
                 let mut start = Start::graph(&graph.path);
                 if *entry != graph.start {
                     start = graph.script[*entry]

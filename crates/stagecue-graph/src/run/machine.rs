@@ -10,7 +10,7 @@ use super::execute::Flow;
 use super::saved::SavedRun;
 use super::shared::Shared;
 use super::strands::{Frame, Strand, StrandId, Strands};
-use super::waiting::{Reply, Site, Waiting};
+use super::waiting::{Reply, Waiting};
 use crate::model::BlockId;
 use crate::program::{Address, GraphId, Home, Library, Task, Until};
 use crate::report::{hint, quoted};
@@ -42,7 +42,6 @@ enum Move {
     /// Enter its node once more after a load, which is not another visit.
     Reenter,
     Leave(Reply),
-    Return(Option<Value>),
 }
 
 /// What came of a move.
@@ -71,7 +70,7 @@ impl<G: 'static> Snapshot<G> for Machine<G> {
             turn.states.get_mut::<Variables>()?.track(cx.run_id(), &self.run_values);
         }
         if let Some((path, arguments)) = self.start.take() {
-            self.begin(&path, &arguments, turn).map_err(Error::failed)?;
+            self.begin(&path, &arguments, cx, turn).map_err(Error::failed)?;
         }
         let mut unpolled = self.strands.ids();
         loop {
@@ -110,6 +109,7 @@ impl<G: 'static> Machine<G> {
         &mut self,
         path: &str,
         arguments: &Arguments,
+        cx: &Scene<G>,
         turn: &mut Turn<'_, G>,
     ) -> Result<(), String> {
         let library = self.library.clone();
@@ -130,7 +130,7 @@ impl<G: 'static> Machine<G> {
         let frame = self.frame(id, entry);
         let root = self.strands.add(Strand::new(None, 0, frame))?;
         self.ready.push((root, Move::Advance));
-        self.pass(root, args, turn)
+        self.pass(root, args, cx, turn)
     }
 
     /// A call that is about to enter `entry`.
@@ -152,13 +152,15 @@ impl<G: 'static> Machine<G> {
         &mut self,
         id: StrandId,
         args: Vec<(Address, Value)>,
+        cx: &Scene<G>,
         turn: &mut Turn<'_, G>,
     ) -> Result<(), String> {
         let library = self.library.clone();
-        let (mut evaluator, _) = self.evaluator(id, &library, turn)?;
+        let mut evaluator = self.evaluator(id, &library, cx, turn)?;
         args.into_iter().try_for_each(|(address, value)| evaluator.write(address, value))
     }
 
+    #[inline]
     fn next_move(
         &mut self,
         unpolled: &mut impl Iterator<Item = StrandId>,
@@ -168,29 +170,27 @@ impl<G: 'static> Machine<G> {
         }
         for id in unpolled {
             let Some(strand) = self.strands.get_mut(id) else { continue };
-            let next = match &mut strand.waiting {
-                Waiting::Reentry => Move::Reenter,
-                Waiting::Step(_, poll) => match poll() {
-                    Some(Ok(reply)) => Move::Leave(reply),
-                    // The game can act on these by their kind, and no graph could mend them.
-                    Some(Err(error))
-                        if matches!(
-                            error.kind(),
-                            ErrorKind::NoListener { .. } | ErrorKind::Unanswered { .. }
-                        ) =>
-                    {
-                        return Err(error);
-                    }
-                    Some(Err(error)) => return Err(self.failure(id, error)),
-                    None => continue,
-                },
-                Waiting::Nothing | Waiting::Branches(_) => continue,
+            let next = match strand.waiting.poll() {
+                Some(Ok(reply)) => Move::Leave(reply),
+                // The game can act on these by their kind, and no graph could mend them.
+                Some(Err(error))
+                    if matches!(
+                        error.kind(),
+                        ErrorKind::NoListener { .. } | ErrorKind::Unanswered { .. }
+                    ) =>
+                {
+                    return Err(error);
+                }
+                Some(Err(error)) => return Err(self.failure(id, error)),
+                None if matches!(strand.waiting, Waiting::Reentry) => Move::Reenter,
+                None => continue,
             };
             return Ok(Some((id, next)));
         }
         Ok(None)
     }
 
+    #[cold]
     fn failure(&self, id: StrandId, why: impl std::fmt::Display) -> Error {
         match self.strands.get(id).map(|strand| &strand.frame) {
             Some(frame) => {
@@ -200,27 +200,32 @@ impl<G: 'static> Machine<G> {
         }
     }
 
+    #[inline]
     fn evaluator<'a, 'p>(
         &'a mut self,
-        id: StrandId,
+        strand: StrandId,
         library: &'p Library,
+        cx: &'a Scene<G>,
         turn: &'a mut Turn<'_, G>,
-    ) -> Result<(Evaluator<'a, 'p, G>, &'a mut stagecue::Dice), String> {
-        let frame = &mut self.strands[id].frame;
-        let evaluator = Evaluator {
-            graph: frame.graph,
+    ) -> Result<Evaluator<'a, 'p, G>, String> {
+        let frame = &mut self.strands[strand].frame;
+        Ok(Evaluator {
+            library,
             program: &library[frame.graph],
             blocks: &self.story.blocks,
+            cx,
+            strand,
+            frame,
             game: turn.game,
+            dice: turn.dice,
             variables: turn.states.get_mut().map_err(|error| error.to_string())?,
             run_values: &self.run_values,
-            temporaries: &mut frame.temporaries,
             now: turn.now,
             space: &mut self.space,
-        };
-        Ok((evaluator, turn.dice))
+        })
     }
 
+    #[inline]
     fn make(
         &mut self,
         id: StrandId,
@@ -229,41 +234,31 @@ impl<G: 'static> Machine<G> {
         turn: &mut Turn<'_, G>,
     ) -> Result<Progress, String> {
         let library = self.library.clone();
-        let frame = &mut self.strands[id].frame;
-        let (graph, mut at) = (frame.graph, frame.at);
         let survey = self.story.survey.borrow().upgrade().filter(|marks| marks.is_of(&library));
-        let touch = |node| survey.iter().for_each(|marks| marks.touch(graph, node));
+        let mut evaluator = self.evaluator(id, &library, cx, turn)?;
+        let Frame { graph, at, .. } = *evaluator.frame;
         let flow = match next {
-            Move::Return(value) => return Ok(self.return_from(id, value)),
-            Move::Advance => {
-                let Some(node) = frame.pending.pop() else {
-                    return Ok(Progress::Then(Move::Return(None)));
-                };
-                (frame.at, at) = (node, node);
-                touch(at);
-                self.space.step()?;
-                let (mut evaluator, dice) = self.evaluator(id, &library, turn)?;
-                if let Some(marks) = &survey {
-                    evaluator.enter_surveyed(at, marks, &library, dice)?
-                } else {
-                    evaluator.count_visit(at);
-                    evaluator.enter(at, &library, dice)?
-                }
-            }
+            Move::Advance => Flow::Follow(&[]),
             Move::Reenter => {
-                self.space.forget();
-                let (mut evaluator, dice) = self.evaluator(id, &library, turn)?;
-                evaluator.enter(at, &library, dice)?
+                evaluator.space.forget();
+                evaluator.enter(at)?
             }
             Move::Leave(reply) => {
-                touch(at);
-                self.evaluator(id, &library, turn)?.0.leave(at, reply)?
+                survey.iter().for_each(|marks| marks.touch(graph, at));
+                evaluator.leave(at, reply)?
             }
         };
-        self.follow(id, flow, cx, turn)
+        match evaluator.go_on(flow, survey.as_deref())? {
+            Flow::Wait(waiting) => {
+                self.strands[id].waiting = waiting;
+                Ok(Progress::Paused)
+            }
+            flow => self.change_course(id, flow, cx, turn),
+        }
     }
 
-    fn follow(
+    /// Does what takes more than one call.
+    fn change_course(
         &mut self,
         id: StrandId,
         flow: Flow<'_>,
@@ -273,30 +268,14 @@ impl<G: 'static> Machine<G> {
         let strand = &mut self.strands[id];
         strand.waiting = Waiting::Nothing;
         match flow {
-            Flow::Follow(exit) => strand.frame.push(exit)?,
-            Flow::Repeat => {
-                let choice = strand
-                    .frame
-                    .latest_choice
-                    .ok_or("this call has asked no choice to go back to")?;
-                strand.frame.push(&[choice])?;
-            }
-            Flow::Wait(request) => {
-                let (program, node) = (&self.library[strand.frame.graph], strand.frame.at);
-                if program.choice(node).is_some() {
-                    strand.frame.latest_choice = Some(node);
-                }
-                let site = Site { cx, blocks: &self.story.blocks, program, node, strand: id };
-                strand.waiting = site.issue(request)?;
-                return Ok(Progress::Paused);
-            }
+            Flow::Follow(_) | Flow::Repeat | Flow::Wait(_) => {}
             Flow::Call { graph, entry, args } => {
                 strand.deeper()?;
                 self.space.spend(self.library[graph].heap.len() / PLACES_PER_WORK)?;
                 let callee = self.frame(graph, entry);
                 let strand = &mut self.strands[id];
                 strand.callers.push(std::mem::replace(&mut strand.frame, callee));
-                self.pass(id, args, turn)?;
+                self.pass(id, args, cx, turn)?;
             }
             Flow::Fork(exits) => {
                 let depth = strand.deeper()?;
@@ -314,7 +293,7 @@ impl<G: 'static> Machine<G> {
                 self.ready[first..].reverse();
                 return Ok(Progress::Paused);
             }
-            Flow::Return(value) => return Ok(Progress::Then(Move::Return(value))),
+            Flow::Return(value) => return Ok(self.return_from(id, value)),
             Flow::EndRun(value) => return Ok(Progress::RunEnded(value)),
         }
         Ok(Progress::Then(Move::Advance))

@@ -46,12 +46,22 @@ pub(super) struct Strands {
 
 impl Frame {
     /// Makes these nodes the next to run, in order.
-    pub(super) fn push(&mut self, nodes: &[BlockId]) -> Result<(), String> {
+    fn push(&mut self, nodes: &[BlockId]) -> Result<(), String> {
         if self.pending.len() + nodes.len() > limits::NODES {
             return Err(limits::too_many("links waiting their turn", limits::NODES));
         }
         self.pending.extend(nodes.iter().rev());
         Ok(())
+    }
+
+    /// The node to enter after leaving by `exit`, or `None` if the call has run out.
+    #[inline]
+    pub(super) fn follow(&mut self, exit: &[BlockId]) -> Result<Option<BlockId>, String> {
+        match exit {
+            [] => Ok(self.pending.pop()),
+            [only] => Ok(Some(*only)),
+            [first, rest @ ..] => self.push(rest).map(|()| Some(*first)),
+        }
     }
 
     /// The first frame of a branch. It starts with the outputs that this call has so far.
@@ -105,6 +115,7 @@ impl Strands {
         self.slots.get(id.0)?.as_ref()
     }
 
+    #[inline]
     pub(super) fn get_mut(&mut self, id: StrandId) -> Option<&mut Strand> {
         self.slots.get_mut(id.0)?.as_mut()
     }
@@ -136,6 +147,7 @@ impl std::ops::Index<StrandId> for Strands {
 }
 
 impl std::ops::IndexMut<StrandId> for Strands {
+    #[inline]
     fn index_mut(&mut self, id: StrandId) -> &mut Strand {
         self.get_mut(id).expect("only a live strand is moved")
     }

@@ -1,11 +1,10 @@
 //! What a strand waits for: the scene steps that it makes, and makes again after a load.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt::Write;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use stagecue::{Choice, Line, Picked, Result, Scene, Stage, Step, Timestamp};
+use stagecue::{Cue, Identity, Picked, Result, Scene, Stage, Step, Timestamp};
 
 use super::strands::StrandId;
 use crate::action::Action;
@@ -15,23 +14,18 @@ use crate::program::{Invocation, Program, Task};
 use crate::start::Target;
 use crate::value::Value;
 
-const STEP_ID_BYTES: usize = 24;
-
 pub(super) enum Waiting {
     /// It is moving, which it does only within a turn.
     Nothing,
     Branches(BTreeSet<StrandId>),
-    Step(Wait, Box<dyn FnMut() -> Option<Result<Reply>>>),
+    Line(Step<Result>),
+    Choice(Step<Result<Picked>>),
+    Other(Box<Wait>, Poller),
     /// It was loaded, and enters its node again in the next turn.
     Reentry,
 }
 
-/// What a node asks for.
-pub(super) enum Request {
-    Line(Line),
-    Choice(Box<Choice>),
-    Other(Wait),
-}
+type Poller = Box<dyn FnMut() -> Option<Result<Reply>>>;
 
 /// An open step as a save holds it: all that is needed to make it again without the game.
 #[derive(Clone, Serialize, Deserialize)]
@@ -69,9 +63,20 @@ pub(super) enum Reply {
 impl Waiting {
     pub(super) fn to_saved(&self) -> Option<Wait> {
         match self {
-            Self::Step(wait, _) => Some(wait.clone()),
-            Self::Reentry | Self::Nothing => Some(Wait::Shown),
+            Self::Other(wait, _) => Some(Wait::clone(wait)),
+            Self::Line(_) | Self::Choice(_) | Self::Reentry | Self::Nothing => Some(Wait::Shown),
             Self::Branches(_) => None,
+        }
+    }
+
+    /// What its step ended with, once it has.
+    #[inline]
+    pub(super) fn poll(&mut self) -> Option<Result<Reply>> {
+        match self {
+            Self::Line(step) => Some(step.try_take()?.map(|()| Reply::Nothing)),
+            Self::Choice(step) => Some(step.try_take()?.map(Reply::Picked)),
+            Self::Other(_, poll) => poll(),
+            Self::Nothing | Self::Branches(_) | Self::Reentry => None,
         }
     }
 }
@@ -86,24 +91,14 @@ pub(super) struct Site<'a, G> {
 }
 
 impl<G: 'static> Site<'_, G> {
-    pub(super) fn issue(&self, request: Request) -> Result<Waiting, String> {
+    #[inline]
+    pub(super) fn ask<C: Cue>(&self, cue: C) -> Step<Result<C::Reply>> {
+        self.cx.ask(cue).id(self.identity())
+    }
+
+    pub(super) fn issue(&self, wait: Wait) -> Result<Waiting, String> {
         let cx = self.cx;
         let nothing = |()| Ok(Reply::Nothing);
-        let wait = match request {
-            Request::Line(line) => {
-                return Ok(Waiting::Step(
-                    Wait::Shown,
-                    self.poller(cx.ask(line), |it| it.map(|()| Reply::Nothing)),
-                ));
-            }
-            Request::Choice(choice) => {
-                return Ok(Waiting::Step(
-                    Wait::Shown,
-                    self.poller(cx.ask(*choice), |it| it.map(Reply::Picked)),
-                ));
-            }
-            Request::Other(wait) => wait,
-        };
         let poller = match &wait {
             Wait::Shown => return Ok(Waiting::Reentry),
             Wait::Action { cue, all: false } => {
@@ -130,7 +125,7 @@ impl<G: 'static> Site<'_, G> {
                 self.poller(cx.part(move |cx| run(cx, inputs)), |it| it.map(Reply::Done))
             }
         };
-        Ok(Waiting::Step(wait, poller))
+        Ok(Waiting::Other(wait.into(), poller))
     }
 
     /// Goes on with a saved wait. If an edit has made the node something else, it starts afresh.
@@ -146,20 +141,21 @@ impl<G: 'static> Site<'_, G> {
             | (Wait::Schedule { .. }, Task::Schedule(_)) => true,
             _ => false,
         };
-        if fits { self.issue(Request::Other(wait)) } else { Ok(Waiting::Reentry) }
+        if fits { self.issue(wait) } else { Ok(Waiting::Reentry) }
     }
 
-    /// The step's id holds as long as a save can find the node, and no other open step has it.
+    /// It holds as long as a save can find the node, and no other open step has it.
+    fn identity(&self) -> Identity {
+        let graph = &self.program.graph;
+        Identity::content(&(&graph.path, graph.identity(self.node).bits(), self.strand))
+    }
+
     fn poller<T: 'static>(
         &self,
         step: Step<T>,
         reply: impl Fn(T) -> Result<Reply> + 'static,
-    ) -> Box<dyn FnMut() -> Option<Result<Reply>>> {
-        let graph = &self.program.graph;
-        let node = graph.identity(self.node).with_bytes(graph.path.as_bytes());
-        let mut id = String::with_capacity(STEP_ID_BYTES);
-        let _infallible = write!(id, "{}.{:x}", self.strand.0, node.bits());
-        let mut step = step.id(id);
+    ) -> Poller {
+        let mut step = step.id(self.identity());
         Box::new(move || step.try_take().map(&reply))
     }
 }

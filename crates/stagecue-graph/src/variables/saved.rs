@@ -13,6 +13,9 @@ use crate::program::{Program, Slot};
 use crate::report::quoted;
 use crate::value::Value;
 
+/// Each graph may have few of the story's variables.
+const MOST_RESERVED: usize = 128;
+
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Saved {
@@ -24,7 +27,7 @@ pub(super) struct Saved {
     graphs: BTreeMap<String, SavedGraph>,
 }
 
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct SavedGraph {
     #[serde(skip_serializing_if = "Values::is_empty")]
@@ -51,9 +54,12 @@ impl Variables {
                 Scope::Level => &mut saved.level,
                 Scope::Graph | Scope::Run => &mut graphs[slot.graph.0].vars,
             };
-            values.insert(slot.name.clone(), value.clone());
+            if values.is_empty() {
+                values.reserve(self.library.kept.len().min(MOST_RESERVED));
+            }
+            values.insert(&slot.name, value.clone());
         }
-        let graphs = programs.iter().zip(graphs).filter(|(_, it)| *it != SavedGraph::default());
+        let graphs = programs.iter().zip(graphs).filter(|(_, it)| !it.is_empty());
         saved.graphs.extend(graphs.map(|(program, graph)| (program.graph.path.clone(), graph)));
         saved
     }
@@ -71,11 +77,10 @@ impl Variables {
                 (library.kept[index].scope == Scope::Graph).then_some(index)
             });
         }
-        let values =
-            library.kept.iter().zip(found).map(|(slot, value)| {
-                Ok(revive(slot, value)?.unwrap_or_else(|| slot.first.clone()))
-            });
-        let values = values.collect::<Result<_, String>>()?;
+        let mut values = Vec::with_capacity(found.len());
+        for (slot, value) in library.kept.iter().zip(found) {
+            values.push(revive(slot, value)?.unwrap_or_else(|| slot.first.clone()));
+        }
         let tallies =
             graphs.iter().zip(&library.programs).map(|(it, program)| it.tally(program)).collect();
         Ok(Self {
@@ -90,6 +95,7 @@ impl Variables {
 }
 
 /// The saved value that a variable takes up again. One of another type refuses the load.
+#[inline]
 pub(crate) fn revive(slot: &Slot, saved: Option<Value>) -> Result<Option<Value>, String> {
     let Some(value) = saved.filter(|_| !slot.constant) else { return Ok(None) };
     let (was, is) = (value.ty(), slot.first.ty());
@@ -112,6 +118,10 @@ impl SavedGraph {
             Some((graph.refer_to(node), program.choice(node)?.options[option].key.clone()))
         });
         Self { vars: Values::default(), visits: visits.collect(), once: once.collect() }
+    }
+
+    fn is_empty(&self) -> bool {
+        self.vars.is_empty() && self.visits.is_empty() && self.once.is_empty()
     }
 
     /// Counts and marks of nodes and options that are gone are dropped.

@@ -1,15 +1,16 @@
 use serde::de::value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer};
 use serde::de::{Deserializer, Error as _, IntoDeserializer, Visitor};
-use serde_json::Value;
 
-use super::{FLOAT, Fault, INT, MAP, SOME, pair, tagged};
+use super::encoded::{Items, Node};
+use super::{FLOAT, Fault, INT, MAP, SOME, tagged};
 
 #[derive(Clone, Copy)]
-pub(super) struct Decoder<'de>(pub(super) &'de Value);
+pub(super) struct Decoder<'de>(pub(super) Node<'de>);
 
 impl<'de> IntoDeserializer<'de, Fault> for Decoder<'de> {
     type Deserializer = Self;
 
+    #[inline]
     fn into_deserializer(self) -> Self {
         self
     }
@@ -19,22 +20,25 @@ fn malformed(tag: &str) -> Fault {
     Fault::custom(format!("a malformed `{tag}` value"))
 }
 
-fn pairs(content: &Value) -> Result<impl Iterator<Item = (Decoder<'_>, Decoder<'_>)>, Fault> {
-    let entries = content.as_array().filter(|all| all.iter().all(|entry| pair(entry).is_some()));
-    let entries = entries.ok_or_else(|| malformed(MAP))?.iter().filter_map(pair);
+fn pairs(content: Node<'_>) -> Result<impl Iterator<Item = (Decoder<'_>, Decoder<'_>)>, Fault> {
+    if !matches!(content, Node::List(_)) || content.items().any(|it| it.items().count() != 2) {
+        return Err(malformed(MAP));
+    }
+    let entries = content.items().filter_map(|entry| entry.items().in_pairs().next());
     Ok(entries.map(|(key, value)| (Decoder(key), Decoder(value))))
 }
 
-fn fields(object: &serde_json::Map<String, Value>) -> impl Iterator<Item = (Key<'_>, Decoder<'_>)> {
-    object.iter().map(|(key, value)| (Key(key), Decoder(value)))
+#[inline]
+fn fields(object: Items<'_>) -> impl Iterator<Item = (Key<'_>, Decoder<'_>)> {
+    object.in_pairs().map(|(key, value)| (Key(key.as_text().unwrap_or_default()), Decoder(value)))
 }
 
 fn visit_tagged<'de, V: Visitor<'de>>(
     tag: &str,
-    content: &'de Value,
+    content: Node<'de>,
     visitor: V,
 ) -> Result<V::Value, Fault> {
-    let text = content.as_str().unwrap_or_default();
+    let text = content.as_text().unwrap_or_default();
     match tag {
         FLOAT => visitor.visit_f64(text.parse().map_err(|_| malformed(tag))?),
         INT => match text.parse() {
@@ -49,23 +53,27 @@ fn visit_tagged<'de, V: Visitor<'de>>(
 impl<'de> Deserializer<'de> for Decoder<'de> {
     type Error = Fault;
 
+    #[inline]
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        if let Some((tag, content)) = tagged(self.0) {
-            return visit_tagged(tag, content, visitor);
-        }
         match self.0 {
-            Value::Array(items) => {
-                SeqDeserializer::new(items.iter().map(Decoder)).deserialize_any(visitor)
-            }
-            Value::Object(object) => MapDeserializer::new(fields(object)).deserialize_any(visitor),
-            plain => plain.deserialize_any(visitor).map_err(Fault::custom),
+            Node::Null => visitor.visit_unit(),
+            Node::Bool(truth) => visitor.visit_bool(truth),
+            Node::Unsigned(number) => visitor.visit_u64(number),
+            Node::Negative(number) => visitor.visit_i64(number),
+            Node::Float(number) => visitor.visit_f64(number),
+            Node::Text(text) => visitor.visit_borrowed_str(text),
+            Node::List(items) => SeqDeserializer::new(items.map(Decoder)).deserialize_any(visitor),
+            Node::Object(object) => match tagged(self.0) {
+                Some((tag, content)) => visit_tagged(tag, content, visitor),
+                None => MapDeserializer::new(fields(object)).deserialize_any(visitor),
+            },
         }
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        match tagged(self.0) {
-            Some((SOME, content)) => visitor.visit_some(Decoder(content)),
-            _ if self.0.is_null() => visitor.visit_none(),
+        match (self.0, tagged(self.0)) {
+            (Node::Null, _) => visitor.visit_none(),
+            (_, Some((SOME, content))) => visitor.visit_some(Decoder(content)),
             _ => visitor.visit_some(self),
         }
     }
@@ -85,10 +93,10 @@ impl<'de> Deserializer<'de> for Decoder<'de> {
         visitor: V,
     ) -> Result<V::Value, Fault> {
         match (self.0, tagged(self.0)) {
-            (Value::String(variant), _) => visitor.visit_enum(variant.as_str().into_deserializer()),
+            (Node::Text(variant), _) => visitor.visit_enum(variant.into_deserializer()),
             (_, Some((MAP, content))) => visitor
                 .visit_enum(MapAccessDeserializer::new(MapDeserializer::new(pairs(content)?))),
-            (Value::Object(object), None) if object.len() == 1 => {
+            (Node::Object(object), None) if object.count() == 2 => {
                 visitor.visit_enum(MapAccessDeserializer::new(MapDeserializer::new(fields(object))))
             }
             _ => self.deserialize_any(visitor),
@@ -107,6 +115,7 @@ struct Key<'de>(&'de str);
 impl<'de> IntoDeserializer<'de, Fault> for Key<'de> {
     type Deserializer = Self;
 
+    #[inline]
     fn into_deserializer(self) -> Self {
         self
     }

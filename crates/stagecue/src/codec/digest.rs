@@ -2,20 +2,18 @@
 
 use serde::ser::{self, Error as _, Serialize};
 
-use super::{FLOAT, Fault, INT, SOME};
+use super::{FLOAT, Fault, INT, SOME, WRAPPED_NUMBER};
 use crate::mix::mix;
 
 /// Deeper than any save, and far from overflowing the stack.
 const MAX_DEPTH: usize = 256;
 
-/// If any crate turns on serde_json's `arbitrary_precision`, a number is a struct with this field.
-const WRAPPED_NUMBER: &str = "$serde_json::private::Number";
-
 /// 48 bits: short in a save, and exact in every JSON reader.
 ///
 /// A digest is never read back, so it does no harm that what fails to serialise counts as null.
+#[inline]
 pub(crate) fn digest(value: &(impl Serialize + ?Sized)) -> u64 {
-    value.serialize(Digester { depth: 0 }).unwrap_or_else(|_| Hash::null()).bits >> 16
+    mix(value.serialize(Digester { depth: 0 }).unwrap_or_else(|_| Hash::null()).bits) >> 16
 }
 
 #[derive(Clone, Copy)]
@@ -43,20 +41,24 @@ impl Hash {
     }
 }
 
+/// The two halves of a wide product, folded together.
 #[inline]
 fn then(so_far: u64, next: u64) -> u64 {
-    mix(mix(so_far) ^ next)
+    let product =
+        u128::from(so_far ^ 0xbf58_476d_1ce4_e5b9) * u128::from(next ^ 0x94d0_49bb_1331_11eb);
+    (product >> 64) as u64 ^ product as u64
 }
 
 #[inline]
 fn text(value: &str) -> u64 {
-    let (words, rest) = value.as_bytes().as_chunks();
-    let start = then(5, value.len() as u64);
-    let hash = words.iter().fold(start, |so_far, word| mix(so_far ^ u64::from_be_bytes(*word)));
-    match rest {
-        [] => hash,
-        _ => mix(hash ^ rest.iter().fold(0, |word, byte| word << 8 | u64::from(*byte))),
-    }
+    let bytes = value.as_bytes();
+    let start = then(5, bytes.len() as u64);
+    let Some(last) = bytes.last_chunk() else {
+        return then(start, bytes.iter().fold(0, |word, byte| word << 8 | u64::from(*byte)));
+    };
+    // The last word overlaps the others, and so takes in the odd bytes.
+    let words = bytes.as_chunks().0.iter().map(|word| u64::from_le_bytes(*word));
+    then(words.fold(start, then), u64::from_le_bytes(*last))
 }
 
 type Hashed<T = Hash> = Result<T, Fault>;
@@ -141,6 +143,7 @@ impl ser::Serializer for Digester {
         serialize_struct_variant(_ => Name, _ => u32, it => Name, _ => usize) => map(Some(it));
     }
 
+    #[inline]
     fn serialize_bool(self, flag: bool) -> Hashed {
         Ok(Hash::plain(then(2, flag.into())))
     }
@@ -243,6 +246,7 @@ struct Compound {
 
 impl Compound {
     /// A sum, so that the order of a `HashMap` does not matter.
+    #[inline]
     fn add_entry(&mut self, key: u64, value: &(impl Serialize + ?Sized)) -> Hashed<()> {
         self.so_far = self.so_far.wrapping_add(then(key, value.serialize(self.inner)?.bits));
         Ok(())
@@ -306,15 +310,18 @@ impl ser::SerializeMap for Compound {
     type Ok = Hash;
     type Error = Fault;
 
+    #[inline]
     fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Hashed<()> {
         self.key = key.serialize(self.inner)?.bits;
         Ok(())
     }
 
+    #[inline]
     fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Hashed<()> {
         self.add_entry(self.key, value)
     }
 
+    #[inline]
     fn end(self) -> Hashed {
         self.finish(then(7, self.so_far))
     }

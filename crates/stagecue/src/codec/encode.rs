@@ -1,286 +1,375 @@
 use serde::ser::{self, Error as _, Serialize};
-use serde_json::{Number, Value};
 
-use super::{FLOAT, Fault, INT, MAP, SOME, tagged};
+use super::encoded::{Node, Packer, Start};
+use super::{FLOAT, Fault, INT, MAP, SOME, tagged, unwrapped_number};
 
 /// serde_json reads 128 levels. The rest is for the save, and for a game's save around it.
 const MAX_DEPTH: usize = 100;
 
-type Encoded<T = Value> = Result<T, Fault>;
+/// Whether what was written would, inside a `Some`, need a tag not to be read as `None`.
+#[derive(PartialEq)]
+pub(super) enum Written {
+    Plain,
+    Ambiguous,
+}
 
-#[derive(Clone, Copy)]
-pub(super) struct Encoder {
+type Done<T = Written> = Result<T, Fault>;
+type Name = &'static str;
+
+pub(super) struct Encoder<'p> {
+    packer: &'p mut Packer,
     depth: usize,
 }
 
-impl Encoder {
-    pub(super) fn new() -> Self {
-        Self { depth: 0 }
+impl<'p> Encoder<'p> {
+    #[inline]
+    pub(super) fn new(packer: &'p mut Packer) -> Self {
+        Self { packer, depth: 0 }
     }
 
-    fn nested(self, levels: usize) -> Encoded<Self> {
+    #[inline]
+    fn nested(self, levels: usize) -> Done<Self> {
         let depth = self.depth + levels;
-        if depth > MAX_DEPTH {
-            return Err(Fault::custom(format!("its JSON nests deeper than {MAX_DEPTH} levels")));
+        if depth > MAX_DEPTH { Err(too_deep()) } else { Ok(Self { depth, ..self }) }
+    }
+
+    #[inline]
+    fn write<T: Serialize + ?Sized>(&mut self, value: &T) -> Done {
+        value.serialize(Encoder { packer: self.packer, depth: self.depth })
+    }
+
+    #[inline(always)]
+    fn put(self, node: Node<'_>) -> Done {
+        self.packer.put(node);
+        Ok(if matches!(node, Node::Null) { Written::Ambiguous } else { Written::Plain })
+    }
+
+    fn put_spelled(self, tag: &str, number: impl ToString) -> Done {
+        put_tagged(self.packer, tag, Node::Text(&number.to_string()));
+        Ok(Written::Plain)
+    }
+
+    /// Begins the object that holds a variant's content under its name.
+    #[inline]
+    fn open_variant(&mut self, variant: Name) -> Object {
+        let mut object = Object::open(self.packer);
+        object.put_key(self.packer, variant);
+        object
+    }
+
+    #[inline]
+    fn list(self, variant: Option<Name>) -> Done<Compound<'p, Start>> {
+        self.compound(variant, Packer::open_list)
+    }
+
+    #[inline]
+    fn fields(self, variant: Option<Name>) -> Done<Compound<'p, Object>> {
+        self.compound(variant, Object::open)
+    }
+
+    #[inline]
+    fn compound<T>(
+        self,
+        variant: Option<Name>,
+        open: impl Fn(&mut Packer) -> T,
+    ) -> Done<Compound<'p, T>> {
+        let mut inner = self.nested(1 + usize::from(variant.is_some()))?;
+        let variant = variant.map(|variant| inner.open_variant(variant));
+        Ok(Compound { content: open(inner.packer), variant, inner })
+    }
+}
+
+#[cold]
+fn too_deep() -> Fault {
+    Fault::custom(format!("its JSON nests deeper than {MAX_DEPTH} levels"))
+}
+
+fn put_tagged(packer: &mut Packer, tag: &str, content: Node<'_>) {
+    let object = packer.open_object();
+    packer.put(Node::Text(tag));
+    packer.put(content);
+    packer.close(object);
+}
+
+/// An object that is being written. Its keys decide at the end whether it can stay one.
+pub(super) struct Object {
+    start: Start,
+    form: Form,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Form {
+    Plain,
+    /// It has a key with a `$`, so it may look like one of our tags.
+    Doubtful,
+    Pairs,
+}
+
+impl Object {
+    #[inline]
+    fn open(packer: &mut Packer) -> Self {
+        Self { start: packer.open_object(), form: Form::Plain }
+    }
+
+    #[inline]
+    fn put_key(&mut self, packer: &mut Packer, key: Name) {
+        packer.put(Node::Text(key));
+        self.note_key(key.as_bytes());
+    }
+
+    #[inline]
+    fn note_key(&mut self, key: &[u8]) {
+        if key.starts_with(b"$") {
+            self.form = self.form.max(Form::Doubtful);
         }
-        Ok(Self { depth })
     }
 
-    fn list(self, variant: Option<&'static str>) -> Encoded<List> {
-        let inner = self.nested(1 + usize::from(variant.is_some()))?;
-        Ok(List { inner, variant, items: Vec::new() })
+    #[inline]
+    fn close(self, packer: &mut Packer) {
+        packer.close(self.start);
+        if self.form != Form::Plain {
+            self.reform(packer);
+        }
     }
 
-    fn fields(self, variant: Option<&'static str>) -> Encoded<Fields> {
-        let inner = self.nested(1 + usize::from(variant.is_some()))?;
-        Ok(Fields { inner, variant, fields: serde_json::Map::new() })
-    }
-}
-
-fn single(key: &str, value: Value) -> Value {
-    Value::Object([(key.to_owned(), value)].into_iter().collect())
-}
-
-fn pairs(entries: impl IntoIterator<Item = (Value, Value)>) -> Value {
-    single(MAP, entries.into_iter().map(|(key, value)| Value::Array(vec![key, value])).collect())
-}
-
-/// Keeps a user's object from being read as one of our tags.
-fn escaped(object: Value) -> Value {
-    match tagged(&object) {
-        Some((key, value)) => pairs([(key.into(), value.clone())]),
-        None => object,
-    }
-}
-
-fn in_variant(variant: Option<&str>, content: Value) -> Value {
-    match variant {
-        Some(variant) => escaped(single(variant, content)),
-        None => content,
+    fn reform(self, packer: &mut Packer) {
+        let written = packer.take_from(self.start);
+        match written.node() {
+            node @ Node::Object(entries) if self.form == Form::Pairs || tagged(node).is_some() => {
+                let object = packer.open_object();
+                packer.put(Node::Text(MAP));
+                let list = packer.open_list();
+                for (key, value) in entries.in_pairs() {
+                    let pair = packer.open_list();
+                    [key, value].into_iter().for_each(|node| packer.put(node));
+                    packer.close(pair);
+                }
+                packer.close(list);
+                packer.close(object);
+            }
+            node => packer.put(unwrapped_number(node).unwrap_or(node)),
+        }
     }
 }
 
-macro_rules! as_plain_json {
-    ($($method:ident: $type:ty),*) => {
-        $(fn $method(self, value: $type) -> Encoded {
-            Ok(value.into())
+macro_rules! plain {
+    ($($method:ident($($value:pat => $type:ty),*) => $node:expr;)*) => {
+        $(#[inline]
+        fn $method(self, $($value: $type),*) -> Done {
+            self.put($node)
         })*
     };
 }
 
-impl ser::Serializer for Encoder {
-    type Ok = Value;
-    type Error = Fault;
-    type SerializeSeq = List;
-    type SerializeTuple = List;
-    type SerializeTupleStruct = List;
-    type SerializeTupleVariant = List;
-    type SerializeMap = Entries;
-    type SerializeStruct = Fields;
-    type SerializeStructVariant = Fields;
+macro_rules! opening {
+    ($($method:ident($($argument:pat => $type:ty),*) -> $kind:ty = $open:ident($variant:expr);)*) => {
+        $(#[inline]
+        fn $method(self, $($argument: $type),*) -> Done<Compound<'p, $kind>> {
+            self.$open($variant)
+        })*
+    };
+}
 
-    as_plain_json! {
-        serialize_bool: bool, serialize_str: &str, serialize_bytes: &[u8],
-        serialize_i8: i8, serialize_i16: i16, serialize_i32: i32, serialize_i64: i64,
-        serialize_u8: u8, serialize_u16: u16, serialize_u32: u32, serialize_u64: u64
+impl<'p> ser::Serializer for Encoder<'p> {
+    type Ok = Written;
+    type Error = Fault;
+    type SerializeSeq = Compound<'p, Start>;
+    type SerializeTuple = Compound<'p, Start>;
+    type SerializeTupleStruct = Compound<'p, Start>;
+    type SerializeTupleVariant = Compound<'p, Start>;
+    type SerializeMap = Entries<'p>;
+    type SerializeStruct = Compound<'p, Object>;
+    type SerializeStructVariant = Compound<'p, Object>;
+
+    plain! {
+        serialize_bool(it => bool) => Node::Bool(it);
+        serialize_i8(it => i8) => Node::signed(it.into());
+        serialize_i16(it => i16) => Node::signed(it.into());
+        serialize_i32(it => i32) => Node::signed(it.into());
+        serialize_i64(it => i64) => Node::signed(it);
+        serialize_u8(it => u8) => Node::Unsigned(it.into());
+        serialize_u16(it => u16) => Node::Unsigned(it.into());
+        serialize_u32(it => u32) => Node::Unsigned(it.into());
+        serialize_u64(it => u64) => Node::Unsigned(it);
+        serialize_char(it => char) => Node::Text(it.encode_utf8(&mut [0; 4]));
+        serialize_str(it => &str) => Node::Text(it);
+        serialize_none() => Node::Null;
+        serialize_unit() => Node::Null;
+        serialize_unit_struct(_ => Name) => Node::Null;
+        serialize_unit_variant(_ => Name, _ => u32, it => Name) => Node::Text(it);
     }
 
-    fn serialize_i128(self, value: i128) -> Encoded {
+    opening! {
+        serialize_seq(_ => Option<usize>) -> Start = list(None);
+        serialize_tuple(_ => usize) -> Start = list(None);
+        serialize_tuple_struct(_ => Name, _ => usize) -> Start = list(None);
+        serialize_tuple_variant(_ => Name, _ => u32, it => Name, _ => usize) -> Start = list(Some(it));
+        serialize_struct(_ => Name, _ => usize) -> Object = fields(None);
+        serialize_struct_variant(_ => Name, _ => u32, it => Name, _ => usize) -> Object = fields(Some(it));
+    }
+
+    fn serialize_i128(self, value: i128) -> Done {
         match (i64::try_from(value), u128::try_from(value)) {
-            (Ok(small), _) => Ok(small.into()),
+            (Ok(small), _) => self.serialize_i64(small),
             (_, Ok(positive)) => self.serialize_u128(positive),
-            _ => Ok(single(INT, value.to_string().into())),
+            _ => self.put_spelled(INT, value),
         }
     }
 
-    fn serialize_u128(self, value: u128) -> Encoded {
-        Ok(u64::try_from(value).map_or_else(|_| single(INT, value.to_string().into()), Value::from))
+    fn serialize_u128(self, value: u128) -> Done {
+        match u64::try_from(value) {
+            Ok(small) => self.serialize_u64(small),
+            Err(_) => self.put_spelled(INT, value),
+        }
     }
 
-    fn serialize_f32(self, value: f32) -> Encoded {
+    #[inline]
+    fn serialize_f32(self, value: f32) -> Done {
         self.serialize_f64(value.into())
     }
 
-    fn serialize_f64(self, value: f64) -> Encoded {
-        let finite = Number::from_f64(value).map(Value::Number);
-        Ok(finite.unwrap_or_else(|| single(FLOAT, value.to_string().into())))
+    #[inline]
+    fn serialize_f64(self, value: f64) -> Done {
+        if value.is_finite() {
+            self.put(Node::Float(value))
+        } else {
+            self.put_spelled(FLOAT, value)
+        }
     }
 
-    fn serialize_char(self, value: char) -> Encoded {
-        Ok(value.to_string().into())
+    fn serialize_bytes(self, bytes: &[u8]) -> Done {
+        self.collect_seq(bytes)
     }
 
-    fn serialize_none(self) -> Encoded {
-        Ok(Value::Null)
+    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Done {
+        let (start, mut inner) = (self.packer.here(), self.nested(1)?);
+        let written = inner.write(value)?;
+        if written == Written::Ambiguous {
+            let content = inner.packer.take_from(start);
+            put_tagged(inner.packer, SOME, content.node());
+        }
+        Ok(written)
     }
 
-    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Encoded {
-        let inner = value.serialize(self.nested(1)?)?;
-        let ambiguous = inner.is_null() || matches!(tagged(&inner), Some((SOME, _)));
-        Ok(if ambiguous { single(SOME, inner) } else { inner })
-    }
-
-    fn serialize_unit(self) -> Encoded {
-        Ok(Value::Null)
-    }
-
-    fn serialize_unit_struct(self, _: &'static str) -> Encoded {
-        Ok(Value::Null)
-    }
-
-    fn serialize_unit_variant(self, _: &'static str, _: u32, variant: &'static str) -> Encoded {
-        Ok(variant.into())
-    }
-
-    fn serialize_newtype_struct<T: Serialize + ?Sized>(
-        self,
-        _: &'static str,
-        value: &T,
-    ) -> Encoded {
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: Name, value: &T) -> Done {
         value.serialize(self)
     }
 
     fn serialize_newtype_variant<T: Serialize + ?Sized>(
         self,
-        _: &'static str,
+        _: Name,
         _: u32,
-        variant: &'static str,
+        variant: Name,
         value: &T,
-    ) -> Encoded {
-        Ok(in_variant(Some(variant), value.serialize(self.nested(1)?)?))
+    ) -> Done {
+        let mut inner = self.nested(1)?;
+        let object = inner.open_variant(variant);
+        inner.write(value)?;
+        object.close(inner.packer);
+        Ok(Written::Plain)
     }
 
-    fn serialize_seq(self, _: Option<usize>) -> Encoded<List> {
-        self.list(None)
-    }
-
-    fn serialize_tuple(self, _: usize) -> Encoded<List> {
-        self.list(None)
-    }
-
-    fn serialize_tuple_struct(self, _: &'static str, _: usize) -> Encoded<List> {
-        self.list(None)
-    }
-
-    fn serialize_tuple_variant(
-        self,
-        _: &'static str,
-        _: u32,
-        variant: &'static str,
-        _: usize,
-    ) -> Encoded<List> {
-        self.list(Some(variant))
-    }
-
-    fn serialize_map(self, length: Option<usize>) -> Encoded<Entries> {
+    fn serialize_map(self, _: Option<usize>) -> Done<Entries<'p>> {
         // As pairs, a map is an object around a list of lists.
-        Ok(Entries { inner: self.nested(3)?, entries: Vec::with_capacity(length.unwrap_or(0)) })
-    }
-
-    fn serialize_struct(self, _: &'static str, _: usize) -> Encoded<Fields> {
-        self.fields(None)
-    }
-
-    fn serialize_struct_variant(
-        self,
-        _: &'static str,
-        _: u32,
-        variant: &'static str,
-        _: usize,
-    ) -> Encoded<Fields> {
-        self.fields(Some(variant))
+        let inner = self.nested(3)?;
+        Ok(Entries { object: Object::open(inner.packer), latest_key: None, inner })
     }
 }
 
-pub(super) struct List {
-    inner: Encoder,
-    variant: Option<&'static str>,
-    items: Vec<Value>,
+/// A list or a struct that is being written.
+pub(super) struct Compound<'p, T> {
+    inner: Encoder<'p>,
+    variant: Option<Object>,
+    content: T,
 }
 
-macro_rules! list_as {
+#[inline]
+fn close_variant(variant: Option<Object>, packer: &mut Packer) -> Done {
+    variant.into_iter().for_each(|variant| variant.close(packer));
+    Ok(Written::Plain)
+}
+
+macro_rules! as_list {
     ($($kind:ident: $push:ident),*) => {
-        $(impl ser::$kind for List {
-            type Ok = Value;
+        $(impl ser::$kind for Compound<'_, Start> {
+            type Ok = Written;
             type Error = Fault;
 
-            fn $push<T: Serialize + ?Sized>(&mut self, item: &T) -> Encoded<()> {
-                self.items.push(item.serialize(self.inner)?);
-                Ok(())
+            fn $push<T: Serialize + ?Sized>(&mut self, item: &T) -> Done<()> {
+                self.inner.write(item).map(drop)
             }
 
-            fn end(self) -> Encoded {
-                Ok(in_variant(self.variant, Value::Array(self.items)))
+            #[inline]
+            fn end(self) -> Done {
+                self.inner.packer.close(self.content);
+                close_variant(self.variant, self.inner.packer)
             }
         })*
     };
 }
 
-list_as! {
+as_list! {
     SerializeSeq: serialize_element, SerializeTuple: serialize_element,
     SerializeTupleStruct: serialize_field, SerializeTupleVariant: serialize_field
 }
 
-pub(super) struct Fields {
-    inner: Encoder,
-    variant: Option<&'static str>,
-    fields: serde_json::Map<String, Value>,
-}
-
-macro_rules! fields_as {
+macro_rules! as_fields {
     ($($kind:ident),*) => {
-        $(impl ser::$kind for Fields {
-            type Ok = Value;
+        $(impl ser::$kind for Compound<'_, Object> {
+            type Ok = Written;
             type Error = Fault;
 
-            fn serialize_field<T: Serialize + ?Sized>(
-                &mut self,
-                name: &'static str,
-                value: &T,
-            ) -> Encoded<()> {
-                self.fields.insert(name.to_owned(), value.serialize(self.inner)?);
-                Ok(())
+            fn serialize_field<T: Serialize + ?Sized>(&mut self, name: Name, value: &T) -> Done<()> {
+                self.content.put_key(self.inner.packer, name);
+                self.inner.write(value).map(drop)
             }
 
-            fn end(self) -> Encoded {
-                Ok(in_variant(self.variant, escaped(Value::Object(self.fields))))
+            #[inline]
+            fn end(self) -> Done {
+                self.content.close(self.inner.packer);
+                close_variant(self.variant, self.inner.packer)
             }
         })*
     };
 }
 
-fields_as!(SerializeStruct, SerializeStructVariant);
+as_fields!(SerializeStruct, SerializeStructVariant);
 
-pub(super) struct Entries {
-    inner: Encoder,
-    entries: Vec<(Value, Value)>,
+pub(super) struct Entries<'p> {
+    inner: Encoder<'p>,
+    object: Object,
+    latest_key: Option<Start>,
 }
 
-impl ser::SerializeMap for Entries {
-    type Ok = Value;
+impl Entries<'_> {
+    /// Many JSON tools sort an object's keys, which would reorder an insertion-ordered map.
+    fn note_key(&mut self, start: Start) {
+        let packer = &*self.inner.packer;
+        let before = self.latest_key.replace(start).and_then(|start| packer.text_at(start));
+        match packer.text_at(start) {
+            Some(key) if before < Some(key) => self.object.note_key(key),
+            _ => self.object.form = Form::Pairs,
+        }
+    }
+}
+
+impl ser::SerializeMap for Entries<'_> {
+    type Ok = Written;
     type Error = Fault;
 
-    fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Encoded<()> {
-        self.entries.push((key.serialize(self.inner)?, Value::Null));
+    fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Done<()> {
+        let start = self.inner.packer.here();
+        self.inner.write(key)?;
+        self.note_key(start);
         Ok(())
     }
 
-    fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Encoded<()> {
-        let entry = self.entries.last_mut().ok_or_else(|| Fault::custom("a value has no key"))?;
-        entry.1 = value.serialize(self.inner)?;
-        Ok(())
+    fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Done<()> {
+        self.inner.write(value).map(drop)
     }
 
-    fn end(self) -> Encoded {
-        // An object sorts its keys, which would reorder an insertion-ordered map.
-        let keys = || self.entries.iter().map(|(key, _)| key.as_str());
-        if keys().any(|key| key.is_none()) || !keys().is_sorted_by(|a, b| a < b) {
-            return Ok(pairs(self.entries));
-        }
-        let entries = self.entries.into_iter().filter_map(|entry| match entry {
-            (Value::String(key), value) => Some((key, value)),
-            _ => None,
-        });
-        Ok(escaped(Value::Object(entries.collect())))
+    fn end(self) -> Done {
+        self.object.close(self.inner.packer);
+        Ok(Written::Plain)
     }
 }

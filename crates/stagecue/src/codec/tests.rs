@@ -12,7 +12,7 @@ use super::{decode, digest, encode};
 /// Compared as text, since NaN differs from itself.
 #[track_caller]
 fn survives<T: Serialize + DeserializeOwned + Debug>(value: T) {
-    let text = encode(&value).unwrap().to_string();
+    let text = serde_json::to_string(&encode(&value).unwrap()).unwrap();
     let back: T = decode(&serde_json::from_str(&text).unwrap()).unwrap();
     assert_eq!(format!("{back:?}"), format!("{value:?}"), "through {text}");
 }

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashMap};
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
+use crate::codec::Encoded;
 use crate::ids::Stage;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -13,7 +13,7 @@ pub(crate) struct LastingCue {
     pub(crate) cue: String,
     pub(crate) slot: String,
     pub(crate) stage: Stage,
-    pub(crate) content: Value,
+    pub(crate) content: Encoded,
 }
 
 #[derive(Default)]

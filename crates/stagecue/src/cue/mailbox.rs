@@ -10,27 +10,39 @@ use async_channel::{Receiver, Sender, WeakReceiver};
 use futures::Stream;
 
 use super::erased::AnyTicket;
-use super::ticket::lock;
+use super::ticket::{Answer, Seat, lock};
 
 /// How many messages that need no reply are kept from earlier ticks.
 const UNREAD_KEPT: usize = 4096;
 
-pub(crate) struct Envelope<M> {
-    pub(crate) message: M,
+pub(crate) struct Envelope {
     pub(crate) ticket: Arc<dyn AnyTicket>,
-    /// Whether the scene waits for this listener.
-    pub(crate) awaited: bool,
+    /// `None` unless the scene waits for this listener.
+    pub(crate) seat: Option<Seat>,
+    /// Which of the listener's [`Opener`]s is for it.
+    pub(crate) opener: usize,
 }
 
-impl<M> Envelope<M> {
+/// Makes a listener's message of one type of cue.
+pub(crate) type Opener<M> = Box<dyn Fn(Envelope) -> Option<M> + Send + Sync>;
+
+impl Envelope {
     fn is_awaited(&self) -> bool {
-        self.awaited && self.ticket.status().is_open()
+        self.seat.is_some() && self.ticket.status().is_open()
     }
 
     /// A lasting cue has been recorded as sent, so it must arrive even if nobody waits any more.
+    #[inline]
     fn is_stale(&self) -> bool {
         let status = self.ticket.status();
-        status.is_outdated() || (self.awaited && !status.is_open() && !status.origin.lasting)
+        status.is_outdated() || (self.seat.is_some() && !status.is_open() && !status.lasting)
+    }
+
+    /// Tells the scene that its listener has gone.
+    fn bounce(self) {
+        if let Some(seat) = self.seat {
+            self.ticket.status().answer(seat, Answer::Dropped);
+        }
     }
 }
 
@@ -43,17 +55,29 @@ impl<M> Envelope<M> {
 /// Dropping the listener disconnects it, and fails the requests that it had not read.
 #[must_use = "dropping a listener disconnects it"]
 pub struct Listener<M> {
-    receiver: Pin<Box<Receiver<Envelope<M>>>>,
+    receiver: Pin<Box<Receiver<Envelope>>>,
     /// The count of missed messages. Its lock also keeps a reader out while the channel is tidied.
     missed: Arc<Mutex<u64>>,
+    openers: Vec<Opener<M>>,
 }
 
 impl<M> Listener<M> {
     /// The next message, if one has come.
     pub fn try_next(&self) -> Option<M> {
-        let _reading = lock(&self.missed);
-        let mut envelopes = std::iter::from_fn(|| self.receiver.try_recv().ok());
-        envelopes.find(|envelope| !envelope.is_stale()).map(|envelope| envelope.message)
+        let reading = lock(&self.missed);
+        let envelope = unread(&self.receiver).next()?;
+        drop(reading);
+        self.open(envelope)
+    }
+
+    fn open(&self, envelope: Envelope) -> Option<M> {
+        self.openers.get(envelope.opener)?(envelope)
+    }
+
+    /// Gives its index.
+    pub(crate) fn add_opener(&mut self, opener: Opener<M>) -> usize {
+        self.openers.push(opener);
+        self.openers.len() - 1
     }
 
     /// How many messages were discarded because this listener fell behind.
@@ -65,18 +89,33 @@ impl<M> Listener<M> {
     }
 }
 
+/// Takes out what has come, and passes over what is stale.
+#[inline]
+fn unread(receiver: &Receiver<Envelope>) -> impl Iterator<Item = Envelope> {
+    std::iter::from_fn(|| {
+        loop {
+            match receiver.try_recv().ok()? {
+                stale if stale.is_stale() => {}
+                envelope => return Some(envelope),
+            }
+        }
+    })
+}
+
 impl<M> Stream for Listener<M> {
     type Item = M;
 
     fn poll_next(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Option<M>> {
-        let Self { receiver, missed } = self.get_mut();
-        let _reading = lock(missed);
-        loop {
-            match ready!(receiver.as_mut().poll_next(cx)) {
+        let this = self.get_mut();
+        let reading = lock(&this.missed);
+        let envelope = loop {
+            match ready!(this.receiver.as_mut().poll_next(cx)) {
                 Some(envelope) if envelope.is_stale() => {}
-                next => return Poll::Ready(next.map(|envelope| envelope.message)),
+                next => break next,
             }
-        }
+        };
+        drop(reading);
+        Poll::Ready(envelope.and_then(|envelope| this.open(envelope)))
     }
 }
 
@@ -84,7 +123,8 @@ impl<M> Drop for Listener<M> {
     fn drop(&mut self) {
         // A closed channel keeps what is in it for as long as the sender lives.
         self.receiver.close();
-        while self.try_next().is_some() {}
+        let _reading = lock(&self.missed);
+        unread(&self.receiver).for_each(Envelope::bounce);
     }
 }
 
@@ -95,15 +135,15 @@ impl<M> fmt::Debug for Listener<M> {
 }
 
 /// The director's end of a listener's channel.
-pub(crate) struct Mailbox<M> {
-    sender: Sender<Envelope<M>>,
-    receiver: WeakReceiver<Envelope<M>>,
+pub(crate) struct Mailbox {
+    sender: Sender<Envelope>,
+    receiver: WeakReceiver<Envelope>,
     missed: Arc<Mutex<u64>>,
     last_tick: Cell<u64>,
     tidy_above: Cell<usize>,
 }
 
-pub(crate) fn channel<M>() -> (Mailbox<M>, Listener<M>) {
+pub(crate) fn channel<M>() -> (Mailbox, Listener<M>) {
     let (sender, receiver) = async_channel::unbounded();
     let missed = Arc::<Mutex<u64>>::default();
     let mailbox = Mailbox {
@@ -113,33 +153,35 @@ pub(crate) fn channel<M>() -> (Mailbox<M>, Listener<M>) {
         last_tick: Cell::new(0),
         tidy_above: Cell::new(UNREAD_KEPT),
     };
-    (mailbox, Listener { receiver: Box::pin(receiver), missed })
+    (mailbox, Listener { receiver: Box::pin(receiver), missed, openers: Vec::new() })
 }
 
-impl<M> Mailbox<M> {
+impl Mailbox {
+    #[inline]
     pub(crate) fn is_closed(&self) -> bool {
         self.sender.is_closed()
     }
 
-    pub(crate) fn send(&self, envelope: Envelope<M>, tick: u64) {
+    pub(crate) fn send(&self, envelope: Envelope, tick: u64) {
         if self.last_tick.replace(tick) != tick && self.sender.len() > self.tidy_above.get() {
             self.tidy();
         }
         self.put(envelope);
     }
 
-    fn put(&self, envelope: Envelope<M>) {
-        // If the listener has just gone, dropping the request tells the scene.
-        let _gone = self.sender.try_send(envelope);
+    #[inline]
+    fn put(&self, envelope: Envelope) {
+        if let Err(refused) = self.sender.try_send(envelope) {
+            refused.into_inner().bounce();
+        }
     }
 
     /// Discards what is stale, and the oldest of what needs no reply.
+    #[cold]
     fn tidy(&self) {
         let Some(receiver) = self.receiver.upgrade() else { return };
         let mut missed = lock(&self.missed);
-        let unread: Vec<_> = std::iter::from_fn(|| receiver.try_recv().ok())
-            .filter(|envelope| !envelope.is_stale())
-            .collect();
+        let unread: Vec<_> = unread(&receiver).collect();
         let optional = unread.iter().filter(|envelope| !envelope.is_awaited()).count();
         let mut surplus = optional.saturating_sub(UNREAD_KEPT);
         for envelope in unread {

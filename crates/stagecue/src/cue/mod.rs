@@ -13,8 +13,8 @@ use std::time::Duration;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
 
+use crate::codec::{Encoded, decode, encode};
 use crate::error::Result;
 use crate::identity::Identity;
 use crate::ids::{RunId, Skip, Stage};
@@ -121,7 +121,26 @@ pub struct CueContext<'a> {
     pub skip: Option<Skip>,
     /// Whether the cue was first sent before the save that is being loaded.
     pub restored: bool,
-    /// What [`Cue::on_send`] leaves here is saved with the open cue, and is here again when a load
-    /// restores it. Otherwise it is null.
-    pub memo: Value,
+    pub(crate) memo: Encoded,
+}
+
+impl CueContext<'_> {
+    /// In [`Cue::on_send`], leaves a value to be saved with the open cue.
+    ///
+    /// # Errors
+    ///
+    /// If it fails to serialise.
+    pub fn set_memo(&mut self, memo: &impl Serialize) -> Result {
+        encode(&Some(memo)).map(|memo| self.memo = memo)
+    }
+
+    /// In [`Cue::on_send`] of a [restored](Self::restored) cue, the value that was left with
+    /// [`set_memo`](Self::set_memo), if any.
+    ///
+    /// # Errors
+    ///
+    /// If that is not a `T`.
+    pub fn memo<T: DeserializeOwned>(&self) -> Result<Option<T>> {
+        decode(&self.memo)
+    }
 }

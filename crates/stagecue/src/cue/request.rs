@@ -7,14 +7,13 @@ use std::task::Poll;
 use std::time::Duration;
 
 use super::Cue;
-use super::erased::Erased;
 use super::ticket::{Answer, Seat, Status, Ticket};
 use crate::codec::encode;
 use crate::error::{Error, ErrorKind};
 use crate::ids::{RunId, Stage};
 
 /// A cue as an observer sees it. It dereferences to the cue.
-pub struct Notice<C>(pub(crate) Arc<Ticket<Erased<C>>>);
+pub struct Notice<C>(pub(crate) Arc<Ticket<C>>);
 
 impl<C> Notice<C> {
     fn status(&self) -> &Status {
@@ -23,7 +22,7 @@ impl<C> Notice<C> {
 
     /// The cue itself.
     pub fn cue(&self) -> &C {
-        &self.0.cue.0
+        &self.0.cue
     }
 
     /// The stage of the run that sent it.
@@ -49,7 +48,7 @@ impl<C> Notice<C> {
     /// Whether it has been sent before: a load found it open, or it is a lasting cue that is
     /// being brought back.
     pub fn is_restored(&self) -> bool {
-        self.status().origin.restored
+        self.status().restored
     }
 
     /// The game time left to answer as of the latest tick, if the cue has a time limit.

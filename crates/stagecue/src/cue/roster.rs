@@ -1,12 +1,12 @@
 //! Whom a cue waits for, and when it has heard enough.
 
-use std::sync::Arc;
+use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
-use super::erased::AnyCue;
+use super::erased::AnyTicket;
 use super::switchboard::{Audience, Role, Route};
+use crate::codec::Encoded;
 use crate::error::{Error, ErrorKind, Result};
 
 /// Whose replies a cue needs.
@@ -18,20 +18,16 @@ pub(crate) enum Quorum {
 }
 
 impl Quorum {
-    fn role(self) -> Role {
-        match self {
-            Self::Handler => Role::Handler,
-            Self::All | Self::First(_) => Role::Participant,
-        }
-    }
-
-    /// Whether the cue, as it is now, accepts every reply in a result from [`Roster::verdict`].
-    pub(crate) fn accepts(self, cue: &dyn AnyCue, result: &Value) -> Result<bool> {
-        let mut list = result.as_array().into_iter().flatten();
+    /// Whether the cue, as it is now, accepts every reply in a result from [`Roster::record`].
+    pub(crate) fn accepts(self, cue: &dyn AnyTicket, result: &Encoded) -> Result<bool> {
+        let mut list = result.node().items();
         match self {
             Self::Handler => cue.accepts(result),
-            Self::All => list.try_fold(true, |all, reply| Ok(all && cue.accepts(reply)?)),
-            Self::First(_) => list.try_fold(true, |all, pair| Ok(all && cue.accepts(&pair[1])?)),
+            Self::All => list.try_fold(true, |all, reply| Ok(all && cue.accepts(&reply.into())?)),
+            Self::First(_) => {
+                let mut replies = list.filter_map(|pair| pair.items().nth(1));
+                replies.try_fold(true, |all, reply| Ok(all && cue.accepts(&reply.into())?))
+            }
         }
     }
 }
@@ -39,7 +35,7 @@ impl Quorum {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Member {
-    pub(crate) listener: Arc<str>,
+    pub(crate) listener: String,
     pub(crate) standing: Standing,
 }
 
@@ -47,93 +43,89 @@ pub(crate) struct Member {
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Standing {
     Waiting,
-    Replied(Value),
+    Replied(Encoded),
     Dropped,
 }
 
-pub(crate) struct Roster {
-    quorum: Quorum,
-    members: Members,
-}
-
-/// Most cues have one, which then needs no allocation.
-enum Members {
-    One(Member),
-    Many(Vec<Member>),
-}
-
-impl Members {
-    #[inline]
-    fn as_mut_slice(&mut self) -> &mut [Member] {
-        match self {
-            Self::One(member) => std::slice::from_mut(member),
-            Self::Many(members) => members,
-        }
+impl Member {
+    pub(crate) fn waiting(listener: &str) -> Self {
+        Self { listener: listener.to_owned(), standing: Standing::Waiting }
     }
+
+    fn is_waiting(&self) -> bool {
+        matches!(self.standing, Standing::Waiting)
+    }
+}
+
+pub(crate) enum Roster {
+    /// Its name. Its one answer ends the step, so there is nothing more to keep.
+    Handler(Rc<str>),
+    Participants(Box<Participants>),
+}
+
+pub(crate) struct Participants {
+    /// How many replies are enough, unless it takes them all.
+    first: Option<usize>,
+    members: Vec<Member>,
 }
 
 impl Roster {
     /// Fixes the members: those who can answer at this moment.
     #[inline]
-    pub(crate) fn call(quorum: Quorum, cue: &str, audience: &Audience) -> Result<Self> {
-        let member = |route: &Route| Member {
-            listener: route.listener.clone(),
-            standing: Standing::Waiting,
-        };
-        let mut routes = audience.in_role(quorum.role());
-        let handler = (quorum == Quorum::Handler).then(|| routes.next()).flatten();
-        let members = match handler {
-            Some(handler) => Members::One(member(handler)),
-            None => Members::Many(routes.map(member).collect()),
-        };
-        let roster = Self { quorum, members };
-        let (needed, found) = (roster.needed(), roster.members().len());
-        if found < needed {
-            return Err(ErrorKind::NoListener { cue: cue.to_owned(), needed, found }.into());
+    pub(crate) fn call(quorum: Quorum, cue: &dyn AnyTicket, audience: &Audience) -> Result<Self> {
+        if quorum != Quorum::Handler {
+            return Participants::call(quorum, cue, audience).map(Self::Participants);
         }
-        Ok(roster)
+        let handler = audience.in_role(Role::Handler).next().ok_or_else(|| too_few(cue, 1, 0))?;
+        Ok(Self::Handler(handler.listener.clone()))
     }
 
     /// Whoever gave a reply that the patched cue no longer accepts is asked again.
-    pub(crate) fn restore(quorum: Quorum, cue: &dyn AnyCue, members: Vec<Member>) -> Result<Self> {
-        let mut roster = Self { quorum, members: Members::Many(members) };
-        for member in roster.members.as_mut_slice() {
+    pub(crate) fn restore(
+        quorum: Quorum,
+        cue: &dyn AnyTicket,
+        mut members: Vec<Member>,
+    ) -> Result<Self> {
+        for member in &mut members {
             if let Standing::Replied(reply) = &member.standing
                 && !cue.accepts(reply)?
             {
                 member.standing = Standing::Waiting;
             }
         }
-        if roster.verdict(cue.name()).is_some()
-            || (quorum == Quorum::Handler && roster.members().len() > 1)
-        {
-            return Err(Error::mismatch("its listeners do not fit the number of replies it needs"));
+        let roster = match (quorum, &members[..]) {
+            (Quorum::Handler, [one]) if one.is_waiting() => {
+                Some(Self::Handler((*one.listener).into()))
+            }
+            (Quorum::Handler, _) => None,
+            _ => Some(Self::Participants(Participants::new(quorum, members))),
+        };
+        roster.filter(|roster| roster.verdict(cue).is_none()).ok_or_else(|| {
+            Error::mismatch("its listeners do not fit the number of replies it needs")
+        })
+    }
+
+    pub(crate) fn to_saved(&self) -> Vec<Member> {
+        match self {
+            Self::Handler(listener) => vec![Member::waiting(listener)],
+            Self::Participants(all) => all.members.clone(),
         }
-        Ok(roster)
     }
 
     #[inline]
-    pub(crate) fn members(&self) -> &[Member] {
-        match &self.members {
-            Members::One(member) => std::slice::from_ref(member),
-            Members::Many(members) => members,
-        }
+    pub(crate) fn awaited(&self) -> usize {
+        if matches!(self, Self::Handler(_)) { 1 } else { self.waiting().count() }
     }
 
+    /// The index and name of each who has yet to answer.
     #[inline]
-    fn needed(&self) -> usize {
-        match self.quorum {
-            Quorum::Handler => 1,
-            Quorum::All => self.members().len(),
-            Quorum::First(count) => count,
-        }
-    }
-
-    pub(crate) fn waiting(&self) -> impl Iterator<Item = (usize, &Member)> {
-        self.members()
-            .iter()
-            .enumerate()
-            .filter(|(_, member)| matches!(member.standing, Standing::Waiting))
+    pub(crate) fn waiting(&self) -> impl Iterator<Item = (usize, &str)> {
+        let (handler, members) = match self {
+            Self::Handler(listener) => (Some((0, &**listener)), &[][..]),
+            Self::Participants(all) => (None, &all.members[..]),
+        };
+        let members = members.iter().enumerate().filter(|(_, member)| member.is_waiting());
+        handler.into_iter().chain(members.map(|(index, member)| (index, &*member.listener)))
     }
 
     /// Gives the [`verdict`](Self::verdict).
@@ -142,13 +134,14 @@ impl Roster {
         &mut self,
         index: usize,
         standing: Standing,
-        cue: &str,
-    ) -> Option<Result<Value>> {
-        match (self.quorum, standing) {
-            (Quorum::Handler, Standing::Replied(reply)) => Some(Ok(reply)),
-            (_, standing) => {
-                self.members.as_mut_slice().get_mut(index)?.standing = standing;
-                self.verdict(cue)
+        cue: &dyn AnyTicket,
+    ) -> Option<Result<Encoded>> {
+        match (self, standing) {
+            (Self::Handler(_), Standing::Replied(reply)) => Some(Ok(reply)),
+            (Self::Handler(listener), _) => Some(Err(unanswered(cue, listener))),
+            (Self::Participants(all), standing) => {
+                all.members.get_mut(index)?.standing = standing;
+                all.verdict(cue)
             }
         }
     }
@@ -156,40 +149,74 @@ impl Roster {
     /// The member that `route` answers for. The handler may have been renamed since a save.
     #[inline]
     pub(crate) fn seat_of(&self, route: &Route) -> Option<usize> {
-        let fits = |member: &Member| {
-            route.role == self.quorum.role()
-                && (route.role == Role::Handler || route.listener == member.listener)
-        };
-        self.waiting().find(|(_, member)| fits(member)).map(|(index, _)| index)
+        match (self, route.role) {
+            (Self::Handler(_), Role::Handler) => Some(0),
+            (Self::Participants(all), Role::Participant) => {
+                all.members.iter().position(|it| it.is_waiting() && it.listener == *route.listener)
+            }
+            _ => None,
+        }
     }
 
     /// The members who are still awaited but are not in `audience`.
     pub(crate) fn absent(&self, audience: &Audience) -> Vec<usize> {
-        let present: Vec<_> =
-            audience.in_role(self.quorum.role()).filter_map(|route| self.seat_of(route)).collect();
-        self.waiting().map(|(index, _)| index).filter(|index| !present.contains(index)).collect()
+        let is_present = |index| audience.routes().any(|route| self.seat_of(route) == Some(index));
+        self.waiting().map(|(index, _)| index).filter(|index| !is_present(*index)).collect()
     }
 
     /// The step's result, once there are enough replies or there can no longer be.
-    pub(crate) fn verdict(&self, cue: &str) -> Option<Result<Value>> {
-        let mut replies = self.members().iter().filter_map(|member| match &member.standing {
+    #[inline]
+    pub(crate) fn verdict(&self, cue: &dyn AnyTicket) -> Option<Result<Encoded>> {
+        match self {
+            Self::Handler(_) => None,
+            Self::Participants(all) => all.verdict(cue),
+        }
+    }
+}
+
+impl Participants {
+    fn new(quorum: Quorum, members: Vec<Member>) -> Box<Self> {
+        let first = if let Quorum::First(count) = quorum { Some(count) } else { None };
+        Box::new(Self { first, members })
+    }
+
+    fn call(quorum: Quorum, cue: &dyn AnyTicket, audience: &Audience) -> Result<Box<Self>> {
+        let routes = audience.in_role(Role::Participant);
+        let all = Self::new(quorum, routes.map(|route| Member::waiting(&route.listener)).collect());
+        let (needed, found) = (all.needed(), all.members.len());
+        if found < needed { Err(too_few(cue, needed, found)) } else { Ok(all) }
+    }
+
+    fn needed(&self) -> usize {
+        self.first.unwrap_or(self.members.len())
+    }
+
+    fn verdict(&self, cue: &dyn AnyTicket) -> Option<Result<Encoded>> {
+        let replies = self.members.iter().filter_map(|member| match &member.standing {
             Standing::Replied(reply) => Some((&*member.listener, reply)),
             _ => None,
         });
         let count = replies.clone().count();
         if count >= self.needed() {
-            return Some(Ok(match self.quorum {
-                Quorum::Handler => replies.next()?.1.clone(),
-                Quorum::All => replies.map(|(_, reply)| reply.clone()).collect(),
-                Quorum::First(_) => {
-                    replies.map(|(name, reply)| vec![name.into(), reply.clone()]).collect()
-                }
-            }));
+            return Some(Ok(Encoded::list(replies.map(|(name, reply)| match self.first {
+                Some(_) => Encoded::list([Encoded::text(name), reply.clone()]),
+                None => reply.clone(),
+            }))));
         }
-        (count + self.waiting().count() < self.needed()).then(|| {
-            let dropped = self.members().iter().find(|member| member.standing == Standing::Dropped);
-            let listener = dropped.map(|member| member.listener.to_string()).unwrap_or_default();
-            Err(ErrorKind::Unanswered { cue: cue.to_owned(), listener }.into())
+        let waiting = self.members.iter().filter(|member| member.is_waiting()).count();
+        (count + waiting < self.needed()).then(|| {
+            let dropped = self.members.iter().find(|it| matches!(it.standing, Standing::Dropped));
+            Err(unanswered(cue, dropped.map_or("", |member| &member.listener)))
         })
     }
+}
+
+#[cold]
+fn too_few(cue: &dyn AnyTicket, needed: usize, found: usize) -> Error {
+    ErrorKind::NoListener { cue: cue.name().to_owned(), needed, found }.into()
+}
+
+#[cold]
+fn unanswered(cue: &dyn AnyTicket, listener: &str) -> Error {
+    ErrorKind::Unanswered { cue: cue.name().to_owned(), listener: listener.to_owned() }.into()
 }

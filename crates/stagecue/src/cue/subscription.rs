@@ -6,11 +6,10 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::Cue;
-use super::erased::{AnyTicket, Erased};
 use super::mailbox::{self, Envelope, Listener, Mailbox};
 use super::request::{Notice, Request};
-use super::switchboard::{CueType, Outlet, Role, Route};
-use super::ticket::{Seat, Ticket};
+use super::switchboard::{CueType, Role, Route};
+use super::ticket::Ticket;
 use crate::codec::decode;
 use crate::error::contain;
 use crate::ids::Stage;
@@ -18,7 +17,8 @@ use crate::ids::Stage;
 /// The cues that one listener takes, and its role in each. Pass it to
 /// [`Director::connect`](crate::Director::connect).
 ///
-/// Each cue is wrapped in a message type of your own, so several kinds arrive in one order.
+/// Each cue is wrapped in a message type of your own as it is read, so several kinds arrive in one
+/// order.
 ///
 /// ```
 /// use stagecue::{Choice, Director, Event, Line, Notice, Request, Subscription};
@@ -38,10 +38,11 @@ use crate::ids::Stage;
 /// ```
 #[must_use = "a subscription does nothing until it is connected"]
 pub struct Subscription<M> {
-    name: Arc<str>,
+    name: Rc<str>,
     stage: Option<Stage>,
-    interests: Vec<(CueType, Role, Box<dyn Outlet>)>,
-    mailbox: Rc<Mailbox<M>>,
+    /// Each with the index of its opener.
+    interests: Vec<(CueType, Role, usize)>,
+    mailbox: Rc<Mailbox>,
     listener: Listener<M>,
 }
 
@@ -76,21 +77,40 @@ impl<M: 'static> Subscription<M> {
         self.take(Role::Observer, move |request: Request<C>| wrap(request.notice.clone()))
     }
 
-    fn take<C: Cue>(mut self, role: Role, wrap: impl Fn(Request<C>) -> M + 'static) -> Self {
+    fn take<C: Cue>(
+        mut self,
+        role: Role,
+        wrap: impl Fn(Request<C>) -> M + Send + Sync + 'static,
+    ) -> Self {
         let cue = CueType {
             name: C::NAME,
             id: TypeId::of::<C>(),
-            decode: |value| Ok(Box::new(Erased(contain(|| decode::<C>(value))?))),
+            decode: |value, status| {
+                Ok(Arc::new(Ticket { cue: contain(|| decode::<C>(value))?, status }))
+            },
         };
-        let outlet = Wrapping { mailbox: self.mailbox.clone(), wrap: Box::new(wrap) };
-        self.interests.push((cue, role, Box::new(outlet)));
+        let opener =
+            self.listener.add_opener(Box::new(move |Envelope { ticket, seat, .. }| {
+                // The switchboard has checked the type.
+                let any: Arc<dyn Any + Send + Sync> = ticket;
+                Some(wrap(Request { notice: Notice(any.downcast().ok()?), seat }))
+            }));
+        self.interests.push((cue, role, opener));
         self
     }
 
     pub(crate) fn into_routes(self, rank: u64) -> (Vec<Rc<Route>>, Listener<M>) {
-        let routes = self.interests.into_iter().map(|(cue, role, outlet)| {
+        let routes = self.interests.into_iter().map(|(cue, role, opener)| {
             let (listener, stage) = (self.name.clone(), self.stage.clone());
-            Rc::new(Route { cue, listener, rank, role, stage, outlet })
+            Rc::new(Route {
+                cue,
+                listener,
+                rank,
+                role,
+                stage,
+                mailbox: self.mailbox.clone(),
+                opener,
+            })
         });
         (routes.collect(), self.listener)
     }
@@ -99,28 +119,5 @@ impl<M: 'static> Subscription<M> {
 impl<M> fmt::Debug for Subscription<M> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Subscription").field("name", &self.name).finish_non_exhaustive()
-    }
-}
-
-struct Wrapping<C, M> {
-    mailbox: Rc<Mailbox<M>>,
-    wrap: Box<dyn Fn(Request<C>) -> M>,
-}
-
-impl<C: Cue, M> Outlet for Wrapping<C, M> {
-    fn is_closed(&self) -> bool {
-        self.mailbox.is_closed()
-    }
-
-    fn send(&self, ticket: &Arc<dyn AnyTicket>, seat: Option<Seat>, tick: u64) {
-        // The switchboard has checked the type.
-        let any: Arc<dyn Any + Send + Sync> = ticket.clone();
-        let Ok(typed) = any.downcast::<Ticket<Erased<C>>>() else { return };
-        // If wrapping panics, the request is dropped, which tells the scene.
-        let request = Request { notice: Notice(typed), seat };
-        if let Ok(message) = contain(|| Ok((self.wrap)(request))) {
-            let envelope = Envelope { message, ticket: ticket.clone(), awaited: seat.is_some() };
-            self.mailbox.send(envelope, tick);
-        }
     }
 }

@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use serde_json::Value;
-
-use super::erased::{AnyCue, AnyTicket};
-use super::ticket::Seat;
+use super::erased::AnyTicket;
+use super::mailbox::{Envelope, Mailbox};
+use super::ticket::{Seat, Status};
+use crate::codec::Encoded;
 use crate::error::{Error, ErrorKind, Result};
 use crate::ids::Stage;
 
@@ -20,28 +20,23 @@ pub(crate) enum Role {
     Observer,
 }
 
-/// Turns a ticket into one listener's message and sends it.
-pub(crate) trait Outlet {
-    fn is_closed(&self) -> bool;
-    fn send(&self, ticket: &Arc<dyn AnyTicket>, seat: Option<Seat>, tick: u64);
-}
-
 #[derive(Clone, Copy)]
 pub(crate) struct CueType {
     pub(crate) name: &'static str,
     pub(crate) id: TypeId,
-    pub(crate) decode: fn(&Value) -> Result<Box<dyn AnyCue>>,
+    pub(crate) decode: fn(&Encoded, Status) -> Result<Arc<dyn AnyTicket>>,
 }
 
 /// One listener's interest in one type of cue.
 pub(crate) struct Route {
     pub(crate) cue: CueType,
-    pub(crate) listener: Arc<str>,
+    pub(crate) listener: Rc<str>,
     /// The listener's place in the order of connection.
     pub(crate) rank: u64,
     pub(crate) role: Role,
     pub(crate) stage: Option<Stage>,
-    pub(crate) outlet: Box<dyn Outlet>,
+    pub(crate) mailbox: Rc<Mailbox>,
+    pub(crate) opener: usize,
 }
 
 impl Route {
@@ -82,7 +77,18 @@ impl Routes {
         let one = stage.and_then(|stage| self.by_stage.get(stage));
         let all = stage.is_none().then(|| self.by_stage.values()).into_iter().flatten();
         let routes = self.everywhere.iter().chain(one.into_iter().chain(all).flatten());
-        routes.filter(|route| !route.outlet.is_closed())
+        routes.filter(|route| !route.mailbox.is_closed())
+    }
+
+    /// Those of them that get a cue, in the order of connection.
+    fn select(&self, stage: Option<&Stage>) -> Rc<Vec<Rc<Route>>> {
+        let mut routes: Vec<_> = self.hearing(stage).cloned().collect();
+        let is_local_handler = |route: &Route| route.role == Role::Handler && route.stage.is_some();
+        if stage.is_some() && routes.iter().any(|route| is_local_handler(route)) {
+            routes.retain(|route| route.role != Role::Handler || is_local_handler(route));
+        }
+        routes.sort_by_key(|route| (route.rank, route.role));
+        routes.into()
     }
 }
 
@@ -140,7 +146,7 @@ impl Switchboard {
             return;
         }
         let mut sweep = |routes: &mut Vec<Rc<Route>>| {
-            routes.retain(|route| !route.outlet.is_closed());
+            routes.retain(|route| !route.mailbox.is_closed());
             self.connections_until_sweep += routes.len();
             !routes.is_empty()
         };
@@ -159,25 +165,18 @@ impl Switchboard {
     }
 
     /// Everyone who hears `cue` on `stage` (or on any stage), in the order of connection.
-    pub(crate) fn audience(&self, cue: &dyn AnyCue, stage: Option<&Stage>) -> Result<Audience> {
+    #[inline]
+    pub(crate) fn audience(&self, cue: &dyn AnyTicket, stage: Option<&Stage>) -> Result<Audience> {
         let id = cue.cue_type();
         let Some(known) = self.routes.iter().find(|routes| routes.cue.id == id) else {
             let namesake = self.named(cue.name());
             return namesake
                 .map_or_else(|| Ok(Audience::default()), |_| Err(name_clash(cue.name())));
         };
-        if stage.is_some_and(|stage| !known.by_stage.contains_key(stage))
-            && !known.everywhere.iter().any(|route| route.outlet.is_closed())
-        {
-            return Ok(Audience { routes: known.everywhere.clone(), tick: self.tick });
-        }
-        let mut routes: Vec<_> = known.hearing(stage).cloned().collect();
-        let is_local_handler = |route: &Route| route.role == Role::Handler && route.stage.is_some();
-        if stage.is_some() && routes.iter().any(|route| is_local_handler(route)) {
-            routes.retain(|route| route.role != Role::Handler || is_local_handler(route));
-        }
-        routes.sort_by_key(|route| (route.rank, route.role));
-        Ok(Audience { routes: routes.into(), tick: self.tick })
+        let is_everywhere = stage.is_some_and(|stage| !known.by_stage.contains_key(stage))
+            && !known.everywhere.iter().any(|route| route.mailbox.is_closed());
+        let routes = if is_everywhere { known.everywhere.clone() } else { known.select(stage) };
+        Ok(Audience { routes, tick: self.tick })
     }
 }
 
@@ -188,8 +187,21 @@ pub(crate) struct Audience {
 }
 
 impl Audience {
+    #[inline]
+    pub(crate) fn routes(&self) -> impl Iterator<Item = &Route> {
+        self.routes.iter().map(|route| &**route)
+    }
+
+    #[inline]
     pub(crate) fn in_role(&self, role: Role) -> impl Iterator<Item = &Route> {
-        self.routes.iter().map(|route| &**route).filter(move |route| route.role == role)
+        self.routes().filter(move |route| route.role == role)
+    }
+
+    #[inline]
+    fn send(&self, route: &Route, ticket: &Arc<dyn AnyTicket>, seat: Option<Seat>) {
+        route
+            .mailbox
+            .send(Envelope { ticket: ticket.clone(), seat, opener: route.opener }, self.tick);
     }
 
     pub(crate) fn only(mut self, rank: u64) -> Self {
@@ -200,13 +212,13 @@ impl Audience {
     /// Sends a cue that nobody waits for to every listener, once each.
     pub(crate) fn tell(&self, ticket: &Arc<dyn AnyTicket>) {
         for listener in self.routes.chunk_by(|a, b| a.rank == b.rank) {
-            listener[0].outlet.send(ticket, None, self.tick);
+            self.send(&listener[0], ticket, None);
         }
     }
 
     /// Sends a cue that was answered without its listeners. Only observers need it, unless it lasts.
     pub(crate) fn notify(&self, ticket: &Arc<dyn AnyTicket>) {
-        match ticket.status().origin.lasting {
+        match ticket.status().lasting {
             true => self.tell(ticket),
             false => self.ask(ticket, |_| None),
         }
@@ -214,11 +226,13 @@ impl Audience {
 
     /// Sends a cue to those who have a seat, and to every other listener that observes it.
     pub(crate) fn ask(&self, ticket: &Arc<dyn AnyTicket>, seat: impl Fn(&Route) -> Option<Seat>) {
-        for listener in self.routes.chunk_by(|a, b| a.rank == b.rank) {
-            let seated = listener.iter().find_map(|route| Some((route, Some(seat(route)?))));
-            let observing = listener.iter().find(|route| route.role == Role::Observer);
-            if let Some((route, seat)) = seated.or(observing.map(|route| (route, None))) {
-                route.outlet.send(ticket, seat, self.tick);
+        // A listener's routes lie together, with the one that observes last.
+        let mut served = None;
+        for route in self.routes() {
+            let seat = seat(route);
+            if (seat.is_some() || route.role == Role::Observer) && served != Some(route.rank) {
+                served = Some(route.rank);
+                self.send(route, ticket, seat);
             }
         }
     }

@@ -1,13 +1,12 @@
 //! What a sent cue shares between the engine and its listeners, on any thread.
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering, fence};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::task::Waker;
 use std::time::Duration;
 
-use serde_json::Value;
-
 use crate::arena::StepKey;
+use crate::codec::Encoded;
 use crate::error::Error;
 use crate::ids::{RunId, Stage};
 
@@ -24,7 +23,7 @@ pub(crate) struct Seat {
 }
 
 pub(crate) enum Answer {
-    Reply(Value),
+    Reply(Encoded),
     Invalid(Error),
     Dropped,
 }
@@ -34,16 +33,29 @@ pub(crate) enum Answer {
 #[derive(Default)]
 pub(crate) struct Inbox {
     answers: Mutex<Vec<(Seat, Answer)>>,
+    /// Spares a tick without answers the lock.
+    any: AtomicBool,
     closed: AtomicBool,
 }
 
 impl Inbox {
-    pub(crate) fn swap(&self, empty: &mut Vec<(Seat, Answer)>) {
-        std::mem::swap(&mut *lock(&self.answers), empty);
+    #[inline]
+    fn push(&self, seat: Seat, answer: Answer) {
+        let mut answers = lock(&self.answers);
+        answers.push((seat, answer));
+        self.any.store(true, Ordering::Release);
     }
 
+    #[inline]
+    pub(crate) fn swap(&self, empty: &mut Vec<(Seat, Answer)>) {
+        let mut answers = lock(&self.answers);
+        std::mem::swap(&mut *answers, empty);
+        self.any.store(false, Ordering::Release);
+    }
+
+    #[inline]
     pub(crate) fn is_empty(&self) -> bool {
-        lock(&self.answers).is_empty()
+        !self.any.load(Ordering::Acquire)
     }
 
     pub(crate) fn close(&self) {
@@ -51,24 +63,17 @@ impl Inbox {
     }
 }
 
-/// Who sent a cue.
+/// Who sends a cue, and where its replies go. All the cues of a run share one.
 pub(crate) struct Origin {
     pub(crate) run: Option<RunId>,
     pub(crate) stage: Stage,
-    pub(crate) restored: bool,
-    pub(crate) lasting: bool,
-}
-
-impl Origin {
-    #[inline]
-    pub(crate) fn new(run: Option<RunId>, stage: Stage) -> Self {
-        Self { run, stage, restored: false, lasting: false }
-    }
+    pub(crate) inbox: Arc<Inbox>,
 }
 
 pub(crate) struct Status {
-    pub(crate) origin: Origin,
-    inbox: Arc<Inbox>,
+    pub(crate) origin: Arc<Origin>,
+    pub(crate) restored: bool,
+    pub(crate) lasting: bool,
     /// How many listeners have yet to answer. Zero once the scene no longer waits.
     awaited: AtomicUsize,
     skipping: AtomicBool,
@@ -84,14 +89,19 @@ struct Watch {
 
 impl Status {
     #[inline]
-    pub(crate) fn new(origin: Origin, inbox: &Arc<Inbox>, awaited: usize) -> Self {
-        Self {
-            origin,
-            inbox: inbox.clone(),
-            awaited: AtomicUsize::new(awaited),
-            skipping: AtomicBool::new(false),
-            watch: OnceLock::new(),
-        }
+    pub(crate) fn new(origin: Arc<Origin>) -> Self {
+        let (restored, lasting, awaited, skipping, watch) = Default::default();
+        Self { origin, restored, lasting, awaited, skipping, watch }
+    }
+
+    /// For a lasting cue that is brought back.
+    pub(crate) fn revived(origin: Arc<Origin>) -> Self {
+        Self { restored: true, lasting: true, ..Self::new(origin) }
+    }
+
+    #[inline]
+    pub(crate) fn expect(&mut self, replies: usize) {
+        *self.awaited.get_mut() = replies;
     }
 
     #[inline]
@@ -102,9 +112,10 @@ impl Status {
     /// Whether a load, a reset or the director's drop has come since it was sent.
     #[inline]
     pub(crate) fn is_outdated(&self) -> bool {
-        self.inbox.closed.load(Ordering::Acquire)
+        self.origin.inbox.closed.load(Ordering::Acquire)
     }
 
+    #[inline]
     pub(crate) fn is_skipping(&self) -> bool {
         self.skipping.load(Ordering::Acquire)
     }
@@ -122,10 +133,11 @@ impl Status {
         self.watched().time_left = Some(left);
     }
 
+    #[inline]
     pub(crate) fn answer(&self, seat: Seat, answer: Answer) {
         let one_fewer = |awaited: usize| awaited.checked_sub(1);
         if self.awaited.fetch_update(Ordering::AcqRel, Ordering::Acquire, one_fewer).is_ok() {
-            lock(&self.inbox.answers).push((seat, answer));
+            self.origin.inbox.push(seat, answer);
         }
     }
 
@@ -138,15 +150,19 @@ impl Status {
         if !watchers.iter().any(|known| known.will_wake(waker)) {
             watchers.push(waker.clone());
         }
+        fence(Ordering::SeqCst);
     }
 
     pub(crate) fn close(&self) {
         self.awaited.store(0, Ordering::Release);
-        let watchers = std::mem::take(&mut self.watched().wakers);
-        watchers.into_iter().for_each(Waker::wake);
+        // With the fence in `watch`: either this sees the watcher, or that sees it closed.
+        fence(Ordering::SeqCst);
+        let watchers = self.watch.get().map(|watch| std::mem::take(&mut lock(watch).wakers));
+        watchers.into_iter().flatten().for_each(Waker::wake);
     }
 }
 
+/// A cue, from the moment that a scene makes it.
 pub(crate) struct Ticket<C> {
     pub(crate) cue: C,
     pub(crate) status: Status,

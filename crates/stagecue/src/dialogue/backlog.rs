@@ -46,16 +46,35 @@ impl Backlog {
         self.0.iter()
     }
 
+    /// Once the backlog is full, the oldest line's text is written over, which spares an allocation.
+    #[inline]
+    pub(super) fn record_line(context: &mut CueContext<'_>, line: &Line) -> Result {
+        let Self(entries) = context.states.get_mut()?;
+        if entries.len() == context.limits.backlog
+            && let Some(BacklogEntry { said: Said::Line(oldest), run, stage, .. }) =
+                entries.front_mut()
+        {
+            oldest.copy_from(line);
+            *run = context.run;
+            if stage != context.stage {
+                stage.clone_from(context.stage);
+            }
+            entries.rotate_left(1);
+            return Ok(());
+        }
+        Self::record(context, || (Said::Line(line.clone()), None))
+    }
+
+    /// `entry` gives what was said, and the id of its choice.
     pub(super) fn record(
         context: &mut CueContext<'_>,
-        said: Said,
-        choice_id: Option<String>,
+        entry: impl FnOnce() -> (Said, Option<String>),
     ) -> Result {
-        let Self(entries) = context.states.get_mut()?;
-        let (run, stage) = (context.run, context.stage.clone());
-        entries.push_back(BacklogEntry { said, run, stage, choice_id });
-        while entries.len() > context.limits.backlog {
-            entries.pop_front();
+        let (Self(entries), limit) = (context.states.get_mut()?, context.limits.backlog);
+        entries.drain(..(entries.len() + 1).saturating_sub(limit).min(entries.len()));
+        if limit > 0 {
+            let ((said, choice_id), run) = (entry(), context.run);
+            entries.push_back(BacklogEntry { said, run, stage: context.stage.clone(), choice_id });
         }
         Ok(())
     }

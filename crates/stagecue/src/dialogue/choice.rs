@@ -194,23 +194,20 @@ impl Cue for Choice {
             return Err(ErrorKind::BadCue { cue: Self::NAME.to_owned(), reason }.into());
         }
         if context.restored {
-            self.follows = Option::deserialize(&context.memo).unwrap_or_default();
+            self.follows = context.memo()?;
             return Ok(());
         }
-        let mut entries = context.states.get::<Backlog>()?.entries();
-        if let Some(Said::Line(line)) = entries.rfind(|it| it.run == context.run).map(|it| &it.said)
-        {
-            // Other stages may push it out of the backlog before a save is taken.
-            context.memo = serde_json::json!(line);
+        let latest = context.states.get::<Backlog>()?.entries().rfind(|it| it.run == context.run);
+        if let Some(Said::Line(line)) = latest.map(|it| &it.said) {
             self.follows = Some(line.clone());
         }
-        Ok(())
+        // Other stages may push it out of the backlog before a save is taken.
+        self.follows.as_ref().map_or(Ok(()), |line| context.set_memo(line))
     }
 
     fn on_reply(&self, picked: &Picked, context: &mut CueContext<'_>) -> Result {
-        let option = self.enabled(&picked.key).cloned();
-        option
-            .map_or(Ok(()), |option| Backlog::record(context, Said::Pick(option), self.id.clone()))
+        let Some(option) = self.enabled(&picked.key) else { return Ok(()) };
+        Backlog::record(context, || (Said::Pick(option.clone()), self.id.clone()))
     }
 }
 

@@ -3,7 +3,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Args, Backlog, ReadLines, Said};
+use super::{Args, Backlog, ReadLines};
 use crate::{Cue, CueContext, Identity, OnSkip, Result, Skip};
 
 /// One line of dialogue or narration. The reply says that the player is done with it.
@@ -73,6 +73,17 @@ impl Line {
         self.args.push(name, value);
         self
     }
+
+    /// Like `clone_from`, which as derived would not use the strings that are there.
+    pub(super) fn copy_from(&mut self, Self { text, speaker, variant, tags, id, args }: &Self) {
+        self.text.clone_from(text);
+        self.speaker.clone_from(speaker);
+        self.variant.clone_from(variant);
+        self.id.clone_from(id);
+        if !(tags.is_empty() && args.is_empty() && self.tags.is_empty() && self.args.is_empty()) {
+            (self.tags, self.args) = (tags.clone(), args.clone());
+        }
+    }
 }
 
 impl Cue for Line {
@@ -92,7 +103,7 @@ impl Cue for Line {
         if context.restored {
             return Ok(());
         }
-        Backlog::record(context, Said::Line(self.clone()), None)
+        Backlog::record_line(context, self)
     }
 
     fn on_reply(&self, (): &(), context: &mut CueContext<'_>) -> Result {

@@ -6,15 +6,14 @@
 use std::collections::VecDeque;
 use std::mem;
 
-use serde_json::Value;
-
 use super::Engine;
 use super::jobs::{Job, Opening};
 use super::records::{Code, Foreign, Strand, Wait};
 use super::replay::is_acceptable;
 use super::revival::Revival;
 use crate::arena::{RunKey, StepKey, StrandKey};
-use crate::cue::roster::{Member, Quorum, Standing};
+use crate::codec::Encoded;
+use crate::cue::roster::{Member, Quorum};
 use crate::error::{Error, Result, contain};
 use crate::identity::StepName;
 use crate::registry::Registered;
@@ -29,7 +28,7 @@ impl<G: 'static> Engine<G> {
         &mut self,
         key: StrandKey,
         scene: &Registered<G>,
-        args: &Value,
+        args: &Encoded,
     ) -> Result<Vec<Adoption<G>>> {
         let Some(version) = self.strands.get(key).map(|strand| strand.cx.version) else {
             return Ok(Vec::new());
@@ -49,7 +48,7 @@ impl<G: 'static> Engine<G> {
             return Ok(Vec::new());
         };
         let scene = scene.clone();
-        match (mem::replace(memory, Memory::Snapshot(Value::Null)), body) {
+        match (mem::replace(memory, Memory::Snapshot(Encoded::Null)), body) {
             (Memory::Journal(saved), body @ Body::Async(_)) => {
                 self.install(key, body);
                 self.replay(key, saved)
@@ -63,7 +62,7 @@ impl<G: 'static> Engine<G> {
         .map_err(|error| error.in_scene(&scene))
     }
 
-    fn restore_snapshot(&mut self, key: StrandKey, state: &Value) -> Result<Vec<Adoption<G>>> {
+    fn restore_snapshot(&mut self, key: StrandKey, state: &Encoded) -> Result<Vec<Adoption<G>>> {
         let Some(Strand { code: Code::Snapshot(snapshot), cx, waking, .. }) =
             self.strands.get_mut(key)
         else {
@@ -143,8 +142,8 @@ impl<G: 'static> Engine<G> {
             }
             // The scene never saw this reply, so a patch that refuses it can simply ask again.
             (Progress::Settled { .. }, Work::Ask(cue, Quorum::Handler), _) => {
-                let handler = Member { listener: "handler".into(), standing: Standing::Waiting };
-                let saved = SavedCue { members: vec![handler], left: None, memo: Value::Null };
+                let handler = Member::waiting("handler");
+                let saved = SavedCue { members: vec![handler], left: None, memo: Encoded::Null };
                 self.restore_cue(key, run, cue, Quorum::Handler, saved)?;
                 self.revivals.push(Revival::Resend(key));
             }

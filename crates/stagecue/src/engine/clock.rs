@@ -2,13 +2,12 @@
 
 use std::time::Duration;
 
-use serde_json::Value;
-
 use super::Engine;
 use super::frames::Frame;
 use super::records::{Spent, Timer, Wait};
 use super::steps::Release;
 use crate::arena::{RunKey, StepKey};
+use crate::codec::Encoded;
 use crate::error::ErrorKind;
 use crate::scene::order::Expiry;
 use crate::timestamp::Timestamp;
@@ -96,12 +95,12 @@ impl<G: 'static> Engine<G> {
 
     pub(super) fn expire(&mut self, key: StepKey) {
         match self.steps.get(key).map(|step| &step.wait) {
-            Some(Wait::Timer(_, Expiry::Pass)) => self.settle(key, Ok(Value::Null)),
+            Some(Wait::Timer(_, Expiry::Pass)) => self.settle(key, Ok(Encoded::Null)),
             Some(&Wait::Timer(after, Expiry::TimeOut)) => {
                 self.settle(key, Err(ErrorKind::TimedOut { after }.into()));
             }
             Some(Wait::Cue(cue)) => {
-                let default = cue.default.as_deref().cloned().unwrap_or_default();
+                let default = cue.extras.as_ref().map(|it| it.default.clone()).unwrap_or_default();
                 self.answer_for_all(key, &default, Release::Soon);
             }
             _ => {}
@@ -130,7 +129,7 @@ impl<G: 'static> Engine<G> {
                 Sleeper::Step(key) => {
                     let run = self.steps.get(key).and_then(|step| self.runs.get_mut(step.run));
                     run.filter(|_| ahead).into_iter().for_each(|run| run.spent = Spent::default());
-                    self.settle(key, Ok(Value::Null));
+                    self.settle(key, Ok(Encoded::Null));
                 }
                 Sleeper::Run(run) => {
                     self.starts_left = self.starts_left.saturating_add(usize::from(ahead));

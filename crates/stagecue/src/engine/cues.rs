@@ -4,20 +4,19 @@ use std::mem;
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde_json::Value;
-
 use super::Engine;
-use super::records::{OpenCue, StepRecord, Wait};
+use super::records::{CueExtras, OpenCue, StepRecord, Wait};
 use super::steps::Release;
 use crate::arena::{RunKey, StepKey};
+use crate::codec::Encoded;
 use crate::cue::CueContext;
-use crate::cue::erased::{AnyCue, AnyTicket, Erased};
+use crate::cue::erased::AnyTicket;
 use crate::cue::lasting::LastingCue;
 use crate::cue::mailbox::Listener;
 use crate::cue::roster::{Quorum, Roster, Standing};
 use crate::cue::subscription::Subscription;
 use crate::cue::switchboard::{Audience, CueType};
-use crate::cue::ticket::{Answer, Origin, Seat, Status};
+use crate::cue::ticket::{Answer, Origin, Seat, Status, Ticket};
 use crate::error::{Error, Result};
 use crate::event::Event;
 use crate::ids::{RunId, Stage};
@@ -26,12 +25,14 @@ use crate::save::format::SavedCue;
 /// Whether a cue is going out for the first time, or was open in a save with this memo.
 enum Sending {
     New,
-    Restored(Value),
+    Restored(Encoded),
 }
 
-struct Sealed {
-    ticket: Arc<dyn AnyTicket>,
-    memo: Option<Box<Value>>,
+impl OpenCue {
+    #[inline]
+    fn send(&self, step: StepKey, audience: &Audience) {
+        audience.ask(&self.ticket, |route| Some(Seat { step, index: self.roster.seat_of(route)? }));
+    }
 }
 
 impl<G: 'static> Engine<G> {
@@ -52,66 +53,76 @@ impl<G: 'static> Engine<G> {
         cue_type: impl Fn(&str) -> Option<CueType>,
     ) -> Result<Vec<Arc<dyn AnyTicket>>> {
         let restore = |LastingCue { cue, slot, stage, content }: &LastingCue| {
-            let decoded = (cue_type(cue)?.decode)(content).map_err(|error| {
+            let status = Status::revived(self.origin(None, stage));
+            Some((cue_type(cue)?.decode)(content, status).map_err(|error| {
                 Error::mismatch(format!("the lasting cue `{cue}` in slot `{slot}`: {error}"))
-            });
-            let origin =
-                Origin { restored: true, lasting: true, ..Origin::new(None, stage.clone()) };
-            Some(decoded.map(|cue| cue.seal(Status::new(origin, &self.inbox, 0))))
+            }))
         };
         self.lasting.iter().filter_map(restore).collect()
     }
 
+    pub(super) fn origin(&self, run: Option<RunId>, stage: &Stage) -> Arc<Origin> {
+        Arc::new(Origin { run, stage: stage.clone(), inbox: self.inbox.clone() })
+    }
+
+    #[inline]
     pub(super) fn audience_of(&self, ticket: &Arc<dyn AnyTicket>) -> Result<Audience> {
-        self.switchboard.audience(ticket.cue(), Some(&ticket.status().origin.stage))
+        self.switchboard.audience(&**ticket, Some(&ticket.status().origin.stage))
     }
 
     pub(super) fn announce(&self, stage: &Stage, event: impl FnOnce() -> Event) {
         if self.switchboard.cue_type(<Event as crate::Cue>::NAME).is_none() {
             return;
         }
-        let event = event();
-        let (run, heard_on) = (event.run(), event.run().map(|_| stage));
-        let origin = Origin::new(run, stage.clone());
-        let ticket = Box::new(Erased(event)).seal(Status::new(origin, &self.inbox, 0));
-        if let Ok(audience) = self.switchboard.audience(ticket.cue(), heard_on) {
+        let cue = event();
+        let (run, heard_on) = (cue.run(), cue.run().map(|_| stage));
+        let ticket: Arc<dyn AnyTicket> =
+            Arc::new(Ticket { cue, status: Status::new(self.origin(run, stage)) });
+        if let Ok(audience) = self.switchboard.audience(&*ticket, heard_on) {
             audience.tell(&ticket);
         }
     }
 
+    #[inline]
     pub(super) fn cue_context(&mut self, run: RunKey) -> Result<CueContext<'_>> {
         let run = self.runs.get(run).ok_or_else(|| Error::failed("the cue's run has ended"))?;
         Ok(run.cue_context(&mut self.states, &self.limits))
     }
 
-    /// Runs the cue's hook, records it if it lasts, and makes what listeners will share.
-    fn seal(
+    /// Runs the cue's hook, records it if it lasts, and gives its memo.
+    #[inline]
+    fn prepare(
         &mut self,
         run: RunKey,
-        mut cue: Box<dyn AnyCue>,
+        ticket: &mut Arc<dyn AnyTicket>,
         sending: Sending,
         awaited: usize,
-    ) -> Result<Sealed> {
+    ) -> Result<Encoded> {
+        let ticket =
+            Arc::get_mut(ticket).ok_or_else(|| Error::failed("the cue is already sent"))?;
         let mut context = self.cue_context(run)?;
         if let Sending::Restored(memo) = sending {
             (context.restored, context.memo) = (true, memo);
         }
-        cue.on_send(&mut context)?;
-        let CueContext { run, stage, skip, restored, memo, .. } = context;
-        let (stage, slot) = (stage.clone(), cue.slot()?);
-        let origin = Origin { run: Some(run), stage, restored, lasting: slot.is_some() };
-        if let Some(slot) = slot.filter(|_| !restored) {
-            let (stage, content) = (origin.stage.clone(), cue.encode()?);
-            self.lasting.insert(LastingCue { cue: cue.name().to_owned(), slot, stage, content });
+        let slot = ticket.prepare(&mut context, awaited)?;
+        let memo = context.memo;
+        if let Some(slot) = slot {
+            self.record_lasting(ticket, slot)?;
         }
-        let status = Status::new(origin, &self.inbox, awaited);
-        status.set_skipping(skip.is_some());
-        Ok(Sealed { ticket: cue.seal(status), memo: (!memo.is_null()).then(|| Box::new(memo)) })
+        Ok(memo)
     }
 
-    pub(super) fn tell(&mut self, run: RunId, cue: Box<dyn AnyCue>) -> Result {
+    fn record_lasting(&mut self, ticket: &dyn AnyTicket, slot: String) -> Result {
+        if !ticket.status().restored {
+            let (stage, content) = (ticket.status().origin.stage.clone(), ticket.encode()?);
+            self.lasting.insert(LastingCue { cue: ticket.name().to_owned(), slot, stage, content });
+        }
+        Ok(())
+    }
+
+    pub(super) fn tell(&mut self, run: RunId, mut ticket: Arc<dyn AnyTicket>) -> Result {
         let Some(&run) = self.run_keys.get(&run) else { return Ok(()) };
-        let ticket = self.seal(run, cue, Sending::New, 0)?.ticket;
+        self.prepare(run, &mut ticket, Sending::New, 0)?;
         self.tell_unless_skipped(run, &ticket, &self.audience_of(&ticket)?)
     }
 
@@ -119,18 +130,24 @@ impl<G: 'static> Engine<G> {
         &mut self,
         key: StepKey,
         run: RunKey,
-        cue: Box<dyn AnyCue>,
+        mut ticket: Arc<dyn AnyTicket>,
         quorum: Quorum,
     ) -> Result {
-        let stage = self.runs.get(run).map(|run| &run.cell.stage);
-        let audience = self.switchboard.audience(&*cue, stage)?;
-        let roster = Roster::call(quorum, cue.name(), &audience)?;
-        let sealed = self.seal(run, cue, Sending::New, roster.members().len())?;
-        let ticket = sealed.ticket.clone();
-        self.await_replies(key, sealed, roster, None)?;
-        self.conclude(key);
-        self.offer_to_skip(key);
-        self.send(key, &ticket, &audience);
+        let audience = self.audience_of(&ticket)?;
+        let roster = Roster::call(quorum, &*ticket, &audience)?;
+        let memo = self.prepare(run, &mut ticket, Sending::New, roster.awaited())?;
+        // It may end before it is sent, and observers must see it all the same.
+        let may_end = quorum != Quorum::Handler || ticket.status().is_skipping();
+        let kept = may_end.then(|| ticket.clone());
+        self.await_replies(key, ticket, roster, memo, None)?;
+        if may_end {
+            self.conclude(key);
+            self.offer_to_skip(key);
+        }
+        match self.open_cue(key) {
+            Some(open) => open.send(key, &audience),
+            None => kept.iter().for_each(|ticket| audience.notify(ticket)),
+        }
         Ok(())
     }
 
@@ -139,24 +156,29 @@ impl<G: 'static> Engine<G> {
         &mut self,
         key: StepKey,
         run: RunKey,
-        cue: Box<dyn AnyCue>,
+        mut ticket: Arc<dyn AnyTicket>,
         quorum: Quorum,
         SavedCue { members, left, memo }: SavedCue,
     ) -> Result {
-        let roster = Roster::restore(quorum, &*cue, members)?;
-        let sealed = self.seal(run, cue, Sending::Restored(memo), roster.waiting().count())?;
-        self.await_replies(key, sealed, roster, left)
+        let roster = Roster::restore(quorum, &*ticket, members)?;
+        let awaited = roster.awaited();
+        let memo = self.prepare(run, &mut ticket, Sending::Restored(memo), awaited)?;
+        self.await_replies(key, ticket, roster, memo, left)
     }
 
+    #[inline]
     fn await_replies(
         &mut self,
         key: StepKey,
-        Sealed { ticket, memo }: Sealed,
+        ticket: Arc<dyn AnyTicket>,
         roster: Roster,
+        memo: Encoded,
         saved_left: Option<Duration>,
     ) -> Result {
-        let (limit, default) = ticket.cue().time_limit()?.unzip();
-        let cue = OpenCue { ticket, roster, default: default.map(Box::new), memo };
+        let (limit, default) = ticket.time_limit()?.unzip();
+        let extras = (default.is_some() || !memo.is_null())
+            .then(|| Box::new(CueExtras { default: default.unwrap_or_default(), memo }));
+        let cue = OpenCue { ticket, roster, extras };
         self.set_wait(key, Wait::Cue(cue), limit.map(|limit| saved_left.unwrap_or(limit)));
         Ok(())
     }
@@ -165,15 +187,6 @@ impl<G: 'static> Engine<G> {
         match &self.steps.get(key)?.wait {
             Wait::Cue(cue) => Some(cue),
             _ => None,
-        }
-    }
-
-    fn send(&self, step: StepKey, ticket: &Arc<dyn AnyTicket>, audience: &Audience) {
-        match self.open_cue(step) {
-            Some(OpenCue { roster, .. }) => {
-                audience.ask(ticket, |route| Some(Seat { step, index: roster.seat_of(route)? }));
-            }
-            None => audience.notify(ticket),
         }
     }
 
@@ -186,7 +199,7 @@ impl<G: 'static> Engine<G> {
     pub(super) fn resend(&mut self, step: StepKey) {
         let Some(cue) = self.open_cue(step) else { return };
         match self.audience_of(&cue.ticket) {
-            Ok(audience) => self.send(step, &cue.ticket, &audience),
+            Ok(audience) => cue.send(step, &audience),
             Err(error) => self.settle(step, Err(error)),
         }
         for index in self.absent_members(step) {
@@ -195,6 +208,9 @@ impl<G: 'static> Engine<G> {
     }
 
     pub(super) fn collect_answers(&mut self) {
+        if self.inbox.is_empty() {
+            return;
+        }
         let mut answers = mem::take(&mut self.answers);
         self.inbox.swap(&mut answers);
         for (seat, answer) in answers.drain(..) {
@@ -204,7 +220,7 @@ impl<G: 'static> Engine<G> {
     }
 
     /// Answers on behalf of every member who has not, for a time limit or for skip.
-    pub(super) fn answer_for_all(&mut self, step: StepKey, reply: &Value, release: Release) {
+    pub(super) fn answer_for_all(&mut self, step: StepKey, reply: &Encoded, release: Release) {
         while let Some((index, _)) = self.open_cue(step).and_then(|cue| cue.roster.waiting().next())
         {
             self.take_answer(Seat { step, index }, Answer::Reply(reply.clone()), release);
@@ -215,7 +231,7 @@ impl<G: 'static> Engine<G> {
         let Some(StepRecord { wait: Wait::Cue(open), run, .. }) = self.steps.get_mut(key) else {
             return;
         };
-        let (cue, Some(run)) = (open.ticket.cue(), self.runs.get(*run)) else { return };
+        let (cue, Some(run)) = (&*open.ticket, self.runs.get(*run)) else { return };
         let standing = match answer {
             Answer::Dropped => Ok(Standing::Dropped),
             Answer::Invalid(error) => Err(error),
@@ -225,7 +241,7 @@ impl<G: 'static> Engine<G> {
                 cue.on_reply(&reply, &mut context).map(|()| Standing::Replied(reply))
             }
         };
-        match standing.map(|standing| open.roster.record(index, standing, cue.name())) {
+        match standing.map(|standing| open.roster.record(index, standing, cue)) {
             Ok(Some(result)) => self.settle_for(release, key, result),
             Ok(None) => {}
             Err(error) => self.settle(key, Err(error)),
@@ -233,8 +249,7 @@ impl<G: 'static> Engine<G> {
     }
 
     fn conclude(&mut self, key: StepKey) {
-        let verdict =
-            self.open_cue(key).and_then(|cue| cue.roster.verdict(cue.ticket.cue().name()));
+        let verdict = self.open_cue(key).and_then(|cue| cue.roster.verdict(&*cue.ticket));
         if let Some(result) = verdict {
             self.settle(key, result);
         }

@@ -53,8 +53,8 @@ impl<G: 'static> Engine<G> {
             Wait::Child => return None,
             wait if wait.is_guard() => return None,
             Wait::Cue(cue) => {
-                let waiting = cue.roster.waiting().map(|(_, member)| member.listener.to_string());
-                (cue.ticket.cue().describe(), waiting.collect())
+                let waiting = cue.roster.waiting().map(|(_, listener)| listener.to_owned());
+                (cue.ticket.describe(), waiting.collect())
             }
             Wait::Calendar(time) => (format!("{label} {time}"), Vec::new()),
             Wait::Settled(_) => (format!("{label} (ended, not yet delivered)"), Vec::new()),

@@ -28,7 +28,18 @@ pub(super) struct Opening<G> {
 }
 
 impl<G: 'static> Engine<G> {
+    #[inline]
     pub(super) fn do_jobs(&mut self, game: &mut G) {
+        if !(self.jobs.is_empty()
+            && self.ending.is_empty()
+            && self.outbox.orders.borrow().is_empty())
+        {
+            self.do_every_job(game);
+        }
+    }
+
+    #[inline(never)]
+    fn do_every_job(&mut self, game: &mut G) {
         loop {
             self.gather(None);
             match self.jobs.pop() {
@@ -50,6 +61,19 @@ impl<G: 'static> Engine<G> {
         }
     }
 
+    /// Most polls order one step, which would be the next job anyway, so it skips the stack.
+    #[inline]
+    pub(super) fn follow_up(&mut self, strand: StrandKey, game: &mut G) {
+        let Some(mut issue) = self.outbox.take_lone_step() else {
+            return self.gather(Some(strand));
+        };
+        match self.number(strand, &mut issue) {
+            Some(address) => self.open(Opening { strand, address, issue }, game),
+            None => self.jobs.push(Job::Loose(issue)),
+        }
+    }
+
+    #[inline(never)]
     fn gather_orders(&mut self, polled: Option<StrandKey>) {
         let mut orders = self.outbox.orders.take();
         let first = self.jobs.len();
@@ -76,6 +100,7 @@ impl<G: 'static> Engine<G> {
     }
 
     /// `None` if it is not one of this strand's own steps.
+    #[inline]
     fn number(&mut self, key: StrandKey, issue: &mut Issue<G>) -> Option<Address> {
         let strand = self.strands.get_mut(key);
         let strand = strand.filter(|strand| strand.cx.run == issue.run && issue.is_step())?;
@@ -88,7 +113,7 @@ impl<G: 'static> Engine<G> {
         journal.steps.push(issue.name.take());
         if number == limit {
             let (cx, scene) = (strand.cx.clone(), strand.scene.to_string());
-            self.announce(&cx.stage, || Event::LongJournal { run: cx.run, scene, limit });
+            self.announce(cx.stage(), || Event::LongJournal { run: cx.run, scene, limit });
         }
         Some(Address::Number(number))
     }
@@ -103,12 +128,16 @@ impl<G: 'static> Engine<G> {
         }
     }
 
+    #[inline]
     fn open(&mut self, opening: Opening<G>, game: &mut G) {
-        let Some(strand) = self.strands.get(opening.strand) else { return discard(opening) };
-        if opening.issue.port.is_some() {
-            return self.open_step(opening, game);
+        match opening.issue.port {
+            Some(_) => self.open_step(opening, game),
+            None => self.do_unawaited(opening, game),
         }
-        let (run, Opening { strand, address, issue }) = (strand.run, opening);
+    }
+
+    fn do_unawaited(&mut self, Opening { strand, address, issue }: Opening<G>, game: &mut G) {
+        let Some(run) = self.strands.get(strand).map(|it| it.run) else { return discard(issue) };
         if let Err(error) = self.perform(issue.run, issue.work, game) {
             let place = self.strands.get(strand).map(|it| it.place(&address, Some(issue.site)));
             self.fail_run(run, error, place);

@@ -6,10 +6,10 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde_json::Value;
 use stagecue_executor::Task;
 
 use crate::arena::{RunKey, StepKey, StrandKey};
+use crate::codec::Encoded;
 use crate::cue::CueContext;
 use crate::cue::erased::AnyTicket;
 use crate::cue::roster::Roster;
@@ -49,7 +49,7 @@ pub(super) enum Ready {
 pub(super) struct RunRecord<G> {
     pub(super) cell: Rc<RunCell>,
     pub(super) scene: Rc<Registered<G>>,
-    pub(super) args: Value,
+    pub(super) args: Encoded,
     pub(super) priority: Priority,
     pub(super) phase: Phase,
     pub(super) dice: Dice,
@@ -61,14 +61,14 @@ pub(super) struct RunRecord<G> {
     pub(super) held: VecDeque<Ready>,
     pub(super) spent: Spent,
     /// Set while its cleanup runs.
-    pub(super) ending: Option<Outcome>,
+    pub(super) ending: Option<Outcome<Encoded>>,
 }
 
 impl<G> RunRecord<G> {
     pub(super) fn new(
         cell: Rc<RunCell>,
         scene: Rc<Registered<G>>,
-        args: Value,
+        args: Encoded,
         dice: Dice,
     ) -> Self {
         Self {
@@ -93,7 +93,7 @@ impl<G> RunRecord<G> {
         limits: &'a Limits,
     ) -> CueContext<'a> {
         let (run, stage, skip) = (self.cell.id, &self.cell.stage, self.skip);
-        CueContext { states, limits, run, stage, skip, restored: false, memo: Value::Null }
+        CueContext { states, limits, run, stage, skip, restored: false, memo: Encoded::Null }
     }
 
     /// Whether it is as good as gone, and so holds no stage.
@@ -212,7 +212,7 @@ pub(super) struct StepRecord<G> {
 
 impl<G> StepRecord<G> {
     pub(super) fn has_clock(&self) -> bool {
-        self.timer.is_some() || matches!(self.wait, Wait::Frames(..) | Wait::Calendar(_))
+        self.timer.is_some() || self.wait.has_clock()
     }
 
     pub(super) fn show_time_left(&self, time: Duration) {
@@ -265,6 +265,11 @@ pub(super) enum Wait<G> {
 }
 
 impl<G> Wait<G> {
+    /// Whether it goes by frames or the calendar. A timer is kept apart from the wait.
+    pub(super) fn has_clock(&self) -> bool {
+        matches!(self, Self::Frames(..) | Self::Calendar(_))
+    }
+
     /// Whether it only holds something, and will never wake its strand.
     pub(super) fn is_guard(&self) -> bool {
         matches!(self, Self::Foreign(_, ForeignKind::Hold) | Self::Loan(_))
@@ -279,9 +284,14 @@ pub(super) enum Foreign<G> {
 pub(super) struct OpenCue {
     pub(super) ticket: Arc<dyn AnyTicket>,
     pub(super) roster: Roster,
+    pub(super) extras: Option<Box<CueExtras>>,
+}
+
+/// What few cues have.
+pub(super) struct CueExtras {
     /// The reply to take when the time limit passes.
-    pub(super) default: Option<Box<Value>>,
-    pub(super) memo: Option<Box<Value>>,
+    pub(super) default: Encoded,
+    pub(super) memo: Encoded,
 }
 
 impl Drop for OpenCue {

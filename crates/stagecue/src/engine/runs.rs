@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::Engine;
 use super::records::RunRecord;
 use crate::arena::RunKey;
+use crate::codec::Encoded;
 use crate::error::{ErrorKind, Result};
 use crate::event::Event;
 use crate::ids::{RunId, Stage};
@@ -94,17 +95,20 @@ impl<G: 'static> Engine<G> {
 
     /// Finishes all jobs, and acts on what handles have asked for. That is done in the order of
     /// run ids, since the order of asking is not saved.
+    #[inline]
     pub(super) fn grant_wishes(&mut self, game: &mut G) {
-        loop {
+        self.do_jobs(game);
+        while !(self.unattended.is_empty() && self.attention.borrow().is_empty()) {
+            self.attend_to_next();
             self.do_jobs(game);
-            if self.unattended.is_empty() && self.attention.borrow().is_empty() {
-                return;
-            }
-            self.unattended.extend(self.attention.borrow_mut().drain(..));
-            let Some(id) = self.unattended.pop_first() else { return };
-            if let Some(&key) = self.run_keys.get(&id) {
-                self.attend(key);
-            }
+        }
+    }
+
+    #[inline(never)]
+    fn attend_to_next(&mut self) {
+        self.unattended.extend(self.attention.borrow_mut().drain(..));
+        if let Some(&key) = self.unattended.pop_first().and_then(|id| self.run_keys.get(&id)) {
+            self.attend(key);
         }
     }
 
@@ -129,7 +133,7 @@ impl<G: 'static> Engine<G> {
     }
 
     /// Starts a run's cleanup. It is retired once that is done; a failure in it is its outcome.
-    pub(super) fn end_run(&mut self, key: RunKey, outcome: Outcome) {
+    pub(super) fn end_run(&mut self, key: RunKey, outcome: Outcome<Encoded>) {
         let Some(run) = self.runs.get_mut(key) else { return };
         match (&run.ending, &outcome) {
             (None, _) => self.ending.push_back(key),
@@ -148,7 +152,7 @@ impl<G: 'static> Engine<G> {
         self.announce(&cell.stage, || Event::Ended {
             run: cell.id,
             scene: cell.scene.to_string(),
-            outcome: outcome.clone(),
+            outcome: outcome.read(|value| Ok(value.to_json())),
         });
         cell.end(outcome);
     }

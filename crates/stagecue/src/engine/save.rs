@@ -112,8 +112,8 @@ impl<G: 'static> Engine<G> {
                 Progress::Frames(state.unwrap_or_default())
             }
             Wait::Cue(cue) => {
-                let memo = cue.memo.as_deref().cloned().unwrap_or_default();
-                Progress::Cue(SavedCue { members: cue.roster.members().to_vec(), left, memo })
+                let memo = cue.extras.as_ref().map(|it| it.memo.clone()).unwrap_or_default();
+                Progress::Cue(SavedCue { members: cue.roster.to_saved(), left, memo })
             }
             Wait::Foreign(..) => Progress::Foreign,
             Wait::Child => Progress::Strand,

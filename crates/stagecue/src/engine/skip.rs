@@ -3,14 +3,12 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde_json::Value;
-
 use super::Engine;
 use super::records::{Spent, Timer, Wait};
 use super::steps::Release;
 use crate::arbiter::CommandEnd;
 use crate::arena::{RunKey, StepKey};
-use crate::codec::encode;
+use crate::codec::{Encoded, encode};
 use crate::cue::OnSkip;
 use crate::cue::erased::AnyTicket;
 use crate::cue::switchboard::Audience;
@@ -68,12 +66,12 @@ impl<G: 'static> Engine<G> {
     }
 
     /// Asks a cue what skip should do with it, and stops skipping if that is its answer.
-    fn skip_answer(&mut self, run: RunKey, ticket: &Arc<dyn AnyTicket>) -> Result<Option<Value>> {
+    fn skip_answer(&mut self, run: RunKey, ticket: &Arc<dyn AnyTicket>) -> Result<Option<Encoded>> {
         let context = self.cue_context(run)?;
         if context.skip.is_none() {
             return Ok(None);
         }
-        match ticket.cue().on_skip(&context)? {
+        match ticket.on_skip(&context)? {
             OnSkip::Answer(reply) => return Ok(Some(reply)),
             OnSkip::Deliver => {}
             OnSkip::Stop => {

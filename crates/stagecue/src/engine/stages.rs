@@ -142,6 +142,10 @@ impl<G: 'static> Engine<G> {
             Phase::Running => stage.running = None,
             Phase::Queued { place, serial } => {
                 stage.queue.remove(&(place, Reverse(run.priority), serial));
+                if stage.queue.is_empty() {
+                    // An emptied map keeps its node, and most stages never queue again.
+                    stage.queue = BTreeMap::new();
+                }
                 self.startable.remove(&serial);
             }
             Phase::Scheduled { at, serial, .. } => {

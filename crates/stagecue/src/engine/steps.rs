@@ -7,13 +7,12 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use futures::FutureExt;
-use serde_json::Value;
 
 use super::Engine;
 use super::jobs::Opening;
 use super::records::{Code, Foreign, Owned, Ready, StepRecord, Timer, Wait, discard};
 use crate::arena::{RunKey, StepKey, StrandKey};
-use crate::codec::encode;
+use crate::codec::{Encoded, encode};
 use crate::error::{Error, Place, Result, contain};
 use crate::identity::Label;
 use crate::save::format::Address;
@@ -33,6 +32,8 @@ pub(super) enum Release {
 }
 
 impl<G: 'static> Engine<G> {
+    /// It waits for nothing yet.
+    #[inline]
     pub(super) fn add_step(
         &mut self,
         strand_key: StrandKey,
@@ -59,6 +60,7 @@ impl<G: 'static> Engine<G> {
     }
 
     /// Joins the scene's end of a step to the engine's.
+    #[inline]
     pub(super) fn bind(&mut self, key: StepKey, issue: &Issue<G>) -> Option<RunKey> {
         let step = self.steps.get_mut(key)?;
         (step.port, step.site) = (issue.port.clone(), Some(issue.site));
@@ -68,10 +70,13 @@ impl<G: 'static> Engine<G> {
 
     pub(super) fn open_step(&mut self, opening: Opening<G>, game: &mut G) {
         let Opening { strand, address, issue } = opening;
-        if !issue.is_awaited() {
+        let Some(waking) =
+            self.strands.get(strand).map(|it| it.waking).filter(|_| issue.is_awaited())
+        else {
             return discard(issue);
-        }
-        if let Address::Label(Label::Issued(name)) = &address
+        };
+        if waking
+            && let Address::Label(Label::Issued(name)) = &address
             && let Some(dormant) = self.find_dormant(strand, name)
         {
             return self.adopt_in_tick(dormant, issue);
@@ -91,7 +96,7 @@ impl<G: 'static> Engine<G> {
         run: RunKey,
         work: Work<G>,
         game: &mut G,
-    ) -> Result<Option<Value>> {
+    ) -> Result<Option<Encoded>> {
         match work {
             Work::Query(query) => return self.query(run, query, game).map(Some),
             Work::Play(request) => {
@@ -101,7 +106,7 @@ impl<G: 'static> Engine<G> {
                 return encode(&self.play(*request?)?.id).map(Some);
             }
             Work::CheckLoan(stage) => {
-                return self.check_loan(run, &stage).map(|()| Some(Value::Null));
+                return self.check_loan(run, &stage).map(|()| Some(Encoded::Null));
             }
             Work::Loan(stage) => {
                 let granted = self.lend(stage, key, run);
@@ -144,12 +149,23 @@ impl<G: 'static> Engine<G> {
 
     fn query(&mut self, run: RunKey, query: Query<G>, game: &mut G) -> StepResult {
         let now = self.calendar_now();
-        let Some(run) = self.runs.get_mut(run) else { return Ok(Value::Null) };
+        let Some(run) = self.runs.get_mut(run) else { return Ok(Encoded::Null) };
         let dice = run.dice.rigged(&self.rig);
         contain(|| query(&mut Turn { game, states: &mut self.states, dice, now }))
     }
 
+    #[inline(always)]
     pub(super) fn set_wait(&mut self, key: StepKey, wait: Wait<G>, time_left: Option<Duration>) {
+        match self.steps.get_mut(key) {
+            Some(step) if !(step.has_clock() || time_left.is_some() || wait.has_clock()) => {
+                discard(mem::replace(&mut step.wait, wait));
+            }
+            _ => self.set_clocked_wait(key, wait, time_left),
+        }
+    }
+
+    #[inline(never)]
+    fn set_clocked_wait(&mut self, key: StepKey, wait: Wait<G>, time_left: Option<Duration>) {
         self.stop_clocks(key);
         if let Some(step) = self.steps.get_mut(key) {
             step.timer = time_left.map(|left| Timer::Stopped { left });
@@ -200,6 +216,7 @@ impl<G: 'static> Engine<G> {
         self.queue(release, key);
     }
 
+    #[inline]
     pub(super) fn queue(&mut self, release: Release, key: StepKey) {
         let Some(step) = self.steps.get(key) else { return };
         match release {
@@ -244,6 +261,7 @@ impl<G: 'static> Engine<G> {
 
     /// Withdraws a step that its scene no longer wants.
     pub(super) fn close_step(&mut self, key: StepKey) {
+        self.stop_clocks(key);
         let Some(step) = self.remove_step(key) else { return };
         if let Some(stage) = step.loan() {
             self.hand_back(stage, key);
@@ -254,8 +272,8 @@ impl<G: 'static> Engine<G> {
         discard(step);
     }
 
+    #[inline(always)]
     fn remove_step(&mut self, key: StepKey) -> Option<StepRecord<G>> {
-        self.stop_clocks(key);
         let step = self.steps.remove(key)?;
         if let Some(strand) = self.strands.get_mut(step.strand) {
             strand.open.swap_remove(step.position);
@@ -270,6 +288,7 @@ impl<G: 'static> Engine<G> {
         Some(self.strands.get(step.strand)?.place(&step.address, step.site))
     }
 
+    #[cold]
     pub(super) fn locate(&self, error: Error, key: StepKey) -> Error {
         error.at(self.place_of(key))
     }

@@ -9,7 +9,7 @@ use super::jobs::Job;
 use super::records::{Code, Owned, Ready, Strand, discard};
 use crate::arena::{RunKey, StepKey, StrandKey};
 use crate::error::{Error, ErrorKind, Result, contain};
-use crate::run::Outcome;
+use crate::run::{Outcome, RunCell};
 use crate::save::format::{Journal, Memory};
 use crate::scene::Scene;
 use crate::scene::order::{Body, StepResult};
@@ -33,13 +33,14 @@ impl<G: 'static> Engine<G> {
         if depth > MAX_DEPTH {
             return Err(ErrorKind::TooDeep { limit: MAX_DEPTH }.into());
         }
-        let (outbox, stage) = (self.outbox.clone(), record.cell.stage.clone());
+        let (outbox, RunCell { id, stage, .. }) = (self.outbox.clone(), &*record.cell);
+        let origin = above.map_or_else(|| self.origin(Some(*id), stage), |it| it.cx.origin.clone());
         let strand = Strand {
             run,
             parent,
             depth,
             scene: scene.clone(),
-            cx: Scene { outbox, run: record.cell.id, stage, version },
+            cx: Scene { outbox, run: *id, origin, version },
             code: Code::Dormant(Memory::Journal(Journal::default())),
             open: Vec::new(),
             last_site: None,
@@ -90,16 +91,15 @@ impl<G: 'static> Engine<G> {
         };
     }
 
-    /// Lets a strand go as far as it can, and makes jobs of what it ordered.
+    /// Lets a strand go as far as it can, and sees to what it ordered.
     pub(super) fn resume(&mut self, key: StrandKey, game: &mut G) {
         let ended = match self.strands.get(key).map(|strand| &strand.code) {
             Some(Code::Async(..)) => self.poll_async(key),
             Some(Code::Snapshot(_)) => self.poll_snapshot(key, game),
             Some(Code::Dormant(_)) | None => None,
         };
-        if let Some(result) = ended {
-            self.jobs.push(Job::Finish(key, result));
-        }
+        let Some(result) = ended else { return self.follow_up(key, game) };
+        self.jobs.push(Job::Finish(key, result));
         self.gather(Some(key));
     }
 

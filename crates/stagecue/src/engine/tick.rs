@@ -1,5 +1,6 @@
 //! The phases of a tick.
 
+use std::mem;
 use std::time::Duration;
 
 use super::Engine;
@@ -14,19 +15,27 @@ impl<G: 'static> Engine<G> {
         self.starts_left = self.run_keys.len().saturating_add(self.limits.steps_per_tick);
         self.plays_left = self.starts_left;
 
-        self.revive(game);
+        if !self.revivals.is_empty() {
+            self.revive(game);
+        }
         self.collect();
-        while let Some((_, step)) = self.after_replies.pop_first() {
-            self.ready.push_back(Ready::Step(step));
+        if !self.after_replies.is_empty() {
+            self.ready.extend(mem::take(&mut self.after_replies).into_values().map(Ready::Step));
         }
         self.grant_wishes(game);
         if let Some(dt) = dt {
             self.advance(dt, game);
         }
         self.release_all(game);
-        self.catch_up_calendar(game);
-        self.skip_ahead(dt, game);
-        self.show_countdowns();
+        if !self.calendar.is_empty() {
+            self.catch_up_calendar(game);
+        }
+        if !self.skipping.is_empty() {
+            self.skip_ahead(dt, game);
+        }
+        if !self.countdowns.is_empty() {
+            self.show_countdowns();
+        }
     }
 
     /// Takes in what has come from outside. It gives nothing to any scene, so a save can do it too.

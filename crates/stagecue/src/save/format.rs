@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde::{Deserialize, Deserializer, Serialize, de};
 
+use crate::codec::{Encoded, Node};
 use crate::cue::lasting::LastingCue;
 use crate::cue::roster::Member;
 use crate::dice::Dice;
@@ -33,7 +33,7 @@ pub(crate) struct SavedDirector {
     pub(crate) runs: Vec<SavedRun>,
     /// In the order in which they were sent.
     pub(crate) lasting: Vec<LastingCue>,
-    pub(crate) states: BTreeMap<String, Value>,
+    pub(crate) states: BTreeMap<String, Encoded>,
 }
 
 impl SavedDirector {
@@ -59,8 +59,8 @@ pub(crate) struct SavedRun {
     pub(crate) stage: Stage,
     pub(crate) phase: Phase,
     pub(crate) dice: Dice,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub(crate) args: Value,
+    #[serde(default, skip_serializing_if = "Encoded::is_null")]
+    pub(crate) args: Encoded,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) priority: Priority,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -70,7 +70,7 @@ pub(crate) struct SavedRun {
     pub(crate) strands: Vec<SavedStrand>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub(crate) enum Phase {
     Scheduled { at: Timestamp, serial: u64, entrance: Entrance },
@@ -78,7 +78,7 @@ pub(crate) enum Phase {
     Running,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum QueuePlace {
     /// It was promised the stage, and starts in the next tick.
@@ -101,7 +101,7 @@ pub(crate) struct SavedStrand {
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Memory {
     Journal(Journal),
-    Snapshot(Value),
+    Snapshot(Encoded),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -110,7 +110,7 @@ pub(crate) struct Journal {
     /// Every step, in the order of issue. Its index here is its number.
     pub(crate) steps: Vec<Label>,
     /// Step numbers and their results, in the order of delivery.
-    pub(crate) results: Vec<(usize, Result<Value>)>,
+    pub(crate) results: Vec<(usize, Result<Encoded>)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -123,7 +123,7 @@ pub(crate) struct SavedStep {
 }
 
 /// How a strand finds its open step again.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged)]
 pub(crate) enum Address {
     /// In a journal.
@@ -132,19 +132,31 @@ pub(crate) enum Address {
     Label(Label),
 }
 
+/// By hand, as the derived one words an error for each variant that it tries.
+impl<'de> Deserialize<'de> for Address {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let address = match Encoded::deserialize(deserializer)?.node() {
+            Node::Unsigned(number) => number.try_into().ok().map(Self::Number),
+            Node::Text(label) => Some(Self::Label(Label::Read(label.into()))),
+            _ => None,
+        };
+        address.ok_or_else(|| de::Error::custom("a step's address is neither a number nor a name"))
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub(crate) enum Progress {
     /// It has a result that the scene has not been given yet.
     Settled {
-        result: Result<Value>,
+        result: Result<Encoded>,
         turn: ReleaseTurn,
     },
     Timer {
         left: Duration,
     },
     Calendar(Timestamp),
-    Frames(Value),
+    Frames(Encoded),
     Cue(SavedCue),
     Foreign,
     Strand,
@@ -158,12 +170,12 @@ pub(crate) struct SavedCue {
     pub(crate) members: Vec<Member>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) left: Option<Duration>,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub(crate) memo: Value,
+    #[serde(default, skip_serializing_if = "Encoded::is_null")]
+    pub(crate) memo: Encoded,
 }
 
 /// A settled step's place in the director's queue, or in that of its paused or skipping run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum ReleaseTurn {
     Ready(usize),

@@ -15,6 +15,9 @@ use crate::error::{Error, ErrorKind, Result};
 
 const FORMAT: u64 = 1;
 
+/// A first guess, which spares the text most of its growing.
+const BYTES_PER_RUN: usize = 1000;
+
 /// Everything that a director owns, between two ticks. Cheap to clone.
 ///
 /// Write it with [`to_json`](Self::to_json), or make it a field of your own serde save, in any
@@ -47,7 +50,9 @@ impl Save {
     /// The save as JSON text.
     pub fn to_json(&self) -> String {
         // This cannot fail: the format has only string keys, and users' values are JSON already.
-        serde_json::to_string(&Envelope::around(&*self.0)).unwrap_or_default()
+        let mut text = Vec::with_capacity(BYTES_PER_RUN * (2 + self.0.runs.len()));
+        let _infallible = serde_json::to_writer(&mut text, &Envelope::around(&*self.0));
+        String::from_utf8(text).unwrap_or_default()
     }
 
     /// Reads what [`to_json`](Self::to_json) wrote, in this release or any earlier one.

@@ -1,13 +1,16 @@
 //! Sending cues.
 
+use std::sync::Arc;
+
 use serde::de::DeserializeOwned;
 
 use super::Scene;
 use super::order::Work;
 use super::step::{Step, fallible};
 use crate::cue::Cue;
-use crate::cue::erased::Erased;
+use crate::cue::erased::AnyTicket;
 use crate::cue::roster::Quorum;
+use crate::cue::ticket::{Status, Ticket};
 use crate::error::Result;
 use crate::identity::{Kind, StepName};
 
@@ -50,9 +53,10 @@ impl<G: 'static> Scene<G> {
     #[track_caller]
     pub fn tell<C: Cue>(&self, cue: C) {
         let name = StepName::new(&Kind("tell", Some(C::NAME)), cue.identity());
-        self.issue(name, Work::Tell(Box::new(Erased(cue))), None);
+        self.issue(name, Work::Tell(self.ticket(cue)), None);
     }
 
+    #[inline(always)]
     #[track_caller]
     fn ask_quorum<C: Cue, T: DeserializeOwned + 'static>(
         &self,
@@ -61,6 +65,11 @@ impl<G: 'static> Scene<G> {
         quorum: Quorum,
     ) -> Step<Result<T>> {
         let name = StepName::new(kind, cue.identity());
-        self.step(name, Work::Ask(Box::new(Erased(cue)), quorum), fallible)
+        self.step(name, Work::Ask(self.ticket(cue), quorum), fallible)
+    }
+
+    #[inline(always)]
+    fn ticket<C: Cue>(&self, cue: C) -> Arc<dyn AnyTicket> {
+        Arc::new(Ticket { cue, status: Status::new(self.origin.clone()) })
     }
 }

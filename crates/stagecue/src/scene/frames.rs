@@ -4,12 +4,11 @@ use std::time::Duration;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
 
 use super::Scene;
 use super::order::Work;
 use super::step::{Finish, Step, plain};
-use crate::codec::{decode, encode};
+use crate::codec::{Encoded, decode, encode};
 use crate::error::Result;
 use crate::identity::{Identity, Kind, StepName};
 
@@ -23,8 +22,8 @@ pub(crate) enum Mover {
 pub(crate) trait FrameWork<G> {
     /// Whether it is done. The step's result is then its state.
     fn frame(&mut self, game: &mut G, dt: Duration) -> bool;
-    fn state(&self) -> Result<Value>;
-    fn restore(&mut self, state: &Value) -> Result;
+    fn state(&self) -> Result<Encoded>;
+    fn restore(&mut self, state: &Encoded) -> Result;
     fn mover(&self) -> Mover;
 }
 
@@ -43,11 +42,11 @@ where
         (self.frame)(game, &mut self.state, dt)
     }
 
-    fn state(&self) -> Result<Value> {
+    fn state(&self) -> Result<Encoded> {
         encode(&self.state)
     }
 
-    fn restore(&mut self, state: &Value) -> Result {
+    fn restore(&mut self, state: &Encoded) -> Result {
         self.state = decode(state)?;
         Ok(())
     }

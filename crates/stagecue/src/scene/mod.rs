@@ -14,9 +14,11 @@ mod world;
 use std::fmt;
 use std::panic::Location;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use self::order::{Issue, Order, Outbox, Work};
 use self::step::{Finish, Port, Step};
+use crate::cue::ticket::Origin;
 use crate::identity::StepName;
 use crate::ids::{RunId, Stage};
 
@@ -30,7 +32,7 @@ use crate::ids::{RunId, Stage};
 pub struct Scene<G = ()> {
     pub(crate) outbox: Rc<Outbox<G>>,
     pub(crate) run: RunId,
-    pub(crate) stage: Stage,
+    pub(crate) origin: Arc<Origin>,
     pub(crate) version: u32,
 }
 
@@ -49,7 +51,7 @@ impl<G: 'static> Scene<G> {
 
     /// The stage that this run is on.
     pub fn stage(&self) -> &Stage {
-        &self.stage
+        &self.origin.stage
     }
 
     #[track_caller]
@@ -68,13 +70,13 @@ impl<G: 'static> Scene<G> {
 
 impl<G> Clone for Scene<G> {
     fn clone(&self) -> Self {
-        Self { outbox: self.outbox.clone(), stage: self.stage.clone(), ..*self }
+        Self { outbox: self.outbox.clone(), origin: self.origin.clone(), ..*self }
     }
 }
 
 impl<G> fmt::Debug for Scene<G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut scene = f.debug_struct("Scene");
-        scene.field("run", &self.run).field("stage", &self.stage).finish_non_exhaustive()
+        scene.field("run", &self.run).field("stage", &self.origin.stage).finish_non_exhaustive()
     }
 }

@@ -12,23 +12,22 @@ use std::sync::Arc;
 use std::task::Waker;
 use std::time::Duration;
 
-use serde_json::Value;
-
 use super::Scene;
 use super::frames::FrameWork;
 use super::snapshot::{AnySnapshot, Turn};
 use super::step::{Backstage, Port};
 use crate::arena::{StepKey, StrandKey};
-use crate::cue::erased::AnyCue;
+use crate::codec::Encoded;
+use crate::cue::erased::AnyTicket;
 use crate::cue::roster::Quorum;
 use crate::error::Result;
-use crate::identity::{Identity, StepName};
+use crate::identity::StepName;
 use crate::ids::{RunId, Stage};
 use crate::play::PlayRequest;
 use crate::timestamp::Timestamp;
 
 /// How a step ended, as the journal holds it.
-pub(crate) type StepResult = Result<Value>;
+pub(crate) type StepResult = Result<Encoded>;
 pub(crate) type StepFuture = Pin<Box<dyn Future<Output = StepResult>>>;
 pub(crate) type Effect<G> = Box<dyn FnOnce(&mut G)>;
 pub(crate) type Query<G> = Box<dyn FnOnce(&mut Turn<'_, G>) -> StepResult>;
@@ -69,7 +68,7 @@ pub(crate) enum Work<G> {
     Apply(Effect<G>),
     /// From a guard, whose step was journalled when it was made.
     Cleanup(Effect<G>),
-    Tell(Box<dyn AnyCue>),
+    Tell(Arc<dyn AnyTicket>),
     Cancel(RunId),
     Query(Query<G>),
     Play(Result<Box<PlayRequest>>),
@@ -77,7 +76,7 @@ pub(crate) enum Work<G> {
     Timer(Duration, Expiry),
     Calendar(Timestamp),
     Frames(Box<dyn FrameWork<G>>),
-    Ask(Box<dyn AnyCue>, Quorum),
+    Ask(Arc<dyn AnyTicket>, Quorum),
     Foreign(StartForeign<G>, ForeignKind),
     Strand(Body<G>),
     Call(Result<Box<PlayRequest>>),
@@ -96,8 +95,8 @@ pub(crate) struct Issue<G> {
 impl<G> Issue<G> {
     /// Takes over the id from [`Step::id`](super::Step::id), which comes after the call.
     pub(crate) fn take_id(&mut self) {
-        if let Some(id) = self.port.as_ref().and_then(|port| port.take_id()) {
-            self.name.identity = Identity::id(id);
+        if let Some(identity) = self.port.as_ref().and_then(|port| port.take_id()) {
+            self.name.identity = identity;
         }
     }
 
@@ -143,9 +142,22 @@ impl<G> Outbox<G> {
         }
     }
 
+    /// The only order, if it is a step that begins no strand.
+    #[inline]
+    pub(crate) fn take_lone_step(&self) -> Option<Issue<G>> {
+        let mut orders = self.orders.borrow_mut();
+        let [Order::Issue(lone)] = &orders[..] else { return None };
+        if matches!(lone.work, Work::Strand(_) | Work::Call(_)) {
+            return None;
+        }
+        if let Order::Issue(lone) = orders.pop()? { Some(lone) } else { None }
+    }
+
     /// Dropping an order may drop a guard, which gives another.
     pub(crate) fn discard(&self) {
-        while !self.orders.take().is_empty() {}
+        while !self.orders.borrow().is_empty() {
+            drop(self.orders.take());
+        }
     }
 
     /// From now on every order is dropped, so the cleanup of old runs cannot reach a loaded world.

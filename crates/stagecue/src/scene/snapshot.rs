@@ -4,12 +4,11 @@ use std::task::Poll;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
 
 use super::Scene;
 use super::order::{Body, Work};
 use super::step::{Step, fallible};
-use crate::codec::{decode, encode};
+use crate::codec::{Encoded, decode, encode};
 use crate::dice::Dice;
 use crate::error::Result;
 use crate::identity::{Identity, Kind, StepName};
@@ -115,24 +114,24 @@ pub struct Turn<'a, G> {
 }
 
 pub(crate) trait AnySnapshot<G> {
-    fn resume(&mut self, cx: &Scene<G>, turn: &mut Turn<'_, G>) -> Result<Poll<Value>>;
-    fn save(&self) -> Result<Value>;
-    fn restore(&mut self, state: &Value, cx: &Scene<G>) -> Result;
+    fn resume(&mut self, cx: &Scene<G>, turn: &mut Turn<'_, G>) -> Result<Poll<Encoded>>;
+    fn save(&self) -> Result<Encoded>;
+    fn restore(&mut self, state: &Encoded, cx: &Scene<G>) -> Result;
 }
 
 impl<G, S: Snapshot<G>> AnySnapshot<G> for S {
-    fn resume(&mut self, cx: &Scene<G>, turn: &mut Turn<'_, G>) -> Result<Poll<Value>> {
+    fn resume(&mut self, cx: &Scene<G>, turn: &mut Turn<'_, G>) -> Result<Poll<Encoded>> {
         match Snapshot::resume(self, cx, turn)? {
             Poll::Ready(output) => encode(&output).map(Poll::Ready),
             Poll::Pending => Ok(Poll::Pending),
         }
     }
 
-    fn save(&self) -> Result<Value> {
+    fn save(&self) -> Result<Encoded> {
         encode(&Snapshot::save(self)?)
     }
 
-    fn restore(&mut self, state: &Value, cx: &Scene<G>) -> Result {
+    fn restore(&mut self, state: &Encoded, cx: &Scene<G>) -> Result {
         Snapshot::restore(self, decode(state)?, cx)
     }
 }

@@ -8,22 +8,22 @@ use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 
 use serde::de::DeserializeOwned;
-use serde_json::Value;
 
 use crate::arena::{StepKey, StrandKey};
-use crate::codec::decode;
+use crate::codec::{Encoded, decode};
 use crate::error::{Result, contain};
+use crate::identity::Identity;
 
 /// Makes a step's output from its result. An error here fails the run.
-pub(crate) type Finish<T> = fn(&Result<Value>) -> Result<T>;
+pub(crate) type Finish<T> = fn(&Result<Encoded>) -> Result<T>;
 
 /// For a step whose failure the scene cannot handle.
-pub(crate) fn plain<T: DeserializeOwned>(result: &Result<Value>) -> Result<T> {
+pub(crate) fn plain<T: DeserializeOwned>(result: &Result<Encoded>) -> Result<T> {
     decode(result.as_ref().map_err(Clone::clone)?)
 }
 
 /// For a step whose output is a `Result`.
-pub(crate) fn fallible<T: DeserializeOwned>(result: &Result<Value>) -> Result<Result<T>> {
+pub(crate) fn fallible<T: DeserializeOwned>(result: &Result<Encoded>) -> Result<Result<T>> {
     match result {
         Ok(value) => decode(value).map(Ok),
         Err(error) => Ok(Err(error.clone())),
@@ -39,19 +39,19 @@ pub(crate) trait Backstage {
 
 /// The engine's end of a step.
 pub(crate) trait Port {
-    fn take_id(&self) -> Option<String>;
+    fn take_id(&self) -> Option<Identity>;
     /// Whether the step was dropped or has had its result.
     fn is_over(&self) -> bool;
     fn bind(&self, step: StepKey);
     /// Whether `result` could be delivered.
-    fn check(&self, result: &Result<Value>) -> Result;
+    fn check(&self, result: &Result<Encoded>) -> Result;
     /// The live scene and a replay both get their value by decoding the journal's, so they agree.
-    fn deliver(&self, result: &Result<Value>) -> Result;
+    fn deliver(&self, result: &Result<Encoded>) -> Result;
 }
 
 struct Shared<T> {
     finish: Finish<T>,
-    id: Cell<Option<String>>,
+    id: Cell<Option<Identity>>,
     key: Cell<Option<StepKey>>,
     over: Cell<bool>,
     output: Cell<Option<T>>,
@@ -59,7 +59,7 @@ struct Shared<T> {
 }
 
 impl<T> Port for Shared<T> {
-    fn take_id(&self) -> Option<String> {
+    fn take_id(&self) -> Option<Identity> {
         self.id.take()
     }
 
@@ -71,11 +71,11 @@ impl<T> Port for Shared<T> {
         self.key.set(Some(step));
     }
 
-    fn check(&self, result: &Result<Value>) -> Result {
+    fn check(&self, result: &Result<Encoded>) -> Result {
         contain(|| (self.finish)(result).map(drop))
     }
 
-    fn deliver(&self, result: &Result<Value>) -> Result {
+    fn deliver(&self, result: &Result<Encoded>) -> Result {
         self.output.set(Some(contain(|| (self.finish)(result))?));
         self.over.set(true);
         if let Some(waker) = self.waker.take() {
@@ -117,9 +117,10 @@ impl<T: 'static> Step<T> {
 
 impl<T> Step<T> {
     /// Has saves know this step by `id` and not by its content, so that a patch may change it.
+    /// Give a string, or any other [`Identity`].
     ///
     /// Call it straight after making the step; once the scene has awaited, it has no effect.
-    pub fn id(self, id: impl Into<String>) -> Self {
+    pub fn id(self, id: impl Into<Identity>) -> Self {
         self.shared.id.set(Some(id.into()));
         self
     }

@@ -1,0 +1,289 @@
+//! A JSON value, packed flat. A tree of maps would cost an allocation for every key.
+//!
+//! The packing is never stored, so it may change. Each value is a tag and then its content. All
+//! that is not a user's text is ASCII, so the whole is a `str` whose texts can be lent as they are.
+
+use std::sync::Arc;
+
+const NULL: u8 = b'n';
+const TRUE: u8 = b't';
+const FALSE: u8 = b'f';
+const UNSIGNED: u8 = b'+';
+const NEGATIVE: u8 = b'-';
+const FLOAT: u8 = b'.';
+/// Followed by the length as a number.
+const TEXT: u8 = b'"';
+/// These two are followed by the length in [`LENGTH_BYTES`], which are filled in at the end.
+const LIST: u8 = b'[';
+const OBJECT: u8 = b'{';
+
+const LENGTH_BYTES: usize = 5;
+
+/// A number has six bits to a byte, and this bit in each byte but its last.
+const MORE: u8 = 0x40;
+
+/// What the journal and a save hold of a user's value. Cheap to clone.
+#[derive(Clone, Default)]
+pub(crate) enum Encoded {
+    #[default]
+    Null,
+    Bool(bool),
+    Unsigned(u64),
+    Negative(i64),
+    Float(f64),
+    Packed(Arc<str>),
+}
+
+/// A view of an [`Encoded`], or of a part of one.
+#[derive(Clone, Copy)]
+pub(crate) enum Node<'a> {
+    Null,
+    Bool(bool),
+    Unsigned(u64),
+    Negative(i64),
+    Float(f64),
+    Text(&'a str),
+    List(Items<'a>),
+    /// Keys and values in turn.
+    Object(Items<'a>),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Items<'a>(&'a str);
+
+impl Encoded {
+    #[inline]
+    pub(crate) fn node(&self) -> Node<'_> {
+        match *self {
+            Self::Null => Node::Null,
+            Self::Bool(truth) => Node::Bool(truth),
+            Self::Unsigned(number) => Node::Unsigned(number),
+            Self::Negative(number) => Node::Negative(number),
+            Self::Float(number) => Node::Float(number),
+            Self::Packed(ref packed) => Items(packed).next().unwrap_or(Node::Null),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn is_null(&self) -> bool {
+        matches!(self, Self::Null)
+    }
+
+    pub(crate) fn text(text: &str) -> Self {
+        Node::Text(text).into()
+    }
+
+    pub(crate) fn list(items: impl IntoIterator<Item = Self>) -> Self {
+        let mut packer = Packer::default();
+        let list = packer.open_list();
+        items.into_iter().for_each(|item| packer.put(item.node()));
+        packer.close(list);
+        packer.finish()
+    }
+}
+
+impl From<Node<'_>> for Encoded {
+    fn from(node: Node<'_>) -> Self {
+        let mut packer = Packer::default();
+        packer.put(node);
+        packer.finish()
+    }
+}
+
+impl<'a> Node<'a> {
+    #[inline]
+    pub(super) fn signed(number: i64) -> Self {
+        u64::try_from(number).map_or(Self::Negative(number), Self::Unsigned)
+    }
+
+    #[inline]
+    pub(super) fn as_text(self) -> Option<&'a str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
+    /// Those of a list. Anything else has none.
+    pub(crate) fn items(self) -> Items<'a> {
+        if let Self::List(items) = self { items } else { Items("") }
+    }
+}
+
+impl<'a> Items<'a> {
+    #[inline]
+    pub(super) fn in_pairs(mut self) -> impl Iterator<Item = (Node<'a>, Node<'a>)> {
+        std::iter::from_fn(move || Some((self.next()?, self.next()?)))
+    }
+
+    /// Takes the first `length` bytes of `rest`, which is the end of these, and all before them.
+    #[inline(always)]
+    fn cut(&mut self, rest: &[u8], length: u64) -> Option<&'a str> {
+        let content;
+        (content, self.0) =
+            self.0.get(self.0.len() - rest.len()..)?.split_at_checked(length as usize)?;
+        Some(content)
+    }
+
+    #[inline]
+    pub(super) fn is_empty(self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+impl<'a> Iterator for Items<'a> {
+    type Item = Node<'a>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Node<'a>> {
+        let (&tag, mut rest) = self.0.as_bytes().split_first()?;
+        let node = match tag {
+            TEXT => {
+                return take_number(&mut rest).and_then(|it| self.cut(rest, it)).map(Node::Text);
+            }
+            UNSIGNED => Node::Unsigned(take_number(&mut rest)?),
+            LIST | OBJECT => {
+                let items = Items(take_length(&mut rest).and_then(|it| self.cut(rest, it))?);
+                return Some(if tag == LIST { Node::List(items) } else { Node::Object(items) });
+            }
+            NEGATIVE => Node::Negative(!take_number(&mut rest)?.cast_signed()),
+            FLOAT => Node::Float(f64::from_bits(take_number(&mut rest)?)),
+            TRUE | FALSE => Node::Bool(tag == TRUE),
+            _ => Node::Null,
+        };
+        self.0 = self.0.get(self.0.len() - rest.len()..)?;
+        Some(node)
+    }
+}
+
+#[inline]
+fn take_length(bytes: &mut &[u8]) -> Option<u64> {
+    let digits: &[u8; LENGTH_BYTES];
+    (digits, *bytes) = bytes.split_first_chunk()?;
+    Some(digits.iter().rev().fold(0, |length, digit| length << 7 | u64::from(*digit)))
+}
+
+#[inline(always)]
+fn take_number(bytes: &mut &[u8]) -> Option<u64> {
+    let mut byte = *bytes.split_off_first()?;
+    let (mut number, mut shift) = (u64::from(byte & !MORE), 0);
+    while byte & MORE != 0 {
+        (byte, shift) = (*bytes.split_off_first()?, shift + 6);
+        number |= u64::from(byte & !MORE).wrapping_shl(shift);
+    }
+    Some(number)
+}
+
+/// Writes one value, from its start to its end.
+#[derive(Default)]
+pub(super) struct Packer {
+    bytes: Vec<u8>,
+    /// The whole value, if that needs no allocation.
+    lone: Encoded,
+}
+
+/// Where a value begins in a [`Packer`].
+#[derive(Clone, Copy)]
+pub(super) struct Start(usize);
+
+impl Packer {
+    /// Enough for most values, so that they are packed without growing.
+    const FIRST_ROOM: usize = 1000;
+
+    #[inline]
+    pub(super) fn here(&self) -> Start {
+        Start(self.bytes.len())
+    }
+
+    #[inline(always)]
+    pub(super) fn put(&mut self, node: Node<'_>) {
+        let is_lone = self.bytes.is_empty();
+        match node {
+            Node::Null if is_lone => self.lone = Encoded::Null,
+            Node::Bool(truth) if is_lone => self.lone = Encoded::Bool(truth),
+            Node::Unsigned(number) if is_lone => self.lone = Encoded::Unsigned(number),
+            Node::Negative(number) if is_lone => self.lone = Encoded::Negative(number),
+            Node::Float(number) if is_lone => self.lone = Encoded::Float(number),
+            Node::Null => self.bytes.push(NULL),
+            Node::Bool(truth) => self.bytes.push(if truth { TRUE } else { FALSE }),
+            Node::Unsigned(number) => self.put_number(UNSIGNED, number),
+            Node::Negative(number) => self.put_number(NEGATIVE, !number.cast_unsigned()),
+            Node::Float(number) => self.put_number(FLOAT, number.to_bits()),
+            Node::Text(text) => self.put_text(text),
+            Node::List(items) => self.put_items(LIST, items),
+            Node::Object(items) => self.put_items(OBJECT, items),
+        }
+    }
+
+    #[inline]
+    fn put_number(&mut self, tag: u8, mut number: u64) {
+        if number < u64::from(MORE) {
+            return self.bytes.extend_from_slice(&[tag, number as u8]);
+        }
+        self.bytes.push(tag);
+        while number >= u64::from(MORE) {
+            self.bytes.push(number as u8 & (MORE - 1) | MORE);
+            number >>= 6;
+        }
+        self.bytes.push(number as u8);
+    }
+
+    fn put_text(&mut self, text: &str) {
+        self.put_number(TEXT, text.len() as u64);
+        self.bytes.extend_from_slice(text.as_bytes());
+    }
+
+    fn put_items(&mut self, tag: u8, items: Items<'_>) {
+        let start = self.open(tag);
+        self.bytes.extend_from_slice(items.0.as_bytes());
+        self.close(start);
+    }
+
+    #[inline]
+    pub(super) fn open_list(&mut self) -> Start {
+        self.open(LIST)
+    }
+
+    #[inline]
+    pub(super) fn open_object(&mut self) -> Start {
+        self.open(OBJECT)
+    }
+
+    fn open(&mut self, tag: u8) -> Start {
+        if self.bytes.capacity() == 0 {
+            self.bytes = Vec::with_capacity(Self::FIRST_ROOM);
+        }
+        let (start, mut head) = (self.here(), [0; 1 + LENGTH_BYTES]);
+        head[0] = tag;
+        self.bytes.extend_from_slice(&head);
+        start
+    }
+
+    /// Ends the list or object that was opened at `start`.
+    pub(super) fn close(&mut self, Start(start): Start) {
+        let after_tag = self.bytes.get_mut(start + 1..);
+        if let Some((digits, content)) = after_tag.and_then(<[u8]>::split_first_chunk_mut) {
+            let digit = |place: usize| (content.len() as u64 >> (7 * place)) as u8 & 0x7F;
+            *digits = std::array::from_fn::<_, LENGTH_BYTES, _>(digit);
+        }
+    }
+
+    /// The bytes of the text that was put at `start`. Anything else gives `None`.
+    #[inline]
+    pub(super) fn text_at(&self, Start(start): Start) -> Option<&[u8]> {
+        let mut rest = self.bytes.get(start..)?.strip_prefix(&[TEXT])?;
+        let length = take_number(&mut rest)?;
+        rest.get(..length as usize)
+    }
+
+    /// Takes the latest value back out, to be put in another form.
+    pub(super) fn take_from(&mut self, Start(start): Start) -> Encoded {
+        let bytes = self.bytes.split_off(start.min(self.bytes.len()));
+        Self { bytes, lone: std::mem::take(&mut self.lone) }.finish()
+    }
+
+    #[inline]
+    pub(super) fn finish(self) -> Encoded {
+        if self.bytes.is_empty() {
+            return self.lone;
+        }
+        str::from_utf8(&self.bytes).map_or(Encoded::Null, |packed| Encoded::Packed(packed.into()))
+    }
+}
