@@ -47,7 +47,7 @@ impl Croupier {
         self.lock().1.clone()
     }
 
-    fn has_drawn(&self) -> bool {
+    pub(crate) fn has_drawn(&self) -> bool {
         !self.lock().1.is_empty()
     }
 

@@ -77,6 +77,14 @@ pub(crate) struct Checkpoint<G> {
     pub(crate) outcome: Option<Outcome>,
 }
 
+/// What goes into the transcript.
+#[derive(PartialEq)]
+pub(crate) enum Recording {
+    Everything,
+    /// For a search, which looks only for lines, and would copy a choice at every turn.
+    WithoutChoices,
+}
+
 pub(crate) struct World<G> {
     pub(crate) plan: Plan<G>,
     pub(crate) director: Director<G>,
@@ -89,6 +97,7 @@ pub(crate) struct World<G> {
     pub(crate) has_long_journal: bool,
     pub(crate) open: Vec<Open<G>>,
     pub(crate) transcript: Transcript,
+    pub(crate) recording: Recording,
     pub(crate) ticks: u64,
     calendar: Timestamp,
     /// What the calendar has yet to gain, as it counts whole milliseconds.
@@ -134,6 +143,7 @@ impl<G: 'static> World<G> {
             has_long_journal: false,
             open: Vec::new(),
             transcript: Transcript::default(),
+            recording: Recording::Everything,
             ticks: 0,
             calendar,
             calendar_lag: Duration::ZERO,
@@ -237,7 +247,9 @@ impl<G: 'static> World<G> {
     }
 
     fn admit(&mut self, request: Box<dyn AnyRequest>, participant: Option<Rc<Role<G>>>) {
-        if participant.is_none() && !request.is_restored() {
+        let is_recorded =
+            self.recording == Recording::Everything || request.of::<Choice>().is_none();
+        if is_recorded && participant.is_none() && !request.is_restored() {
             self.transcript.push(request.entry());
         }
         let handles =

@@ -1,9 +1,11 @@
 //! Trying every way through a story.
 
 mod draws;
+mod listing;
 pub(crate) mod report;
 mod searcher;
 mod states;
+mod visits;
 
 use std::fmt;
 
@@ -59,7 +61,7 @@ impl Search {
         Self { ignore_unread_variables: true, ..self }
     }
 
-    /// Calls `progress` with the number of states found, each time one has been explored.
+    /// Calls `progress` with the number of states found so far, many times a second.
     pub fn on_progress(self, progress: impl FnMut(usize) + 'static) -> Self {
         Self { progress: Box::new(progress), ..self }
     }

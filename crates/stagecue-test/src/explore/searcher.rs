@@ -1,6 +1,6 @@
 //! The breadth-first search over saves, and the random walks past its bound.
 
-use std::collections::{BTreeSet, HashSet, VecDeque};
+use std::collections::{BTreeSet, VecDeque};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use serde::Serialize;
@@ -9,22 +9,24 @@ use stagecue_executor::TaskError;
 
 use super::Search;
 use super::draws::Combinations;
-use super::report::{Ending, Finding, FindingKind, Gap, MOST_LISTED, Report};
-use super::states::{StateId, States};
+use super::listing::{Listing, Trouble};
+use super::report::{Finding, FindingKind, Gap, Report};
+use super::states::{Fingerprint, StateId, States};
+use super::visits::{Visit, Visits};
 use crate::moves::Croupier;
 use crate::plan::Plan;
 use crate::random;
 use crate::trace::{Item, Move, Trace};
 use crate::transcript::Entry;
-use crate::world::{Checkpoint, Halt, World};
+use crate::world::{Checkpoint, Halt, Recording, World};
 
 /// Loading costs as much as the journal is long, so a loop that is not in `laps` is cut here.
 const LONGEST_JOURNAL: usize = 1_000;
 
 const TURNS_PER_SAMPLE: u64 = 100;
 
-/// A fault, before it has been played again for its transcript.
-type Trouble = (FindingKind, String);
+/// Scouting stops after this many new states in a row, or it would run deep into an endless story.
+const NEW_IN_A_ROW: usize = 16;
 
 /// A known state, and the items that have been played since.
 type Way<'a> = (StateId, &'a [Item]);
@@ -34,30 +36,28 @@ pub(super) struct Searcher<G> {
     world: World<G>,
     dice: Croupier,
     states: States,
-    unexplored: VecDeque<(StateId, Checkpoint<G>)>,
-    troubles: Vec<(Trouble, Trace)>,
-    endings: Vec<Ending>,
-    /// Hashes of the troubles and endings that are listed, so that each is there once.
-    listed: HashSet<u64>,
+    visits: Visits<G>,
+    unexplored: VecDeque<(StateId, Fingerprint)>,
+    listing: Listing,
     gaps: BTreeSet<Gap>,
     unseen_lines: BTreeSet<String>,
-    unlisted: bool,
 }
 
 impl<G: Clone + Serialize + 'static> Searcher<G> {
     pub(super) fn search(plan: &Plan<G>, game: &G, search: Search) -> Report {
-        let mut searcher = match Self::new(plan, game, search) {
-            Ok(searcher) => searcher,
+        let (mut searcher, start) = match Self::new(plan, game, search) {
+            Ok(both) => both,
             Err(error) => return Report::of_failed_setup(&error),
         };
         plan.chart
             .iter()
             .for_each(|chart| chart.begin_search(searcher.search.ignore_unread_variables));
-        searcher.explore_states();
+        searcher.explore_states(&start);
         searcher.find_stuck();
         searcher.sample();
 
-        let Self { search, states, troubles, endings, gaps, unseen_lines, unlisted, .. } = searcher;
+        let Self { search, states, listing, gaps, unseen_lines, .. } = searcher;
+        let Listing { troubles, endings, unlisted, .. } = listing;
         let played =
             troubles.into_iter().map(|(trouble, trace)| reenact(plan, game, trouble, trace));
         let mut findings: Vec<_> = played.collect();
@@ -71,33 +71,37 @@ impl<G: Clone + Serialize + 'static> Searcher<G> {
         Report { states: states.count(), gaps: Vec::from_iter(gaps), findings, endings, unlisted }
     }
 
-    fn new(plan: &Plan<G>, game: &G, search: Search) -> stagecue::Result<Self> {
+    fn new(plan: &Plan<G>, game: &G, search: Search) -> stagecue::Result<(Self, Visit<G>)> {
         let mut world = World::new(plan.clone(), game.clone())?;
+        world.recording = Recording::WithoutChoices;
         // No fingerprint has the backlog or the read lines, and copying them would be most of the work.
         let limits = world.director.limits_mut();
         (limits.backlog, limits.read_lines, limits.journal_steps) = (0, 0, LONGEST_JOURNAL);
-        let start = (StateId::START, world.checkpoint()?);
-        Ok(Self {
+        let checkpoint = world.checkpoint()?;
+        let start =
+            Visit { checkpoint, place: 0, moves: vec![None], unscripted: None, leads: vec![] };
+        let searcher = Self {
             unseen_lines: search.lines.iter().cloned().collect(),
             search,
             dice: Croupier::of(&mut world.director),
             world,
             states: States::new(),
-            unexplored: VecDeque::from([start]),
-            troubles: Vec::new(),
-            endings: Vec::new(),
-            listed: HashSet::new(),
+            visits: Visits::new(),
+            unexplored: VecDeque::new(),
+            listing: Listing::default(),
             gaps: BTreeSet::new(),
-            unlisted: false,
-        })
+        };
+        Ok((searcher, start))
     }
 
-    fn explore_states(&mut self) {
+    fn explore_states(&mut self, start: &Visit<G>) {
+        self.expand(StateId::START, start);
         while self.states.count() <= self.search.max_states
-            && let Some((id, checkpoint)) = self.unexplored.pop_front()
+            && let Some((id, fingerprint)) = self.unexplored.pop_front()
+            && let Some(visit) = self.visits.take(fingerprint)
         {
-            self.expand(id, &checkpoint);
-            (self.search.progress)(self.states.count());
+            self.expand(id, &visit);
+            self.show_progress();
         }
         for (id, _) in &self.unexplored {
             self.states.allow_way_out(*id);
@@ -105,33 +109,48 @@ impl<G: Clone + Serialize + 'static> Searcher<G> {
         }
     }
 
+    fn show_progress(&mut self) {
+        let scouted = self.visits.ever().min(self.search.max_states);
+        (self.search.progress)(self.states.count().max(scouted));
+    }
+
     /// Takes every turn that there is from one state.
-    fn expand(&mut self, id: StateId, checkpoint: &Checkpoint<G>) {
-        let Some(moves) = self.return_to(id, checkpoint) else { return };
-        let mut is_there = true;
-        for &first in &moves {
-            let mut combinations = Combinations::new(self.world.plan.seed);
-            loop {
-                if !std::mem::take(&mut is_there) {
-                    match self.return_to(id, checkpoint) {
-                        Some(again) if again == moves => {}
-                        Some(_) => return self.unsaveable((id, &[]), "two loads of it differ"),
-                        None => return,
-                    }
-                }
-                self.dice.begin_turn(combinations.decider());
-                let mut turn = Vec::new();
-                if self.take_turn(id, first, &mut turn) {
-                    self.remember((id, &turn));
-                }
-                if !combinations.advance(&self.dice.draws()) {
-                    break;
-                }
-            }
-            if combinations.sampled {
-                self.leave_open(id, Gap::Draws);
+    fn expand(&mut self, id: StateId, visit: &Visit<G>) {
+        if let Some(cue) = visit.unscripted {
+            self.leave_open(id, Gap::Replies(cue));
+        }
+        for (index, &first) in visit.moves.iter().enumerate() {
+            if let (Some(first), Some(&Some(lead))) = (first, visit.leads.get(index)) {
+                self.arrive((id, &[Item::Move(first)]), lead);
+            } else if self.try_every_draw(id, visit, first).is_none() {
+                return;
             }
         }
+    }
+
+    /// Gives `None` if the state cannot be loaded.
+    fn try_every_draw(&mut self, id: StateId, visit: &Visit<G>, first: Option<Move>) -> Option<()> {
+        let mut combinations = Combinations::new(self.world.plan.seed);
+        loop {
+            if self.return_to(id, &visit.checkpoint)? != visit.moves {
+                self.unsaveable((id, &[]), "it goes on differently once it is loaded");
+                return None;
+            }
+            self.dice.begin_turn(combinations.decider());
+            let mut turn = Vec::new();
+            let goes_on = self.take_turn(id, first, &mut turn);
+            let draws = self.dice.draws();
+            if goes_on {
+                self.remember((id, &turn));
+            }
+            if !combinations.advance(&draws) {
+                break;
+            }
+        }
+        if combinations.sampled {
+            self.leave_open(id, Gap::Draws);
+        }
+        Some(())
     }
 
     /// Loads a state, and gives the first move of each turn from there.
@@ -145,11 +164,11 @@ impl<G: Clone + Serialize + 'static> Searcher<G> {
             self.unsaveable((id, &[]), why);
             return None;
         }
-        let unscripted = self.world.open.iter().find(|it| it.role.is_manual() && it.replies() == 0);
-        if let Some(open) = unscripted {
-            self.leave_open(id, Gap::Replies(open.role.cue));
-        }
-        Some(self.world.moves().into_iter().map(Some).collect())
+        Some(self.moves())
+    }
+
+    fn moves(&mut self) -> Vec<Option<Move>> {
+        self.world.moves().into_iter().map(Some).collect()
     }
 
     /// Adds the turn's items to `played`, and tells whether the story goes on.
@@ -185,18 +204,65 @@ impl<G: Clone + Serialize + 'static> Searcher<G> {
         if self.world.has_long_journal {
             return self.leave_open(way.0, Gap::LongJournal);
         }
-        let fingerprinted = self.world.checkpoint().and_then(|it| {
-            Ok((it.save.fingerprint(&(&it.game, it.calendar, it.outcome.is_some()))?, it))
-        });
-        let (fingerprint, checkpoint) = match fingerprinted {
-            Ok(both) => both,
-            Err(error) => return self.unsaveable(way, error.kind()),
-        };
-        let Some(id) = self.states.arrive(way, fingerprint, || place(&self.world)) else { return };
-        if checkpoint.outcome.is_some() {
+        match self.visit() {
+            Ok(here) => {
+                self.arrive(way, here);
+                self.scout(here);
+            }
+            Err(error) => self.unsaveable(way, error.kind()),
+        }
+    }
+
+    /// Saves the world as it stands, and keeps that if it is a new state.
+    fn visit(&mut self) -> stagecue::Result<Fingerprint> {
+        let checkpoint = self.world.checkpoint()?;
+        let Checkpoint { save, game, calendar, outcome, .. } = &checkpoint;
+        let here = Fingerprint(save.fingerprint(&(game, calendar, outcome.is_some()))?);
+        if self.visits.get(here).is_none() && !self.states.has(here) {
+            let (place, moves) = (place(&self.world), self.moves());
+            let unscripted =
+                self.world.open.iter().find(|it| it.role.is_manual() && it.replies() == 0);
+            let unscripted = unscripted.map(|open| open.role.cue);
+            self.visits.add(here, Visit { checkpoint, place, moves, unscripted, leads: vec![] });
+        }
+        Ok(here)
+    }
+
+    fn arrive(&mut self, way: Way<'_>, at: Fingerprint) {
+        let place = || self.visits.get(at).map_or(0, |visit| visit.place);
+        let Some(id) = self.states.arrive(way, at, place) else { return };
+        if self.visits.get(at).is_some_and(|visit| visit.checkpoint.outcome.is_some()) {
             self.states.allow_way_out(id);
         }
-        self.unexplored.push_back((id, checkpoint));
+        self.unexplored.push_back((id, at));
+    }
+
+    /// Plays on from where the world stands, for as long as there is a plain turn to try.
+    fn scout(&mut self, mut here: Fingerprint) {
+        let mut new_in_a_row = 0;
+        while new_in_a_row < NEW_IN_A_ROW
+            && self.visits.ever() < self.search.max_states
+            && let Some(first) = self.visits.untried(here)
+        {
+            let before = self.visits.ever();
+            let lead = self.take_plain_turn(first);
+            self.visits.note_lead(here, lead);
+            let Some(lead) = lead else { return };
+            new_in_a_row = if self.visits.ever() > before { new_in_a_row + 1 } else { 0 };
+            here = lead;
+            self.show_progress();
+        }
+    }
+
+    /// Gives where it leads, unless it draws, ends or goes wrong. The search plays those itself.
+    fn take_plain_turn(&mut self, first: Move) -> Option<Fingerprint> {
+        self.world.moves().contains(&first).then_some(())?;
+        self.dice.begin_turn(|_, draw| draw.outcome);
+        let taken = contain(|| self.world.take_turn(Some(first), &self.dice));
+        self.cross_off_lines();
+        let World { outcome, failure, has_long_journal, .. } = &self.world;
+        let is_eventful = outcome.is_some() || failure.is_some() || *has_long_journal;
+        (taken.is_ok() && !is_eventful && !self.dice.has_drawn()).then(|| self.visit().ok())?
     }
 
     fn find_stuck(&mut self) {
@@ -206,10 +272,12 @@ impl<G: Clone + Serialize + 'static> Searcher<G> {
     }
 
     fn sample(&mut self) {
-        let starts = std::mem::take(&mut self.unexplored);
+        let starts =
+            self.unexplored.drain(..).filter_map(|(id, at)| Some((id, self.visits.take(at)?)));
+        let starts: Vec<_> = starts.collect();
         for sample in (0..self.search.samples).take_while(|_| !starts.is_empty()) {
             let seed = (self.world.plan.seed, sample);
-            let (id, checkpoint) = &starts[random::index(starts.len(), seed)];
+            let (id, Visit { checkpoint, .. }) = &starts[random::index(starts.len(), seed)];
             let Some(mut moves) = self.return_to(*id, checkpoint) else { continue };
             let mut played = Vec::new();
             for turn in 0..TURNS_PER_SAMPLE {
@@ -221,7 +289,7 @@ impl<G: Clone + Serialize + 'static> Searcher<G> {
                 if !self.take_turn(*id, first, &mut played) {
                     break;
                 }
-                moves = self.world.moves().into_iter().map(Some).collect();
+                moves = self.moves();
                 // A walk can prove nothing of a loop, but a dead end is certain.
                 let unscripted = self.world.open.iter().any(|open| open.role.is_manual());
                 if moves.is_empty() && !unscripted && self.world.outcome.is_none() {
@@ -260,30 +328,15 @@ impl<G: Clone + Serialize + 'static> Searcher<G> {
         self.list(way, (FindingKind::Stuck, message), place);
     }
 
-    /// The first of each kind at each place has the shortest trace.
     fn list(&mut self, (id, played): Way<'_>, trouble: Trouble, place: impl std::hash::Hash) {
-        let alike = self.troubles.iter().filter(|((kind, _), _)| *kind == trouble.0).count();
-        if self.is_new((trouble.0, place), alike) {
-            self.troubles.push((trouble, self.states.trace(id, played)));
-        }
+        self.listing.add_trouble(trouble, place, || self.states.trace(id, played));
     }
 
     fn list_ending(&mut self, (id, played): Way<'_>, outcome: Outcome) {
-        let position = self.position();
-        let value = if let Outcome::Finished(value) = &outcome { Some(value) } else { None };
-        if self.is_new((value, position), self.endings.len()) {
-            let node = self.world.plan.chart.as_ref().and_then(|chart| chart.node(position?));
-            self.endings.push(Ending { outcome, node, trace: self.states.trace(id, played) });
-        }
-    }
-
-    fn is_new(&mut self, key: impl std::hash::Hash, listed_alike: usize) -> bool {
-        let key = random::hash(key);
-        if listed_alike >= MOST_LISTED {
-            self.unlisted |= !self.listed.contains(&key);
-            return false;
-        }
-        self.listed.insert(key)
+        let (position, chart) = (self.position(), &self.world.plan.chart);
+        self.listing.add_ending(outcome, position, || {
+            (chart.as_ref().and_then(|chart| chart.node(position?)), self.states.trace(id, played))
+        });
     }
 }
 

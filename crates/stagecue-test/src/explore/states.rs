@@ -5,6 +5,10 @@ use std::ops::Range;
 
 use crate::trace::{Item, Trace};
 
+/// From [`Save::fingerprint`](stagecue::Save::fingerprint).
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Fingerprint(pub(super) u128);
+
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct StateId(u32);
 
@@ -30,7 +34,7 @@ struct State {
 
 pub(super) struct States {
     states: Vec<State>,
-    by_fingerprint: HashMap<u128, StateId>,
+    by_fingerprint: HashMap<Fingerprint, StateId>,
     items: Vec<Item>,
     /// Each turn as its end and then its start.
     arrivals: Vec<(StateId, StateId)>,
@@ -47,11 +51,15 @@ impl States {
         self.by_fingerprint.len()
     }
 
+    pub(super) fn has(&self, fingerprint: Fingerprint) -> bool {
+        self.by_fingerprint.contains_key(&fingerprint)
+    }
+
     /// Records a turn, and gives the state that it led to if that is new.
     pub(super) fn arrive(
         &mut self,
         (from, turn): (StateId, &[Item]),
-        fingerprint: u128,
+        fingerprint: Fingerprint,
         place: impl FnOnce() -> u64,
     ) -> Option<StateId> {
         let new = StateId(self.states.len() as u32);

@@ -1,0 +1,66 @@
+//! The states that have been played to, and that the search has yet to expand.
+//!
+//! A load costs more than a turn. So wherever a turn ends, the search *scouts*: it plays on from
+//! there, and notes where each plain turn leads. The breadth-first search later uses those notes in
+//! its own order, so its traces and its bound are as they would have been.
+
+use std::collections::HashMap;
+
+use super::states::Fingerprint;
+use crate::trace::Move;
+use crate::world::Checkpoint;
+
+pub(super) struct Visit<G> {
+    pub(super) checkpoint: Checkpoint<G>,
+    /// Equal for states at the same place in the story.
+    pub(super) place: u64,
+    /// The first move of each turn from here. The story's first turn has none.
+    pub(super) moves: Vec<Option<Move>>,
+    /// A cue that is open here, and for which the test lists no reply.
+    pub(super) unscripted: Option<&'static str>,
+    /// Where the first few of `moves` lead, unless there was more to the turn than that.
+    pub(super) leads: Vec<Option<Fingerprint>>,
+}
+
+pub(super) struct Visits<G> {
+    by_fingerprint: HashMap<Fingerprint, Visit<G>>,
+    ever: usize,
+}
+
+impl<G> Visits<G> {
+    pub(super) fn new() -> Self {
+        Self { by_fingerprint: HashMap::new(), ever: 0 }
+    }
+
+    /// How many states have been played to, expanded or not.
+    pub(super) fn ever(&self) -> usize {
+        self.ever
+    }
+
+    pub(super) fn get(&self, state: Fingerprint) -> Option<&Visit<G>> {
+        self.by_fingerprint.get(&state)
+    }
+
+    pub(super) fn add(&mut self, state: Fingerprint, visit: Visit<G>) {
+        self.by_fingerprint.insert(state, visit);
+        self.ever += 1;
+    }
+
+    pub(super) fn take(&mut self, state: Fingerprint) -> Option<Visit<G>> {
+        self.by_fingerprint.remove(&state)
+    }
+
+    /// The next move to scout from `state`.
+    pub(super) fn untried(&self, state: Fingerprint) -> Option<Move> {
+        let visit = self.get(state).filter(|visit| visit.checkpoint.outcome.is_none())?;
+        *visit.moves.get(visit.leads.len())?
+    }
+
+    /// Notes where the [`untried`](Self::untried) move led.
+    pub(super) fn note_lead(&mut self, state: Fingerprint, lead: Option<Fingerprint>) {
+        if let Some(visit) = self.by_fingerprint.get_mut(&state) {
+            visit.leads.reserve_exact(visit.moves.len() - visit.leads.len());
+            visit.leads.push(lead);
+        }
+    }
+}
