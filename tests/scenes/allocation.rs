@@ -3,7 +3,7 @@
 use allocation_counter::measure;
 use stagecue::{Arbiter, Line, Play, Priority, Result, secs};
 
-use crate::rig::{Cx, Rig};
+use crate::rig::{Cx, Fade, Rig};
 
 fn crowd(rig: &mut Rig, size: usize) {
     for agent in 0..size {
@@ -86,4 +86,25 @@ fn dropping_a_director_in_mid_scene_frees_everything() {
         });
     };
     assert_eq!(measure(play_and_drop).bytes_current, 0);
+}
+
+#[test]
+fn a_cue_and_its_reply_take_two_allocations() -> Result {
+    let mut rig = Rig::with(async |cx: Cx| -> Result {
+        loop {
+            cx.ask(Fade).await?;
+        }
+    });
+    let fades = rig.director.listen::<Fade>()?;
+    rig.play::<()>();
+    let mut answer = |count| {
+        for _ in 0..count {
+            fades.try_next().unwrap().respond(7);
+            rig.settle();
+        }
+    };
+    // Between these counts, neither the journal nor the channel grows.
+    answer(33);
+    assert_eq!(measure(|| answer(10)).count_total, 20);
+    Ok(())
 }

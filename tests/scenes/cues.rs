@@ -213,3 +213,25 @@ fn an_observer_read_every_tick_misses_nothing_and_an_unread_one_is_bounded() -> 
     assert_eq!((keen.missed(), drain(&idle).len(), idle.missed()), (0, 9096, 10_904));
     Ok(())
 }
+
+#[test]
+fn a_cue_gets_its_memo_back_after_a_load() -> Result {
+    #[derive(Serialize, Deserialize)]
+    struct Stamp(Option<f64>);
+    impl Cue for Stamp {
+        const NAME: &str = "stamp";
+        type Reply = ();
+        fn on_send(&mut self, context: &mut stagecue::CueContext<'_>) -> Result {
+            self.0 = context.memo()?;
+            context.set_memo(&f64::INFINITY)
+        }
+    }
+    let rig = || Rig::with(|cx: Cx| cx.ask(Stamp(None)));
+    let (mut first, mut second) = (rig(), rig());
+    let (before, after) = (first.director.listen::<Stamp>()?, second.director.listen::<Stamp>()?);
+    first.play::<()>();
+    let _loaded = second.loading(&first.save());
+    let memos = [before, after].map(|stamps| stamps.try_next().unwrap().cue().0);
+    assert_eq!(memos, [None, Some(f64::INFINITY)]);
+    Ok(())
+}

@@ -89,3 +89,24 @@ fn loading_at_a_choice_gives_the_line_that_prompted_it_even_once_out_of_the_back
     assert_eq!(choice.follows, Some(Line::new("two").speaker("B")));
     Ok(())
 }
+
+#[test]
+fn a_full_backlog_keeps_nothing_of_the_lines_that_it_writes_over() -> Result {
+    fn lines() -> [Line; 4] {
+        let full = Line::new("A long first line").speaker("A").variant("v").tag("t").id("1");
+        [full.clone().arg("n", 1), Line::new("b"), Line::new("c"), full.arg("n", 2)]
+    }
+    let mut rig = Rig::with(async |cx: Cx| {
+        lines().into_iter().for_each(|line| cx.tell(line));
+        Ok(())
+    });
+    rig.director.limits_mut().backlog = 2;
+    rig.play::<()>();
+    let second = rig.director.play(stagecue::Play::named("scene", ()).on("street"))?;
+    rig.settle();
+    let kept = rig.director.states().get::<Backlog>()?.entries();
+    let kept = Vec::from_iter(kept.map(|it| (it.said.clone(), it.run, it.stage.name())));
+    let [.., third, fourth] = lines();
+    assert_eq!(kept, [third, fourth].map(|line| (Said::Line(line), second.id(), "street")));
+    Ok(())
+}

@@ -10,7 +10,7 @@ use stagecue_ink::{Functions, Start, Variables};
 use stagecue_test::Harness;
 
 use crate::args::PlayOptions;
-use crate::bounded_file;
+use crate::bounded_file::Limit;
 use crate::failure::{Failure, warn};
 use crate::session::{Extras, Story};
 use crate::shown::Shown;
@@ -28,7 +28,7 @@ impl InkFile {
             return Ok(None);
         }
         let refuse = |why: &str| Failure::Story(format!("cannot play {}: {why}", file.display()));
-        bounded_file::check_size(&bytes).map_err(|why| refuse(&why))?;
+        Limit::STORY.check(&bytes).map_err(|why| refuse(&why.to_string()))?;
         if is_export && is_garbled {
             return Err(refuse("it is not UTF-8; export it again, or save it as UTF-8"));
         }
@@ -85,7 +85,7 @@ impl InkFile {
 fn read(file: &Path) -> Option<Vec<u8>> {
     // Looking into a pipe would empty it.
     file.is_file().then_some(())?;
-    bounded_file::read(file).ok()
+    Limit::STORY.read_start(file).ok()
 }
 
 fn is_export(text: &str) -> bool {

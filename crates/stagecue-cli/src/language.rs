@@ -8,7 +8,7 @@ use stagecue::translation::{Problem, Translation};
 use stagecue::{BacklogEntry, Choice, Line, Said};
 
 use crate::args::PlayOptions;
-use crate::bounded_file;
+use crate::bounded_file::Limit;
 use crate::failure::Failure;
 use crate::root::folder_of;
 
@@ -115,8 +115,7 @@ fn find(folder: &Path, name: &Path) -> Result<PathBuf, Failure> {
 
 fn read(file: &Path) -> Result<Translation, Failure> {
     let refuse = |why: &str| Failure::Story(format!("cannot read {}: {why}", file.display()));
-    let bytes = bounded_file::read(file).map_err(|error| refuse(&error.to_string()))?;
-    bounded_file::check_size(&bytes).map_err(|why| refuse(&why))?;
+    let bytes = Limit::STORY.read(file).map_err(|error| refuse(&error.to_string()))?;
     if bytes.is_empty() {
         return Err(refuse("it is empty; `stagecue strings` writes a file to start from"));
     }

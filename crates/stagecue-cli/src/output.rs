@@ -9,7 +9,7 @@ use serde_json::Value;
 use stagecue::markup::strip;
 use stagecue::{Choice, Line, Request};
 
-use crate::shown::{Action, pickable};
+use crate::shown::Action;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Format {
@@ -113,7 +113,7 @@ fn json_choice<'a>(
     reminder: Option<&Line>,
 ) -> JsonEvent<'a> {
     JsonEvent::Choice {
-        options: pickable(choice).map(|option| strip(&option.text)).collect(),
+        options: choice.pickable().map(|option| strip(&option.text)).collect(),
         prompt: choice.prompt.as_deref().map(strip),
         seconds_left: time_left.map(|left| left.as_secs_f64()),
         follows: reminder.map(spoken),

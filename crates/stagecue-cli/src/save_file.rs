@@ -1,12 +1,11 @@
 //! Reading and writing a save on disk.
 
 use std::fmt::Display;
-use std::fs;
-use std::io;
 use std::path::Path;
 
 use stagecue::Save;
 
+use crate::bounded_file::Limit;
 use crate::failure::Failure;
 use crate::whole_file;
 
@@ -22,9 +21,6 @@ pub(crate) fn read(
 ) -> Result<(), Failure> {
     let refuse =
         |why: &dyn Display| Failure::Story(format!("cannot load {}: {why}", path.display()));
-    let text = fs::read_to_string(path).map_err(|error| match error.kind() {
-        io::ErrorKind::InvalidData => refuse(&"it is not UTF-8 text, as every save is"),
-        _ => refuse(&error),
-    })?;
+    let text = Limit::SAVE.read_text(path).map_err(|error| refuse(&error))?;
     Save::from_json(&text).and_then(|save| load(&save)).map_err(|error| refuse(&error))
 }

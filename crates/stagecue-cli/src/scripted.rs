@@ -11,7 +11,7 @@ use crate::language::Language;
 use crate::output::{Format, Printed, printable};
 use crate::progress::Game;
 use crate::session::Session;
-use crate::shown::{Shown, key_for, pickable};
+use crate::shown::{Shown, key_for};
 
 /// Virtual time costs nothing, so a loop of waits, or of skipped lines, would spin unseen for ever.
 const MOST_UNSEEN_STEPS: usize = 1_200_000;
@@ -99,7 +99,7 @@ fn answer(
 ) -> Result<Option<Request<Choice>>, Failure> {
     let shown = language.choice(&choice);
     let key = key_for(pick, &choice).map_err(|why| {
-        let options: Vec<_> = pickable(&shown).map(|option| strip(&option.text)).collect();
+        let options: Vec<_> = shown.pickable().map(|option| strip(&option.text)).collect();
         Failure::Usage(format!("at the choice \"{}\": {why}", options.join(" | ")))
     })?;
     if format == Format::Plain {

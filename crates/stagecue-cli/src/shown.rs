@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use stagecue::{Choice, ChoiceOption, Cue, Line, Request};
+use stagecue::{Choice, Cue, Line, Request};
 
 use crate::args::Pick;
 
@@ -55,18 +55,14 @@ impl Action {
     }
 }
 
-pub(crate) fn pickable(choice: &Choice) -> impl Iterator<Item = &ChoiceOption> {
-    choice.options.iter().filter(|option| option.enabled)
-}
-
 /// The key that `pick` stands for, or `None` for a timeout. The error says why it does not fit.
 pub(crate) fn key_for(pick: Pick, choice: &Request<Choice>) -> Result<Option<String>, String> {
     match pick {
         Pick::TimeOut if choice.time_left().is_some() => Ok(None),
         Pick::TimeOut => Err("this choice has no time limit".to_owned()),
-        Pick::Option(number) => match pickable(choice).nth(number.get() - 1) {
+        Pick::Option(number) => match choice.pickable().nth(number.get() - 1) {
             Some(option) => Ok(Some(option.key.clone())),
-            None => Err(format!("pick from 1 to {}, not {number}", pickable(choice).count())),
+            None => Err(format!("pick from 1 to {}, not {number}", choice.pickable().count())),
         },
     }
 }

@@ -6,6 +6,7 @@ use std::path::Path;
 use stagecue_graph::{Catalog, Files, Format, Picture};
 
 use crate::args::GameBlocks;
+use crate::bounded_file::Limit;
 use crate::failure::Failure;
 use crate::ink_file::InkFile;
 use crate::root::locate;
@@ -15,7 +16,7 @@ impl GameBlocks {
     pub(crate) fn catalog(&self) -> Result<Catalog, Failure> {
         let Some(path) = &self.blocks else { return Ok(Catalog::new()) };
         let refuse = |why: String| Failure::Story(format!("cannot read {}: {why}", path.display()));
-        let json = std::fs::read_to_string(path).map_err(|error| refuse(error.to_string()))?;
+        let json = Limit::STORY.read_text(path).map_err(|error| refuse(error.to_string()))?;
         Catalog::from_json(&json).map_err(|error| refuse(error.to_string()))
     }
 }

@@ -13,7 +13,7 @@ use crate::graph_file;
 use crate::ink_file::InkFile;
 use crate::language::Language;
 use crate::output::{Format, Printed, printable};
-use crate::shown::{Action, pickable};
+use crate::shown::Action;
 
 pub(crate) fn play(file: &Path, trace: &Trace, options: &PlayOptions) -> Result<(), Failure> {
     let format = if options.jsonl { Format::JsonLines } else { Format::Plain };
@@ -67,7 +67,7 @@ fn print(
             Printed::Action(&Action::of_graph(name.clone(), args, Box::new(|| ()))).print(format)
         }
         Entry::Picked { number, text, .. } if format == Format::Plain => {
-            let picked = choice.and_then(|choice| pickable(choice).nth(number - 1));
+            let picked = choice.and_then(|choice| choice.pickable().nth(number - 1));
             echo(&format!("> {}", picked.map_or(text, |option| &option.text)))
         }
         Entry::TimedOut if format == Format::Plain => echo(&entry.to_string()),

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use serde::Serialize;
-use stagecue::{Choice, Cue, Director, Line, Playable, Result, SceneFn, States, Timestamp};
+use stagecue::{Choice, Cue, Director, Line, Playable, Result, Save, SceneFn, States, Timestamp};
 
 use crate::plan::Plan;
 use crate::script::Script;
@@ -42,6 +42,7 @@ impl<G: 'static, T: 'static> Harness<G, T> {
                 let scene = setup(director)?;
                 Ok(director.play(scene)?.returning())
             }),
+            save: None,
             roles: Vec::new(),
             systems: Vec::new(),
             invariants: Vec::new(),
@@ -60,6 +61,16 @@ impl<G: 'static, T: 'static> Harness<G, T> {
     pub fn register(mut self, register: impl Fn(&mut Director<G>) -> Result + 'static) -> Self {
         let rest = self.plan.setup;
         self.plan.setup = Rc::new(move |director| register(director).and_then(|()| rest(director)));
+        self
+    }
+
+    /// Goes on from `save` in place of the scene's start, as for a player who saved before a patch.
+    /// Give the harness the game that was saved with it.
+    ///
+    /// The run under test is the save's oldest run of the scene. The cues that were open wait
+    /// again, and are not in the transcript. If the save is refused, so is every test.
+    pub fn resuming(mut self, save: Save) -> Self {
+        self.plan.save = Some(save);
         self
     }
 

@@ -31,6 +31,7 @@
 
 mod arrival;
 mod checks;
+mod driver;
 mod explore;
 mod fault;
 #[cfg(feature = "graph")]

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::time::Duration;
 
-use stagecue::{Director, Result, Run, States, Timestamp};
+use stagecue::{Director, Result, Run, Save, States, Timestamp};
 
 use crate::script::Role;
 
@@ -15,6 +15,8 @@ type Invariant<G> = Rc<dyn Fn(&G, &States) -> bool>;
 pub(crate) struct Plan<G> {
     /// Registers the scenes and plays the one under test.
     pub(crate) setup: Setup<G>,
+    /// Where the scene goes on from, in place of its start.
+    pub(crate) save: Option<Save>,
     pub(crate) roles: Vec<Rc<Role<G>>>,
     pub(crate) systems: Vec<System<G>>,
     pub(crate) invariants: Vec<(String, Invariant<G>)>,
@@ -30,6 +32,7 @@ impl<G> Clone for Plan<G> {
     fn clone(&self) -> Self {
         Self {
             setup: self.setup.clone(),
+            save: self.save.clone(),
             roles: self.roles.clone(),
             systems: self.systems.clone(),
             invariants: self.invariants.clone(),

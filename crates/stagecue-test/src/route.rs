@@ -9,7 +9,6 @@ use crate::arrival::shown;
 use crate::fault::Fault;
 use crate::plan::Plan;
 use crate::random;
-use crate::transcript::pickable;
 use crate::world::{Halt, Open, World};
 
 /// The first routes take the first option everywhere, then the second, and so on. The rest mix them.
@@ -114,5 +113,5 @@ impl<G: 'static> Walk<G> {
 fn skip_answer<G>(open: &Open<G>) -> Option<usize> {
     let choice = open.request.of::<Choice>().filter(|_| open.role.is_manual())?;
     let fields = shown(choice.cue());
-    pickable(choice).position(|option| fields["skip_answer"] == *option.key)
+    choice.pickable().position(|option| fields["skip_answer"] == *option.key)
 }

@@ -1,64 +1,30 @@
-//! The async body of a test, and the loop that drives the world beneath it.
+//! What the async body of a test can expect, and look at.
 
-use std::cell::{Cell, Ref, RefCell, RefMut};
-use std::collections::BTreeMap;
+use std::cell::{Ref, RefMut};
 use std::fmt;
 use std::marker::PhantomData;
-use std::panic::Location;
 use std::rc::Rc;
-use std::task::{Poll, Waker};
 use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use stagecue::{Choice, Cue, Director, Line, Notice, Outcome, Run};
-use stagecue_executor::Executor;
 
+use crate::driver::{Driver, Unmet};
 use crate::fault::Fault;
 use crate::harness::Harness;
 use crate::script::answer;
 use crate::trace::Trace;
-use crate::transcript::{Transcript, pickable};
-use crate::world::{Halt, Open, World};
+use crate::transcript::Transcript;
+use crate::world::{Open, World};
 
 /// What the body of a test works with. See [`Harness::run`].
 ///
 /// Time passes only while the body awaits, and only as far as it must. An expectation fails at once
 /// if some other cue waits for the test.
 pub struct Test<G = (), T = ()> {
-    shared: Rc<Shared<G>>,
+    driver: Rc<Driver<G>>,
     output: PhantomData<fn() -> T>,
 }
-
-struct Shared<G> {
-    world: RefCell<World<G>>,
-    /// What the body awaits, in the order in which it began to.
-    awaited: RefCell<BTreeMap<u64, Expectation>>,
-    expectations_made: Cell<u64>,
-    failure: RefCell<Option<Fault>>,
-    outcome_seen: Cell<bool>,
-    /// Whether the body has changed the game since its last expectation ended.
-    game_changed: Cell<bool>,
-}
-
-struct Expectation {
-    what: String,
-    site: &'static Location<'static>,
-    /// The game time that it waits for.
-    deadline: Option<Duration>,
-    waker: Option<Waker>,
-}
-
-/// Takes an expectation off the list, also when it loses a race.
-struct Listed<G>(Rc<Shared<G>>, u64);
-
-impl<G> Drop for Listed<G> {
-    fn drop(&mut self) {
-        self.0.awaited.borrow_mut().remove(&self.1);
-    }
-}
-
-/// Why an expectation cannot be met, worded to follow "but".
-type Unmet = String;
 
 impl<G: 'static, T: 'static> Harness<G, T> {
     /// Plays the scene against an async `body`, in virtual time, and gives what that returns.
@@ -70,95 +36,19 @@ impl<G: 'static, T: 'static> Harness<G, T> {
     /// [outcome](Test::outcome).
     #[track_caller]
     pub fn run<R: 'static>(self, body: impl AsyncFnOnce(Test<G, T>) -> R + 'static) -> R {
-        match self.try_run(body) {
+        let ran = World::new(self.plan, self.game).map_err(Fault::from).and_then(|world| {
+            let driver = Driver::new(world);
+            let test = Test { driver: driver.clone(), output: PhantomData };
+            driver.drive(async move { body(test).await })
+        });
+        match ran {
             Ok(output) => output,
             Err(fault) => panic!("{fault}"),
         }
     }
-
-    fn try_run<R: 'static>(
-        self,
-        body: impl AsyncFnOnce(Test<G, T>) -> R + 'static,
-    ) -> Result<R, Fault> {
-        let shared = Rc::new(Shared {
-            world: RefCell::new(World::new(self.plan, self.game)?),
-            awaited: RefCell::default(),
-            expectations_made: Cell::new(0),
-            failure: RefCell::default(),
-            outcome_seen: Cell::new(false),
-            game_changed: Cell::new(false),
-        });
-        let test = Test { shared: shared.clone(), output: PhantomData };
-        let mut executor = Executor::new();
-        let mut task = executor.spawn(async move { body(test).await });
-        loop {
-            let settled = executor.settle();
-            if let Some(fault) = shared.failure.take() {
-                return Err(fault);
-            }
-            let Some(ended) = task.try_take() else {
-                shared.advance(settled)?;
-                continue;
-            };
-            let world = shared.world.borrow();
-            let output = ended.map_err(|error| world.fault(format_args!("the test {error}")))?;
-            return match &world.outcome {
-                Some(Outcome::Failed(error)) if !shared.outcome_seen.get() => {
-                    Err(world.fault(format_args!("the scene failed: {error}")))
-                }
-                _ => Ok(output),
-            };
-        }
-    }
-}
-
-impl<G: 'static> Shared<G> {
-    /// Makes one thing happen, and has the body look again.
-    fn advance(&self, body_settled: bool) -> Result<(), Fault> {
-        let Ok(mut world) = self.world.try_borrow_mut() else {
-            let advice = "the test holds the game or the director across an await; drop it first";
-            return Err(Fault::new(advice, &Transcript::default()));
-        };
-        let mut awaited = self.awaited.borrow_mut();
-        let left =
-            awaited.values().filter_map(|it| it.deadline?.checked_sub(world.director.time()));
-        let limit = left.filter(|left| !left.is_zero()).min();
-        let moved = match world.director.upcoming().ready || world.scripted_due().is_some() {
-            true => world.catch_up().map(|()| true),
-            false if body_settled => world.pass_time(limit),
-            // A body that keeps waking itself must still use up its ticks.
-            false => world.tick(Duration::ZERO).map(|()| true),
-        };
-        let why = match moved {
-            Ok(true) => {
-                awaited.values_mut().filter_map(|it| it.waker.take()).for_each(Waker::wake);
-                return Ok(());
-            }
-            Ok(false) => "nothing can move".to_owned(),
-            Err(halt) => halt.to_string(),
-        };
-        let expected = awaited.values().map(|it| format!("{}: expected {}", it.site, it.what));
-        let expected = expected.reduce(|all, next| format!("{all}\n{next}"));
-        let expected = expected.as_deref().unwrap_or("the test awaits a future of its own");
-        Err(world.stalled(format_args!("{expected}, but {why}")))
-    }
 }
 
 impl<G: 'static> World<G> {
-    fn scripted_due(&self) -> Option<usize> {
-        self.due().into_iter().find(|(_, open)| !open.role.is_manual()).map(|(index, _)| index)
-    }
-
-    /// Lets scenes and scripted listeners do all that needs no time.
-    fn catch_up(&mut self) -> Result<(), Halt> {
-        self.settle()?;
-        while let Some(index) = self.scripted_due() {
-            self.respond(index, 0);
-            self.settle()?;
-        }
-        Ok(())
-    }
-
     /// The first cue that waits for the test and `fits`, or `None` if one may yet come.
     fn find(&self, fits: impl Fn(&Open<G>) -> bool) -> Result<Option<usize>, Unmet> {
         let mut waiting = self.open.iter().enumerate().filter(|(_, open)| open.role.is_manual());
@@ -287,7 +177,7 @@ impl<G: 'static, T: 'static> Test<G, T> {
     where
         T: DeserializeOwned,
     {
-        self.shared.outcome_seen.set(true);
+        self.driver.outcome_seen.set(true);
         self.expect("the scene to end".to_owned(), None, |world| world.outcome_as())
     }
 
@@ -295,7 +185,7 @@ impl<G: 'static, T: 'static> Test<G, T> {
     #[track_caller]
     pub fn follow(&self, trace: &str) -> impl Future<Output = ()> + use<G, T> {
         let parsed = trace.parse::<Trace>().map_err(|fault| fault.to_string());
-        let followed = parsed.and_then(|trace| match self.shared.world.borrow_mut() {
+        let followed = parsed.and_then(|trace| match self.driver.world.borrow_mut() {
             world if world.ticks > 0 => Err("the scene has already begun".to_owned()),
             mut world => world.follow(&trace).map_err(|stray| stray.to_string()),
         });
@@ -323,7 +213,7 @@ impl<G: 'static, T: 'static> Test<G, T> {
             };
             let choice = world.open[index].request.of::<Choice>().into_iter();
             let keys: Vec<_> =
-                choice.flat_map(|it| pickable(it)).map(|it| it.key.clone()).collect();
+                choice.flat_map(|it| it.pickable()).map(|it| it.key.clone()).collect();
             act(world, index, &keys).then_some(Some(())).ok_or(format!("the choice is of {keys:?}"))
         })
     }
@@ -348,51 +238,14 @@ impl<G: 'static, T: 'static> Test<G, T> {
         })
     }
 
-    /// Tries `attempt` whenever the world has moved, until it gives something or fails the test.
     #[track_caller]
     fn expect<R, F: FnMut(&mut World<G>) -> Result<Option<R>, Unmet>>(
         &self,
         what: String,
         deadline: Option<Duration>,
-        mut attempt: F,
+        attempt: F,
     ) -> impl Future<Output = R> + use<G, T, R, F> {
-        let id = self.shared.expectations_made.replace(self.shared.expectations_made.get() + 1);
-        let expectation = Expectation { what, site: Location::caller(), deadline, waker: None };
-        self.shared.awaited.borrow_mut().insert(id, expectation);
-        let listed = Listed(self.shared.clone(), id);
-        std::future::poll_fn(move |cx| {
-            let Listed(shared, id) = &listed;
-            // If the body holds the world, the loop says so.
-            let Ok(mut world) = shared.world.try_borrow_mut() else { return Poll::Pending };
-            let catch_up = |world: &mut World<G>| world.catch_up().map_err(|halt| halt.to_string());
-            let attempted = catch_up(&mut world)
-                .and_then(|()| attempt(&mut world))
-                .or_else(|why| {
-                    if !shared.game_changed.take() || !world.director.upcoming().frames {
-                        return Err(why);
-                    }
-                    world.pass_time(None).map_err(|halt| halt.to_string())?;
-                    catch_up(&mut world).and_then(|()| attempt(&mut world))
-                })
-                .and_then(|output| catch_up(&mut world).map(|()| output));
-            let mut awaited = shared.awaited.borrow_mut();
-            match (attempted, awaited.get_mut(id)) {
-                (Ok(Some(output)), _) => {
-                    awaited.remove(id);
-                    shared.game_changed.set(false);
-                    // What this did may be what another expectation waits for.
-                    awaited.values_mut().filter_map(|it| it.waker.take()).for_each(Waker::wake);
-                    return Poll::Ready(output);
-                }
-                (Ok(None), Some(expectation)) => expectation.waker = Some(cx.waker().clone()),
-                (Err(why), Some(Expectation { site, what, .. })) => {
-                    let fault = world.stalled(format_args!("{site}: expected {what}, but {why}"));
-                    shared.failure.borrow_mut().get_or_insert(fault);
-                }
-                (_, None) => {}
-            }
-            Poll::Pending
-        })
+        self.driver.expect(what, deadline, attempt)
     }
 }
 
@@ -402,33 +255,33 @@ impl<G: 'static, T: 'static> Test<G, T> {
 impl<G: 'static, T> Test<G, T> {
     /// The game.
     pub fn game(&self) -> Ref<'_, G> {
-        Ref::map(self.shared.world.borrow(), |world| &world.game)
+        Ref::map(self.driver.world.borrow(), |world| &world.game)
     }
 
     /// The game, to change it. Before the next expectation fails, scenes get a frame to notice.
     pub fn game_mut(&self) -> RefMut<'_, G> {
-        self.shared.game_changed.set(true);
-        RefMut::map(self.shared.world.borrow_mut(), |world| &mut world.game)
+        self.driver.game_changed.set(true);
+        RefMut::map(self.driver.world.borrow_mut(), |world| &mut world.game)
     }
 
     /// The director, for its time, its state slots and its runs.
     pub fn director(&self) -> Ref<'_, Director<G>> {
-        Ref::map(self.shared.world.borrow(), |world| &world.director)
+        Ref::map(self.driver.world.borrow(), |world| &world.director)
     }
 
     /// The director, to play other scenes or to rig the dice.
     pub fn director_mut(&self) -> RefMut<'_, Director<G>> {
-        RefMut::map(self.shared.world.borrow_mut(), |world| &mut world.director)
+        RefMut::map(self.driver.world.borrow_mut(), |world| &mut world.director)
     }
 
     /// The run under test, to cancel, pause or skip it. That takes effect at the next await.
     pub fn run(&self) -> Run<T> {
-        self.shared.world.borrow().run.returning()
+        self.driver.world.borrow().run.returning()
     }
 
     /// All that has happened so far.
     pub fn transcript(&self) -> Transcript {
-        self.shared.world.borrow().transcript.clone()
+        self.driver.world.borrow().transcript.clone()
     }
 }
 

@@ -4,7 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 use serde_json::Value;
-use stagecue::{Choice, ChoiceOption, Line, Outcome};
+use stagecue::{Choice, Line, Outcome};
 
 /// A failure shows this many entries.
 const TAIL: usize = 60;
@@ -70,17 +70,13 @@ pub enum Entry {
     },
 }
 
-pub(crate) fn pickable(choice: &Choice) -> impl Iterator<Item = &ChoiceOption> {
-    choice.options.iter().filter(|option| option.enabled)
-}
-
 impl Transcript {
     /// If it ends in a loop with no decision in it, stops at that loop's choice, or else after
     /// its first lap.
     pub(crate) fn cut_final_loop(&mut self) {
         let entries = &self.0;
         let is_decision = |entry: &Entry| match entry {
-            Entry::Choice(choice) => pickable(choice).count() > 1,
+            Entry::Choice(choice) => choice.pickable().count() > 1,
             entry => matches!(entry, Entry::TimedOut | Entry::Replied { .. }),
         };
         // A choice is followed by its pick.

@@ -15,7 +15,7 @@ use crate::arrival::{AnyRequest, Arrival};
 use crate::fault::Fault;
 use crate::plan::Plan;
 use crate::script::{Conduct, Role};
-use crate::transcript::{Entry, Transcript, pickable};
+use crate::transcript::{Entry, Transcript};
 
 /// The frame that skip uses, so that watching and skipping add up alike.
 const FRAME: Duration = Duration::from_nanos(16_666_667);
@@ -37,7 +37,7 @@ impl<G> Open<G> {
         match (&self.role.conduct, self.request.of::<Choice>()) {
             (Conduct::Silent, _) => 0,
             (Conduct::Responds(script), _) => script.count(&*self.request),
-            (Conduct::Manual, Some(choice)) => pickable(choice).count(),
+            (Conduct::Manual, Some(choice)) => choice.pickable().count(),
             (Conduct::Manual, None) => self.request.of::<Line>().iter().len(),
         }
     }
@@ -128,12 +128,12 @@ fn set_up<G: 'static>(plan: &Plan<G>) -> stagecue::Result<(Director<G>, Listener
 }
 
 impl<G: 'static> World<G> {
-    /// The scene has been played, and starts in the first tick.
+    /// The scene has been played or loaded, and moves in the first tick.
     pub(crate) fn new(plan: Plan<G>, game: G) -> stagecue::Result<Self> {
         let (mut director, listeners, run) = set_up(&plan)?;
         let calendar = plan.calendar.unwrap_or_default();
         director.set_calendar(calendar);
-        Ok(Self {
+        let mut world = Self {
             plan,
             director,
             game,
@@ -148,7 +148,15 @@ impl<G: 'static> World<G> {
             calendar,
             calendar_lag: Duration::ZERO,
             listeners,
-        })
+        };
+        if let Some(save) = world.plan.save.clone() {
+            let scene = world.run.scene().to_owned();
+            world.load(&save)?;
+            let run = world.director.runs().into_iter().find(|run| run.scene() == scene);
+            world.run =
+                run.ok_or_else(|| Error::failed(format!("the save has no run of `{scene}`")))?;
+        }
+        Ok(world)
     }
 
     /// Lets the scenes do all that they can without time passing.
@@ -290,7 +298,7 @@ impl<G: 'static> World<G> {
         } else if request.of::<Line>().is_some() {
             request.into_request::<Line>().into_iter().for_each(|line| line.respond(()));
         } else if let Some(choice) = request.into_request::<Choice>()
-            && let Some(option) = { pickable(&choice).nth(reply).cloned() }
+            && let Some(option) = { choice.pickable().nth(reply).cloned() }
             && choice.pick(&option.key).is_ok()
         {
             self.transcript.push(Entry::Picked { number: reply + 1, text: option.text });

@@ -51,6 +51,9 @@ impl<G: 'static> Director<G> {
 
     /// Makes a scene known by `name`, which saves use, so keep it for good. Its version is 1.
     ///
+    /// A load must be able to make its argument again, so that owns its data: a `String`, not a
+    /// `&str`. Otherwise the compiler says that `Deserialize` is "not general enough".
+    ///
     /// # Errors
     ///
     /// [`ErrorKind::Taken`](crate::ErrorKind) if the name is in use.

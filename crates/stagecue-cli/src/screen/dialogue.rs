@@ -7,7 +7,7 @@ use stagecue::{Choice, Line, Request};
 
 use super::keys::Command;
 use crate::language::Language;
-use crate::shown::{MASH_GUARD, pickable};
+use crate::shown::MASH_GUARD;
 
 pub(super) const PER_LETTER: Duration = Duration::from_millis(20);
 
@@ -70,7 +70,7 @@ impl Open {
             }
             (Self::Line { .. }, Command::Confirm) => return self.answer(0),
             (Self::Choice { choice, marked, guard, .. }, Command::Move(by)) => {
-                let count = pickable(choice).count() as isize;
+                let count = choice.pickable().count() as isize;
                 *marked = (*marked as isize + by).checked_rem_euclid(count).unwrap_or(0) as usize;
                 *guard = Duration::ZERO;
             }
@@ -94,7 +94,7 @@ impl Open {
                 None
             }
             Self::Choice { request, choice, marked, guard } => {
-                let request = match pickable(&choice).nth(index) {
+                let request = match choice.pickable().nth(index) {
                     Some(option) => request.pick(&option.key).err()?.0,
                     None => request,
                 };

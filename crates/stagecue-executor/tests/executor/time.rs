@@ -114,3 +114,26 @@ fn timers_fire_in_order_whichever_are_cancelled() {
     kept.sort_by_key(|timer| millis(*timer));
     assert_eq!(trace.take(), Vec::from_iter(kept.iter().map(u64::to_string)));
 }
+
+#[test]
+fn timers_made_within_a_second_that_has_begun_fire_in_order_with_its_others() {
+    let (mut executor, trace) = (Executor::new(), Trace::default());
+    let sleep = |executor: &Executor, name: &'static str, millis| {
+        let (wait, trace) = (executor.handle().wait(Duration::from_millis(millis)), trace.clone());
+        executor.spawn(async move {
+            wait.await;
+            trace.note(name);
+        });
+    };
+    for (name, millis) in [("e", 900), ("first", 100), ("c", 500), ("a", 300)] {
+        sleep(&executor, name, millis);
+    }
+    executor.settle();
+    executor.tick(Duration::from_millis(100));
+    for (name, millis) in [("f", 850), ("d", 400), ("b", 300)] {
+        sleep(&executor, name, millis);
+    }
+    executor.settle();
+    executor.tick(Duration::from_secs(1));
+    assert_eq!(trace.take(), ["first", "a", "b", "c", "d", "e", "f"]);
+}

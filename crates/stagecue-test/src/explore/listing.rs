@@ -5,13 +5,11 @@ use std::hash::Hash;
 
 use stagecue::Outcome;
 
-use super::report::{Ending, FindingKind, MOST_LISTED};
+use super::report::{Ending, MOST_LISTED};
+use super::trouble::Trouble;
 use crate::plan::Node;
 use crate::random;
 use crate::trace::Trace;
-
-/// A fault, before it has been played again for its transcript.
-pub(super) type Trouble = (FindingKind, String);
 
 /// The first of each kind at each place is kept, as it has the shortest trace.
 #[derive(Default)]

@@ -5,6 +5,7 @@ mod listing;
 pub(crate) mod report;
 mod searcher;
 mod states;
+mod trouble;
 mod visits;
 
 use std::fmt;

@@ -1,24 +1,23 @@
 //! The breadth-first search over saves, and the random walks past its bound.
 
 use std::collections::{BTreeSet, VecDeque};
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use serde::Serialize;
 use stagecue::{ErrorKind, Outcome};
-use stagecue_executor::TaskError;
 
 use super::Search;
 use super::draws::Combinations;
-use super::listing::{Listing, Trouble};
+use super::listing::Listing;
 use super::report::{Finding, FindingKind, Gap, Report};
 use super::states::{Fingerprint, StateId, States};
+use super::trouble::{Trouble, contain, reenact};
 use super::visits::{Visit, Visits};
 use crate::moves::Croupier;
 use crate::plan::Plan;
 use crate::random;
-use crate::trace::{Item, Move, Trace};
+use crate::trace::{Item, Move};
 use crate::transcript::Entry;
-use crate::world::{Checkpoint, Halt, Recording, World};
+use crate::world::{Checkpoint, Recording, World};
 
 /// Loading costs as much as the journal is long, so a loop that is not in `laps` is cut here.
 const LONGEST_JOURNAL: usize = 1_000;
@@ -347,41 +346,4 @@ fn place<G: 'static>(world: &World<G>) -> u64 {
     }
     let waits = world.director.inspect().runs.into_iter().flat_map(|run| run.waits);
     random::hash(Vec::from_iter(waits.map(|wait| wait.source.unwrap_or(wait.what))))
-}
-
-/// Turns a halt, or a panic in a script, a system or an invariant, into a trouble.
-fn contain(play: impl FnOnce() -> Result<(), Halt>) -> Result<(), Trouble> {
-    match catch_unwind(AssertUnwindSafe(play)) {
-        Ok(Ok(())) => Ok(()),
-        Ok(Err(halt @ Halt::Broken { .. })) => Err((FindingKind::Invariant, halt.to_string())),
-        Ok(Err(halt)) => Err((FindingKind::Error, halt.to_string())),
-        Err(payload) => Err((FindingKind::Panic, TaskError::from_panic(&*payload).to_string())),
-    }
-}
-
-/// Plays a trace from the start, for the transcript and the place of its finding.
-fn reenact<G: Clone + 'static>(
-    plan: &Plan<G>,
-    game: &G,
-    trouble: Trouble,
-    trace: Trace,
-) -> Finding {
-    let mut finding = Finding::new(trouble.0, trouble.1, trace);
-    let Ok(mut world) = World::new(plan.clone(), game.clone()) else { return finding };
-    // It ends as it did in the search, which has already said how.
-    let _ = catch_unwind(AssertUnwindSafe(|| world.follow(&finding.trace).is_ok()));
-    finding.node = plan.chart.as_ref().and_then(|chart| chart.node(chart.position()?));
-    match (&world.failure, &finding.node) {
-        (Some(error), None) => finding.message = error.to_string(),
-        (None, None) if matches!(finding.kind, FindingKind::Stuck | FindingKind::Unsaveable) => {
-            finding.message += &format!("\n{}", world.director.inspect().to_string().trim_end());
-        }
-        _ => {}
-    }
-    finding.transcript = world.transcript;
-    if finding.kind == FindingKind::Stuck {
-        // A turn goes round such a loop many times before it ends.
-        finding.transcript.cut_final_loop();
-    }
-    finding
 }

@@ -155,3 +155,68 @@ fn the_way_to_a_soft_lock_does_not_go_round_its_loop() {
     let drip = json!({ "id": "cell", "type": "say", "text": "Drip.", "next": "cell" });
     assert_eq!(way_to(drip), format!("{decisions}Drip.\n"));
 }
+
+#[test]
+fn a_save_from_before_an_edit_can_be_played_checked_and_explored() {
+    let shop = |price: i32, farewell: &str| {
+        let nodes = json!([
+            { "type": "set", "var": "gold", "value": "3" },
+            { "id": "buy", "type": "choice", "options": [
+                { "id": "look", "text": "Look", "next": "buy" },
+                { "id": "pay", "text": "Pay", "if": format!("gold >= {price}") }] },
+            { "type": "say", "text": farewell },
+        ]);
+        graph(json!({ "gold": 9 }), nodes)
+    };
+    let save = shop(2, "Bye.").run(async |t| {
+        t.choice(&["look", "pay"]).await;
+        t.director_mut().save().unwrap()
+    });
+    shop(3, "You have {gold}.").resuming(save.clone()).run(async |t| {
+        t.pick("pay").await;
+        t.line("You have 3.").await;
+        t.end().await;
+    });
+    shop(3, "Bye.").resuming(save.clone()).check_saving().unwrap();
+    let too_dear = shop(4, "Bye.").resuming(save.clone()).explore();
+    assert_eq!(too_dear.findings()[0].kind(), FindingKind::Stuck, "{too_dear}");
+
+    let gone = graph(json!({}), json!([{ "type": "end" }])).resuming(save);
+    assert_says(gone.check_saving().unwrap_err(), &["does not fit", "`buy`"]);
+}
+
+#[test]
+fn a_save_without_the_scene_is_refused() {
+    let save = stagecue::Director::<()>::new().save().unwrap();
+    let harness = graph(json!({}), json!([{ "type": "end" }])).resuming(save);
+    assert_says(harness.explore(), &["no run of `g.json`", "could not be set up"]);
+}
+
+#[test]
+fn a_search_of_a_hub_loads_for_few_of_its_moves() {
+    thread_local!(static LOADS: std::cell::Cell<usize> = const { std::cell::Cell::new(0) });
+    #[derive(Default, serde::Serialize, serde::Deserialize)]
+    struct Counter;
+    impl stagecue::State for Counter {
+        const NAME: &str = "counter";
+        fn loaded(&mut self, _: &Self) -> Result {
+            LOADS.set(LOADS.get() + 1);
+            Ok(())
+        }
+    }
+    let nodes = json!([
+        { "id": "dials", "type": "choice", "options": [
+            { "text": "A", "next": "a" }, { "text": "B", "next": "b" },
+            { "text": "Open", "if": "a == 9 and b == 9", "next": "open" }] },
+        { "id": "a", "type": "set", "var": "a", "value": "(a + 1) % 10", "next": "dials" },
+        { "id": "b", "type": "set", "var": "b", "value": "(b + 1) % 10", "next": "dials" },
+        { "id": "open", "type": "end" },
+    ]);
+    let harness = graph(json!({ "a": 0, "b": 0 }), nodes);
+    let report = harness.register(stagecue::Director::register_state::<Counter>).explore();
+    report.assert_sound();
+    let shortest = ["1"; 9].into_iter().chain(["2"; 9]).chain(["3"]);
+    assert_eq!(report.endings()[0].trace().to_string(), Vec::from_iter(shortest).join(","));
+    assert_eq!(report.states(), 100);
+    assert!((1..20).contains(&LOADS.get()), "{} loads for 201 moves", LOADS.get());
+}

@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{decode, digest, encode};
+use super::{Encoded, decode, digest, encode};
 
 /// Compared as text, since NaN differs from itself.
 #[track_caller]
@@ -65,6 +65,14 @@ proptest! {
     #[test]
     fn any_value_survives_json_text(value in tree()) {
         survives(value);
+    }
+
+    #[test]
+    fn sorting_its_keys_changes_neither_a_value_nor_its_digest(value in tree()) {
+        let encoded = encode(&value).unwrap();
+        let sorted = Encoded::deserialize(encoded.to_json()).unwrap();
+        assert_eq!((&sorted, digest(&sorted)), (&encoded, digest(&encoded)));
+        assert_eq!(format!("{:?}", decode::<Tree>(&sorted).unwrap()), format!("{value:?}"));
     }
 }
 
@@ -137,4 +145,32 @@ fn a_number_has_the_same_digest_with_serde_json_s_arbitrary_precision() {
     }
     let wrapped = ["7", "-7", "0.1", "2.0"].map(|digits| Wrapped { digits });
     assert_eq!(digest(&wrapped), digest(&(7, -7, 0.1, 2)));
+    let read: Encoded = serde_json::from_str(&serde_json::to_string(&wrapped).unwrap()).unwrap();
+    for encoded in [encode(&wrapped).unwrap(), read] {
+        assert_eq!(decode(&encoded), Ok((7, -7, 0.1, 2.0)));
+    }
+}
+
+#[test]
+fn lengths_and_numbers_survive_on_both_sides_of_each_byte_that_they_gain() {
+    for shift in 0..64 {
+        survives(
+            [-1, 0].map(|less| ((1_u64 << shift).wrapping_add_signed(less), i64::MIN >> shift)),
+        );
+    }
+    for length in [0, 63, 64, 127, 128, 4095, 4096, 1 << 14, 1 << 21] {
+        survives((vec!["é".repeat(length / 2) + &"e".repeat(length % 2)], "after".to_owned()));
+    }
+}
+
+#[test]
+fn any_one_changed_byte_of_a_text_changes_its_digest() {
+    let mut digests = std::collections::BTreeSet::new();
+    for length in 1..=40 {
+        for (at, byte) in (0..length).flat_map(|at| [(at, 0), (at, b'b'), (at, b'c')]) {
+            let mut text = vec![b'a'; length];
+            text[at] = byte;
+            assert!(digests.insert(digest(str::from_utf8(&text).unwrap())), "{text:?}");
+        }
+    }
 }

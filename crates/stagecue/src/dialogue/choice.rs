@@ -129,12 +129,17 @@ impl Choice {
         Self { skip_answer: Some(key.into()), ..self }
     }
 
+    /// The options that can be picked, in order.
+    pub fn pickable(&self) -> impl Iterator<Item = &ChoiceOption> {
+        self.options.iter().filter(|option| option.enabled)
+    }
+
     fn enabled(&self, key: &str) -> Option<&ChoiceOption> {
-        self.options.iter().find(|option| option.enabled && option.key == key)
+        self.pickable().find(|option| option.key == key)
     }
 
     fn fault(&self) -> Option<String> {
-        if !self.options.iter().any(|option| option.enabled) {
+        if self.pickable().next().is_none() {
             return Some("has no option that can be picked; add one, or do not ask".to_owned());
         }
         let mut keys: Vec<_> = self.options.iter().map(|option| &option.key).collect();
