@@ -4,7 +4,7 @@
 //! cancel or wake.
 
 use std::any::Any;
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, RefCell, RefMut};
 use std::collections::BTreeMap;
 use std::mem;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -43,7 +43,8 @@ struct Tasks {
     ready: Vec<TaskId>,
     /// Those who await a handle, by its task.
     waiters: BTreeMap<TaskId, Waker>,
-    running: usize,
+    /// How many of the slots are kept only for a handle.
+    ended: usize,
     generation: u32,
 }
 
@@ -102,7 +103,6 @@ impl Scheduler {
             let (job, generation) = (Some(job), tasks.generation);
             let slot = Slot { job, signal: None, polled_in: 0, generation, has_handle: true };
             let id = TaskId::new(tasks.slots.insert(slot), generation);
-            tasks.running += 1;
             tasks.ready.push(id);
             id
         };
@@ -141,13 +141,22 @@ impl Scheduler {
         match tasks.live_slot(id) {
             Some(slot) => slot.has_handle = false,
             None => {
-                let job = tasks.slots.try_remove(id.index()).and_then(|slot| slot.job);
                 drop(tasks);
-                return discard(job);
+                return self.forget(id);
             }
         }
         let waiter = tasks.take_waiter(id);
-        drop((tasks, waiter));
+        drop(tasks);
+        drop(waiter);
+    }
+
+    /// Frees the slot of a task that has ended.
+    fn forget(&self, id: TaskId) {
+        let mut tasks = self.tasks.borrow_mut();
+        let slot = tasks.slots.try_remove(id.index());
+        tasks.ended -= usize::from(slot.is_some());
+        drop(tasks);
+        discard(slot.and_then(|slot| slot.job));
     }
 }
 
@@ -206,7 +215,8 @@ impl Scheduler {
     }
 
     pub(crate) fn running(&self) -> usize {
-        self.tasks.borrow().running
+        let tasks = self.tasks.borrow();
+        tasks.slots.len() - tasks.ended
     }
 
     #[inline]
@@ -246,23 +256,25 @@ impl Scheduler {
         let waker = waker_ref(shared);
         let cx = &mut Context::from_waker(&waker);
         self.current_waker.set(waker.data().addr());
+        // One borrow lasts from putting a job back to taking the next out.
+        let mut tasks = self.tasks.borrow_mut();
         for id in ids {
-            let mut tasks = self.tasks.borrow_mut();
             let Some(slot) = tasks.live_slot(id).filter(|slot| slot.polled_in != round) else {
                 continue;
             };
             let Some(job) = slot.job.take() else { continue };
             slot.polled_in = round;
-            if let Some(own) = slot.signal.take() {
+            if slot.signal.is_some()
+                && let Some(own) = slot.signal.take()
+            {
                 drop(tasks);
                 self.poll_with_own(id, job, own);
+                tasks = self.tasks.borrow_mut();
                 continue;
             }
             drop(tasks);
             shared.assign(id);
-            if let Some(job) = self.poll(id, job, cx) {
-                self.put_back(id, job, None);
-            }
+            tasks = self.poll(id, job, cx);
             if shared.is_cloned() {
                 return Some(id);
             }
@@ -274,10 +286,10 @@ impl Scheduler {
     fn poll_with_own(&self, id: TaskId, job: Job, signal: Arc<Signal>) {
         let waker = waker_ref(&signal);
         let shared = self.current_waker.replace(waker.data().addr());
-        let pending = self.poll(id, job, &mut Context::from_waker(&waker));
+        let mut tasks = self.poll(id, job, &mut Context::from_waker(&waker));
         self.current_waker.set(shared);
-        if let Some(job) = pending {
-            self.put_back(id, job, signal.is_cloned().then_some(signal));
+        if let Some(slot) = tasks.live_slot(id).filter(|_| signal.is_cloned()) {
+            slot.signal = Some(signal);
         }
     }
 
@@ -287,30 +299,35 @@ impl Scheduler {
         }
     }
 
-    /// Gives the job back if it is pending.
+    /// Gives the tasks, with the job back in its slot unless it has ended.
     #[inline(always)]
-    fn poll(&self, id: TaskId, mut job: Job, cx: &mut Context<'_>) -> Option<Job> {
+    fn poll(&self, id: TaskId, mut job: Job, cx: &mut Context<'_>) -> RefMut<'_, Tasks> {
         self.current.set(id);
-        match catch_unwind(AssertUnwindSafe(|| job.as_mut().poll(cx))) {
-            Ok(Poll::Pending) => return Some(job),
-            Ok(Poll::Ready(())) => self.end(id, Some(job)),
-            Err(payload) => self.end_in_panic(id, job, payload),
-        }
-        None
-    }
-
-    #[inline(always)]
-    fn put_back(&self, id: TaskId, job: Job, own: Option<Arc<Signal>>) {
+        let polled = catch_unwind(AssertUnwindSafe(|| job.as_mut().poll(cx)));
         let mut tasks = self.tasks.borrow_mut();
-        // It has ended if it cancelled itself.
-        let Some(Slot { job: place @ None, signal, .. }) = tasks.live_slot(id) else {
-            drop(tasks);
-            return discard(job);
-        };
-        *place = Some(job);
-        if own.is_some() {
-            *signal = own;
+        match (polled, tasks.live_slot(id)) {
+            (Ok(Poll::Pending), Some(Slot { job: place @ None, .. })) => {
+                *place = Some(job);
+                return tasks;
+            }
+            (Ok(Poll::Ready(())), Some(Slot { has_handle: true, .. })) => {
+                drop(tasks);
+                self.end(id, Some(job));
+            }
+            // It has ended with nobody to tell, or has cancelled itself.
+            (Ok(_), slot) => {
+                if slot.is_some() {
+                    tasks.slots.remove(id.index());
+                }
+                drop(tasks);
+                discard(job);
+            }
+            (Err(payload), _) => {
+                drop(tasks);
+                self.end_in_panic(id, job, payload);
+            }
         }
+        self.tasks.borrow_mut()
     }
 
     #[cold]
@@ -320,7 +337,6 @@ impl Scheduler {
     }
 
     /// Leaves `outcome` for the handle, if there is one and the task has not ended already.
-    #[inline(always)]
     fn end(&self, id: TaskId, mut outcome: Option<Job>) {
         let mut tasks = self.tasks.borrow_mut();
         let mut waiter = None;
@@ -328,10 +344,10 @@ impl Scheduler {
             if slot.has_handle {
                 (slot.generation, slot.job, slot.signal) = (ENDED, outcome.take(), None);
                 waiter = tasks.take_waiter(id);
+                tasks.ended += 1;
             } else {
                 tasks.slots.remove(id.index());
             }
-            tasks.running -= 1;
         }
         drop(tasks);
         if let Some(waiter) = waiter {

@@ -89,10 +89,14 @@ impl Signal {
     #[inline]
     pub(crate) fn assign(&self, task: TaskId) {
         self.task.store(task.0.get(), Ordering::Relaxed);
-        self.raised.store(false, Ordering::Relaxed);
+        // Read first, as the loop that polls is held up by its stores.
+        if self.raised.load(Ordering::Relaxed) {
+            self.lower();
+        }
     }
 
-    /// Lets the next wake through. Call it within [`Woken::drain`].
+    /// Lets the next wake through. Call it within [`Woken::drain`], or while there is no clone.
+    #[inline]
     pub(crate) fn lower(&self) {
         self.raised.store(false, Ordering::Relaxed);
     }
