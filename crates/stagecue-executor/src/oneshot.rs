@@ -46,6 +46,7 @@ pub struct Responder<T>(End<T>);
 
 impl<T> Responder<T> {
     /// Answers. If nobody waits any more, this does nothing.
+    #[inline]
     pub fn respond(mut self, value: T) {
         self.end(Ok(value));
     }
@@ -67,8 +68,11 @@ impl<T> Responder<T> {
 }
 
 impl<T> Drop for Responder<T> {
+    #[inline]
     fn drop(&mut self) {
-        self.end(Err(Unanswered));
+        if self.0.is_some() {
+            self.end(Err(Unanswered));
+        }
     }
 }
 
@@ -111,6 +115,7 @@ impl<T> Reply<T> {
 impl<T> Future for Reply<T> {
     type Output = Result<T, Unanswered>;
 
+    #[inline]
     fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
         self.take_or_wake(Some(cx.waker())).map_or(Poll::Pending, Poll::Ready)
     }

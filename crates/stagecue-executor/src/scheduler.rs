@@ -34,7 +34,15 @@ struct Slot {
     /// So that a wake need not look at the slot: one that is too many is dropped in its round.
     polled_in: u64,
     generation: u32,
-    has_handle: bool,
+    claim: Claim,
+}
+
+/// Whether anyone will ask for the output. It is as wide as the generation, to leave no padding.
+#[derive(PartialEq)]
+#[repr(u32)]
+enum Claim {
+    Handle,
+    Detached,
 }
 
 #[derive(Default)]
@@ -101,7 +109,7 @@ impl Scheduler {
             let tasks = &mut *self.tasks.borrow_mut();
             tasks.generation = tasks.generation.checked_add(1).unwrap_or(ENDED + 1);
             let (job, generation) = (Some(job), tasks.generation);
-            let slot = Slot { job, signal: None, polled_in: 0, generation, has_handle: true };
+            let slot = Slot { job, signal: None, polled_in: 0, generation, claim: Claim::Handle };
             let id = TaskId::new(tasks.slots.insert(slot), generation);
             tasks.ready.push(id);
             id
@@ -139,7 +147,7 @@ impl Scheduler {
     pub(crate) fn detach(&self, id: TaskId) {
         let mut tasks = self.tasks.borrow_mut();
         match tasks.live_slot(id) {
-            Some(slot) => slot.has_handle = false,
+            Some(slot) => slot.claim = Claim::Detached,
             None => {
                 drop(tasks);
                 return self.forget(id);
@@ -310,7 +318,7 @@ impl Scheduler {
                 *place = Some(job);
                 return tasks;
             }
-            (Ok(Poll::Ready(())), Some(Slot { has_handle: true, .. })) => {
+            (Ok(Poll::Ready(())), Some(Slot { claim: Claim::Handle, .. })) => {
                 drop(tasks);
                 self.end(id, Some(job));
             }
@@ -341,7 +349,7 @@ impl Scheduler {
         let mut tasks = self.tasks.borrow_mut();
         let mut waiter = None;
         if let Some(slot) = tasks.live_slot(id) {
-            if slot.has_handle {
+            if slot.claim == Claim::Handle {
                 (slot.generation, slot.job, slot.signal) = (ENDED, outcome.take(), None);
                 waiter = tasks.take_waiter(id);
                 tasks.ended += 1;
