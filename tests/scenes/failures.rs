@@ -91,6 +91,21 @@ fn a_panic_in_any_closure_fails_only_its_run() {
 }
 
 #[test]
+fn a_panic_in_a_cue_s_identity_fails_only_its_run() {
+    #[derive(serde::Serialize, serde::Deserialize)]
+    struct Torn;
+    impl stagecue::Cue for Torn {
+        const NAME: &str = "torn";
+        type Reply = ();
+        fn identity(&self) -> stagecue::Identity {
+            panic!("torn page")
+        }
+    }
+    let error = fails_alone(async |cx: Cx| cx.ask(Torn).await);
+    assert_eq!(*error.kind(), ErrorKind::Panicked { message: "torn page".into() });
+}
+
+#[test]
 fn a_scene_s_own_error_is_placed_after_its_latest_step() {
     let error = fails_alone(async |cx: Cx| {
         cx.next_frame().await;

@@ -13,6 +13,8 @@ use crate::report::quoted;
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged)]
 #[non_exhaustive]
+// With a one-byte tag, each move would copy in odd pieces, which stalls the processor.
+#[repr(u64)]
 pub enum Value {
     /// `true` or `false`.
     Bool(bool),
@@ -139,6 +141,7 @@ impl Value {
     }
 
     /// Orders two values, unless their types cannot be compared.
+    #[inline]
     pub(crate) fn compare(&self, other: &Self) -> Option<Ordering> {
         match (self, other) {
             (Self::Bool(a), Self::Bool(b)) => Some(a.cmp(b)),

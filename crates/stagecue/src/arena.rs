@@ -49,6 +49,13 @@ impl<Tag: Copy, T> Arena<Tag, T> {
         (*generation == key.generation).then_some(value)
     }
 
+    /// Like [`remove`](Self::remove), without copying the value out.
+    pub(crate) fn delete(&mut self, key: Key<Tag>) {
+        if self.get(key).is_some() {
+            self.slots.remove(key.index as usize);
+        }
+    }
+
     pub(crate) fn remove(&mut self, key: Key<Tag>) -> Option<T> {
         self.get(key)?;
         Some(self.slots.remove(key.index as usize).1)

@@ -159,6 +159,7 @@ pub(crate) static FUNCTIONS: &[Function] = functions! {
 };
 
 /// Refuses a string before it is built, since a loop that doubles one soon takes all memory.
+#[inline]
 pub(crate) fn allow_string(bytes: usize) -> Result<(), String> {
     if bytes > limits::STRING_BYTES {
         return Err(format!("a string grew past the limit of {} MiB", limits::STRING_BYTES >> 20));

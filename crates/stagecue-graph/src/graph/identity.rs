@@ -39,7 +39,8 @@ impl Fingerprint {
     }
 
     /// The two halves of a wide product, folded together.
-    fn with_word(self, word: u64) -> Self {
+    #[inline]
+    pub(crate) fn with_word(self, word: u64) -> Self {
         let product = u128::from(self.0 ^ word) * 0x9E37_79B9_7F4A_7C15;
         Self((product >> 64) as u64 ^ product as u64)
     }
@@ -120,6 +121,7 @@ pub(crate) struct Unnamed {
 pub(crate) struct Identities {
     /// For each block, a hash of its name if it has one, and otherwise of its content.
     of_block: Vec<Fingerprint>,
+    of_path: Fingerprint,
     nodes: Vec<BlockId>,
     /// The positions in `nodes` of those without a name, by content. Only saves need them.
     unnamed: OnceCell<Vec<(Fingerprint, usize)>>,
@@ -130,7 +132,8 @@ impl Identities {
         let script = &graph.script;
         let of_block = vec![Fingerprint::default(); script.blocks.len()];
         let nodes = script.nodes().map(|(id, _)| id).collect();
-        let mut all = Self { of_block, nodes, unnamed: OnceCell::new() };
+        let of_path = Fingerprint::default().with_text(&graph.path);
+        let mut all = Self { of_block, of_path, nodes, unnamed: OnceCell::new() };
         for &id in &graph.order {
             all.of_block[id.index()] = all.block(&script[id]);
         }
@@ -220,6 +223,11 @@ impl Graph {
     #[inline]
     pub(crate) fn identity(&self, block: BlockId) -> Fingerprint {
         self.identities().of_block[block.index()]
+    }
+
+    #[inline]
+    pub(crate) fn identity_in_story(&self, block: BlockId) -> Fingerprint {
+        self.identities().of_path.with_word(self.identity(block).0)
     }
 
     /// What stands in for the id of an option that has none.

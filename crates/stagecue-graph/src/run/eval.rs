@@ -153,6 +153,7 @@ impl<G> Evaluator<'_, '_, G> {
         Ok((markup::escape(&value.to_string()).into_owned(), args))
     }
 
+    #[inline]
     fn read(&mut self, address: Address) -> Result<Value, String> {
         let place = self.program.heap[address.0];
         let value = match place.home {
@@ -199,6 +200,7 @@ impl<G> Evaluator<'_, '_, G> {
         Ok(())
     }
 
+    #[cold]
     fn name(&self, address: Address) -> String {
         let script = &self.program.graph.script;
         let Some(index) = address.0.checked_sub(script.variables.len()) else {
@@ -227,6 +229,7 @@ impl<G> Evaluator<'_, '_, G> {
     }
 
     /// Keeps its own stack, since a chain of pure blocks can be of any length.
+    #[inline(never)]
     fn pull_chain(&mut self, root: BlockId) -> Result<Value, String> {
         if let Some(value) = self.space.computed.get(&root) {
             return Ok(value.clone());
@@ -330,6 +333,7 @@ fn join(
         written += piece.len();
         match values.next().transpose()? {
             Some(Value::String(string)) => text += &show(&string),
+            Some(Value::Int(number)) => text += itoa::Buffer::new().format(number),
             Some(other) => drop(write!(text, "{other}")),
             None => {}
         }

@@ -16,6 +16,7 @@ use crate::survey::Marks;
 use crate::value::Value;
 
 /// What a strand does after a node.
+#[repr(u64)]
 pub(super) enum Flow<'p> {
     Follow(&'p [BlockId]),
     Repeat,
@@ -179,6 +180,7 @@ impl<'p, G: 'static> Evaluator<'_, 'p, G> {
     }
 
     /// Gives nothing if no option can be picked.
+    #[inline(never)]
     fn choice(
         &mut self,
         node: BlockId,

@@ -105,6 +105,7 @@ impl<G: 'static> Machine<G> {
         }
     }
 
+    #[inline(never)]
     fn begin(
         &mut self,
         path: &str,
@@ -200,7 +201,7 @@ impl<G: 'static> Machine<G> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn evaluator<'a, 'p>(
         &'a mut self,
         strand: StrandId,
@@ -258,6 +259,7 @@ impl<G: 'static> Machine<G> {
     }
 
     /// Does what takes more than one call.
+    #[inline(never)]
     fn change_course(
         &mut self,
         id: StrandId,

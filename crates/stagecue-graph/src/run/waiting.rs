@@ -52,6 +52,7 @@ pub(super) enum Wait {
 }
 
 /// What a step or a call ended with.
+#[repr(u64)]
 pub(super) enum Reply {
     Nothing,
     Picked(Picked),
@@ -145,9 +146,10 @@ impl<G: 'static> Site<'_, G> {
     }
 
     /// It holds as long as a save can find the node, and no other open step has it.
+    #[inline]
     fn identity(&self) -> Identity {
-        let graph = &self.program.graph;
-        Identity::content(&(&graph.path, graph.identity(self.node).bits(), self.strand))
+        let node = self.program.graph.identity_in_story(self.node);
+        Identity::content(&node.with_word(self.strand.0 as u64).bits())
     }
 
     fn poller<T: 'static>(

@@ -19,6 +19,7 @@ impl Tally {
         self.visits.get(node.index()).copied().unwrap_or(0)
     }
 
+    #[inline]
     pub(crate) fn add_visits(&mut self, node: BlockId, more: u64) {
         if self.visits.len() <= node.index() {
             self.visits.resize(node.index() + 1, 0);

@@ -24,6 +24,8 @@ const MORE: u8 = 0x40;
 
 /// What the journal and a save hold of a user's value. Cheap to clone.
 #[derive(Clone, Default)]
+// With a one-byte tag, each move would copy in odd pieces, which stalls the processor.
+#[repr(u64)]
 pub(crate) enum Encoded {
     #[default]
     Null,
@@ -36,6 +38,7 @@ pub(crate) enum Encoded {
 
 /// A view of an [`Encoded`], or of a part of one.
 #[derive(Clone, Copy)]
+#[repr(u64)]
 pub(crate) enum Node<'a> {
     Null,
     Bool(bool),

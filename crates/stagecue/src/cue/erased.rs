@@ -7,11 +7,13 @@ use super::ticket::{Status, Ticket};
 use super::{Cue, CueContext, OnSkip};
 use crate::codec::{Encoded, decode, encode};
 use crate::error::{Result, contain};
+use crate::identity::Identity;
 
 pub(crate) trait AnyTicket: Any + Send + Sync {
     fn status(&self) -> &Status;
     fn name(&self) -> &'static str;
     fn cue_type(&self) -> TypeId;
+    fn identity(&self) -> Result<Identity>;
     fn encode(&self) -> Result<Encoded>;
     fn on_skip(&self, context: &CueContext<'_>) -> Result<OnSkip<Encoded>>;
     fn time_limit(&self) -> Result<Option<(Duration, Encoded)>>;
@@ -47,6 +49,10 @@ impl<C: Cue> AnyTicket for Ticket<C> {
 
     fn cue_type(&self) -> TypeId {
         TypeId::of::<C>()
+    }
+
+    fn identity(&self) -> Result<Identity> {
+        contain(|| Ok(self.cue.identity()))
     }
 
     fn encode(&self) -> Result<Encoded> {

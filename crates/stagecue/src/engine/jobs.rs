@@ -104,7 +104,7 @@ impl<G: 'static> Engine<G> {
     fn number(&mut self, key: StrandKey, issue: &mut Issue<G>) -> Option<Address> {
         let strand = self.strands.get_mut(key);
         let strand = strand.filter(|strand| strand.cx.run == issue.run && issue.is_step())?;
-        issue.take_id();
+        issue.identify();
         strand.last_site = Some(issue.site);
         let Code::Async(_, journal) = &mut strand.code else {
             return Some(Address::Label(issue.name.take()));

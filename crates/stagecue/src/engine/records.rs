@@ -14,7 +14,7 @@ use crate::cue::CueContext;
 use crate::cue::erased::AnyTicket;
 use crate::cue::roster::Roster;
 use crate::dice::Dice;
-use crate::error::{Place, contain};
+use crate::error::{ErrorKind, Place, Result, contain};
 use crate::identity::Label;
 use crate::ids::{Priority, Skip, Stage};
 use crate::limits::Limits;
@@ -110,12 +110,14 @@ pub(super) struct Spent {
 }
 
 impl Spent {
-    pub(super) fn add(&mut self, tick: u64, steps: usize) -> usize {
+    #[inline]
+    pub(super) fn one_more(&mut self, tick: u64, limits: &Limits) -> Result {
         if self.tick != tick {
             *self = Self { tick, steps: 0 };
         }
-        self.steps += steps;
-        self.steps
+        self.steps += 1;
+        let limit = limits.steps_per_tick;
+        if self.steps > limit { Err(ErrorKind::Runaway { limit }.into()) } else { Ok(()) }
     }
 }
 
@@ -249,6 +251,7 @@ impl Timer {
     }
 }
 
+#[repr(u64)]
 pub(super) enum Wait<G> {
     /// Loaded, and not yet issued again by the scene's code.
     Dormant(Box<Progress>),

@@ -30,7 +30,7 @@ impl<G: 'static> Engine<G> {
         for order in self.outbox.orders.take() {
             match order {
                 Order::Issue(mut issue) if issue.is_step() && Some(issue.run) == run => {
-                    issue.take_id();
+                    issue.identify();
                     steps.push(issue);
                 }
                 muted => discard(muted),

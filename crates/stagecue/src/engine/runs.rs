@@ -57,6 +57,7 @@ impl<G: 'static> Engine<G> {
         key
     }
 
+    #[inline(never)]
     pub(super) fn start_run(&mut self, key: RunKey, game: &mut G) {
         if let Err(error) = self.try_start(key, game) {
             let scene = self.runs.get(key).map_or("", |run| &run.cell.scene);
@@ -83,14 +84,6 @@ impl<G: 'static> Engine<G> {
         self.install(root, body);
         self.resume(root, game);
         Ok(())
-    }
-
-    pub(super) fn spend(&mut self, run: RunKey) -> Result {
-        let limit = self.limits.steps_per_tick;
-        match self.runs.get_mut(run).map(|run| run.spent.add(self.ticks, 1)) {
-            Some(spent) if spent > limit => Err(ErrorKind::Runaway { limit }.into()),
-            _ => Ok(()),
-        }
     }
 
     /// Finishes all jobs, and acts on what handles have asked for. That is done in the order of

@@ -10,7 +10,7 @@ use futures::FutureExt;
 
 use super::Engine;
 use super::jobs::Opening;
-use super::records::{Code, Foreign, Owned, Ready, StepRecord, Timer, Wait, discard};
+use super::records::{Code, Foreign, Owned, Ready, StepRecord, Strand, Timer, Wait, discard};
 use crate::arena::{RunKey, StepKey, StrandKey};
 use crate::codec::{Encoded, encode};
 use crate::error::{Error, Place, Result, contain};
@@ -18,6 +18,7 @@ use crate::identity::Label;
 use crate::save::format::Address;
 use crate::scene::order::{Claimant, Issue, Query, StepResult, Work};
 use crate::scene::snapshot::Turn;
+use crate::scene::step::Port;
 
 pub(super) type ForeignResults = Rc<RefCell<Vec<(StepKey, StepResult)>>>;
 
@@ -231,38 +232,30 @@ impl<G: 'static> Engine<G> {
 
     /// Gives a settled step's result to its strand. This is the moment at which it is journalled.
     pub(super) fn deliver(&mut self, key: StepKey, game: &mut G) {
-        let Some(&StepRecord { wait: Wait::Settled(_), run, .. }) = self.steps.get(key) else {
+        let Some(step) = self.steps.get_mut(key) else { return };
+        let (Wait::Settled(result), run, strand) = (&mut step.wait, step.run, step.strand) else {
             return;
         };
-        if let Err(error) = self.spend(run).and_then(|()| self.hand_over(key)) {
+        let Some(record) = self.runs.get_mut(run) else { return };
+        let spent = record.spent.one_more(self.ticks, &self.limits);
+        if let Err(error) = spent.and_then(|()| hand_over(result, step.port.as_deref())) {
             return self.fail_run(run, error, self.place_of(key));
         }
-        let Some(step) = self.remove_step(key) else { return };
-        if let (Some(strand), Address::Number(number), Wait::Settled(result)) =
-            (self.strands.get_mut(step.strand), step.address, step.wait)
-            && let Code::Async(_, journal) = &mut strand.code
+        if let Address::Number(number) = step.address
+            && let Some(Strand { code: Code::Async(_, journal), .. }) = self.strands.get_mut(strand)
         {
-            journal.results.push((number, result));
+            journal.results.push((number, mem::replace(result, Ok(Encoded::Null))));
         }
-        self.resume(step.strand, game);
-    }
-
-    fn hand_over(&self, key: StepKey) -> Result {
-        match self.steps.get(key) {
-            Some(StepRecord { wait: Wait::Settled(Err(error)), .. }) if error.is_fatal() => {
-                Err(error.clone())
-            }
-            Some(StepRecord { wait: Wait::Settled(result), port: Some(port), .. }) => {
-                port.deliver(result)
-            }
-            _ => Ok(()),
-        }
+        self.unlist(key);
+        self.steps.delete(key);
+        self.resume(strand, game);
     }
 
     /// Withdraws a step that its scene no longer wants.
     pub(super) fn close_step(&mut self, key: StepKey) {
         self.stop_clocks(key);
-        let Some(step) = self.remove_step(key) else { return };
+        self.unlist(key);
+        let Some(step) = self.steps.remove(key) else { return };
         if let Some(stage) = step.loan() {
             self.hand_back(stage, key);
         }
@@ -272,15 +265,15 @@ impl<G: 'static> Engine<G> {
         discard(step);
     }
 
-    #[inline(always)]
-    fn remove_step(&mut self, key: StepKey) -> Option<StepRecord<G>> {
-        let step = self.steps.remove(key)?;
-        if let Some(strand) = self.strands.get_mut(step.strand) {
-            strand.open.swap_remove(step.position);
-            let moved = strand.open.get(step.position).and_then(|key| self.steps.get_mut(*key));
-            moved.into_iter().for_each(|moved| moved.position = step.position);
+    /// Takes a step out of its strand's `open`.
+    #[inline]
+    fn unlist(&mut self, key: StepKey) {
+        let Some(&StepRecord { strand, position, .. }) = self.steps.get(key) else { return };
+        if let Some(strand) = self.strands.get_mut(strand) {
+            strand.open.swap_remove(position);
+            let moved = strand.open.get(position).and_then(|key| self.steps.get_mut(*key));
+            moved.into_iter().for_each(|moved| moved.position = position);
         }
-        Some(step)
     }
 
     pub(super) fn place_of(&self, key: StepKey) -> Option<Place> {
@@ -291,5 +284,13 @@ impl<G: 'static> Engine<G> {
     #[cold]
     pub(super) fn locate(&self, error: Error, key: StepKey) -> Error {
         error.at(self.place_of(key))
+    }
+}
+
+#[inline]
+fn hand_over(result: &StepResult, port: Option<&dyn Port>) -> Result {
+    match result {
+        Err(error) if error.is_fatal() => Err(error.clone()),
+        _ => port.map_or(Ok(()), |port| port.deliver(result)),
     }
 }

@@ -53,10 +53,10 @@ impl<G: 'static> Engine<G> {
             self.collect_nudges();
             if let Some(ready) = self.ready.pop_front() {
                 self.release(ready, game);
+            } else if self.startable.is_empty() {
+                return;
             } else if let Some((_, run)) = self.startable.pop_first() {
                 self.start_run(run, game);
-            } else {
-                return;
             }
         }
     }

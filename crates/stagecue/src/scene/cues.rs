@@ -12,7 +12,7 @@ use crate::cue::erased::AnyTicket;
 use crate::cue::roster::Quorum;
 use crate::cue::ticket::{Status, Ticket};
 use crate::error::Result;
-use crate::identity::{Kind, StepName};
+use crate::identity::{Identity, Kind, StepName};
 
 /// # Cues
 ///
@@ -64,7 +64,8 @@ impl<G: 'static> Scene<G> {
         cue: C,
         quorum: Quorum,
     ) -> Step<Result<T>> {
-        let name = StepName::new(kind, cue.identity());
+        // The engine asks the cue for its identity, unless the step is given an id.
+        let name = StepName::new(kind, Identity::NONE);
         self.step(name, Work::Ask(self.ticket(cue), quorum), fallible)
     }
 

@@ -62,6 +62,7 @@ pub(crate) enum ForeignKind {
 }
 
 /// What a step does.
+#[repr(u64)]
 pub(crate) enum Work<G> {
     /// Only takes its place in the journal.
     Nothing,
@@ -92,11 +93,19 @@ pub(crate) struct Issue<G> {
     pub(crate) work: Work<G>,
 }
 
-impl<G> Issue<G> {
-    /// Takes over the id from [`Step::id`](super::Step::id), which comes after the call.
-    pub(crate) fn take_id(&mut self) {
-        if let Some(identity) = self.port.as_ref().and_then(|port| port.take_id()) {
-            self.name.identity = identity;
+impl<G: 'static> Issue<G> {
+    /// Takes over the id from [`Step::id`](super::Step::id), which comes after the call. Without
+    /// one, a cue goes by its own identity.
+    #[inline]
+    pub(crate) fn identify(&mut self) {
+        let id = self.port.as_ref().and_then(|port| port.take_id());
+        match (id, &self.work) {
+            (Some(identity), _) => self.name.identity = identity,
+            (None, Work::Ask(cue, _)) => match cue.identity() {
+                Ok(identity) => self.name.identity = identity,
+                Err(panicked) => self.work = Work::Query(Box::new(|_| Err(panicked))),
+            },
+            _ => {}
         }
     }
 
