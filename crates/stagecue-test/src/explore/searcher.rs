@@ -223,6 +223,8 @@ impl<G: Clone + Serialize + 'static> Searcher<G> {
                 self.world.open.iter().find(|it| it.role.is_manual() && it.replies() == 0);
             let unscripted = unscripted.map(|open| open.role.cue);
             self.visits.add(here, Visit { checkpoint, place, moves, unscripted, leads: vec![] });
+        } else {
+            self.visits.note_repeat();
         }
         Ok(here)
     }
@@ -241,6 +243,7 @@ impl<G: Clone + Serialize + 'static> Searcher<G> {
         let mut new_in_a_row = 0;
         while new_in_a_row < NEW_IN_A_ROW
             && self.visits.ever() < self.search.max_states
+            && self.visits.is_scouting_worthwhile(self.states.count())
             && let Some(first) = self.visits.untried(here)
         {
             let before = self.visits.ever();

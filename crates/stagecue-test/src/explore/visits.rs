@@ -10,6 +10,9 @@ use super::states::Fingerprint;
 use crate::trace::Move;
 use crate::world::Checkpoint;
 
+/// How many states scouting may be ahead of the search before any two ways have met.
+const HEAD_START: usize = 500;
+
 pub(super) struct Visit<G> {
     pub(super) checkpoint: Checkpoint<G>,
     /// Equal for states at the same place in the story.
@@ -25,16 +28,27 @@ pub(super) struct Visit<G> {
 pub(super) struct Visits<G> {
     by_fingerprint: HashMap<Fingerprint, Visit<G>>,
     ever: usize,
+    /// How many turns have led to a state that was known.
+    repeats: usize,
 }
 
 impl<G> Visits<G> {
     pub(super) fn new() -> Self {
-        Self { by_fingerprint: HashMap::new(), ever: 0 }
+        Self { by_fingerprint: HashMap::new(), ever: 0, repeats: 0 }
     }
 
     /// How many states have been played to, expanded or not.
     pub(super) fn ever(&self) -> usize {
         self.ever
+    }
+
+    pub(super) fn note_repeat(&mut self) {
+        self.repeats += 1;
+    }
+
+    /// Where ways seldom meet, the search is wide and shallow, and never gets to what was scouted.
+    pub(super) fn is_scouting_worthwhile(&self, reached: usize) -> bool {
+        self.ever < reached + HEAD_START + self.repeats
     }
 
     pub(super) fn get(&self, state: Fingerprint) -> Option<&Visit<G>> {
