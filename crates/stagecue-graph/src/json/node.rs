@@ -23,13 +23,13 @@ struct Draft<'t> {
     exits: Vec<(usize, Excerpt<'t>)>,
 }
 
-impl<'t> Reader<'_, 't> {
+impl<'a, 't> Reader<'a, 't> {
     pub(super) fn node(&mut self, json: Json<'t>, notes: Notes) -> Option<BlockId> {
         let members = self.expect(json.members(), json, "a node")?;
         let shape = self.shape(json);
-        let mut draft = Draft { block: Block::new(&shape, json.span()), notes, exits: Vec::new() };
+        let mut draft = Draft { block: Block::new(shape, json.span()), notes, exits: Vec::new() };
         for (key, value) in members {
-            self.node_field(&shape, key, value, &mut draft);
+            self.node_field(shape, key, value, &mut draft);
         }
         if let Some(rows) = shape.essential_rows().filter(|rows| json.get(rows.plural).is_none()) {
             let message = format!("`{}` is missing in {}", rows.plural, draft.block.label());
@@ -51,16 +51,16 @@ impl<'t> Reader<'_, 't> {
         Some(from)
     }
 
-    fn shape(&mut self, node: Json<'t>) -> Arc<Shape> {
+    fn shape(&mut self, node: Json<'t>) -> &'a Arc<Shape> {
         let catalog = self.into.catalog;
         let Some(written) = node.get("type") else {
             let fault = Fault::error(node.span(), "this node has no `type`");
             self.into.faults.add(fault.help(r#"for a line, add "type": "say""#));
-            return unknown_shape().clone();
+            return unknown_shape();
         };
-        let Some(name) = self.string(written) else { return unknown_shape().clone() };
+        let Some(name) = self.string(written) else { return unknown_shape() };
         if let Some(shape) = catalog.find(name.text).filter(|it| it.is_json_node()) {
-            return shape.clone();
+            return shape;
         }
         let known: Vec<_> =
             catalog.shapes().filter(|it| it.is_json_node()).map(Shape::json_name).collect();
@@ -70,7 +70,7 @@ impl<'t> Reader<'_, 't> {
             name.text,
             known.iter().map(String::as_str),
         );
-        unknown_shape().clone()
+        unknown_shape()
     }
 
     fn node_field(
