@@ -148,10 +148,7 @@ fn a_bad_save_is_refused_with_its_cause() {
     ] {
         assert_mentions(&Save::from_json(&bad).unwrap_err(), &[cause]);
     }
-    assert_eq!(
-        Save::from_json(&format!("\u{feff}{text}\r\n")).unwrap(),
-        Save::from_json(&text).unwrap()
-    );
+    assert_eq!(Save::from_json(&format!("\u{feff}{text}\r\n")).unwrap().to_json(), text);
 }
 
 #[derive(Default, Serialize, Deserialize)]

@@ -61,12 +61,13 @@ impl Save {
     ///
     /// [`ErrorKind::CorruptSave`] or [`ErrorKind::NewerSave`].
     pub fn from_json(text: &str) -> Result<Self> {
+        let text = text.trim_start_matches('\u{feff}');
         // An intact save is read straight into its types. Any other is read again, with more care.
         let direct = serde_json::from_str::<Envelope<SavedDirector>>(text).ok();
         if let Some(envelope) = direct.filter(Envelope::is_intact) {
             return Ok(Self(Arc::new(envelope.director)));
         }
-        let parsed = serde_json::from_str(text.trim_start_matches('\u{feff}'));
+        let parsed = serde_json::from_str(text);
         Self::open(&parsed.map_err(|error| match error.is_eof() {
             true => Error::corrupt(format!("it is cut off ({error})")),
             false => Error::corrupt(format!("it is not JSON ({error})")),
