@@ -236,8 +236,7 @@ impl Block {
 
     /// Sends every exit that leads nowhere to where the exit in cell `next` leads.
     pub(crate) fn default_exits_to(&mut self, next: usize) {
-        let fields = self.shape.fields.iter().chain(self.shape.row_fields().iter().cycle());
-        for (field, cell) in fields.zip(0..self.cells.len()) {
+        for (field, cell) in self.shape.cell_fields().zip(0..self.cells.len()) {
             if field.role == Role::Exit && cell != next && self.cells[cell].is_empty() {
                 self.cells[cell].content = self.cells[next].content.clone();
             }
@@ -274,7 +273,7 @@ impl Block {
 
     /// Every cell, rows included, with its field.
     pub(crate) fn fields(&self) -> impl Iterator<Item = (&Field, &Cell)> {
-        self.shape.fields.iter().chain(self.shape.row_fields().iter().cycle()).zip(&self.cells)
+        self.shape.cell_fields().zip(&self.cells)
     }
 
     #[inline]

@@ -204,6 +204,11 @@ impl Shape {
         })
     }
 
+    /// The field of each cell in turn. With rows it never ends.
+    pub(crate) fn cell_fields(&self) -> impl Iterator<Item = &Field> {
+        self.fields.iter().chain(self.row_fields().iter().cycle())
+    }
+
     pub(crate) fn position(&self, field: &str) -> Option<usize> {
         self.fields.iter().position(|it| it.name == field)
     }

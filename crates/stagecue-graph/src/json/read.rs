@@ -166,8 +166,8 @@ impl<'t> Reader<'_, 't> {
             return Ok(());
         };
         let count = elements.clone().count();
-        if let Some(extra) =
-            (count > limits::NODES).then(|| elements.clone().nth(limits::NODES)).flatten()
+        if count > limits::NODES
+            && let Some(extra) = elements.clone().nth(limits::NODES)
         {
             return Err(Fault::error(extra.span(), limits::too_many("nodes", limits::NODES)));
         }

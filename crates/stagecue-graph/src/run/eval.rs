@@ -253,10 +253,7 @@ impl<G> Evaluator<'_, '_, G> {
                     (block, first) = (input, self.space.values.len());
                     continue;
                 }
-                Some(Operand::Pull(known)) => {
-                    self.space.spend(1).map(|()| self.space.computed[known].clone())?
-                }
-                Some(at_hand) => self.value(at_hand)?,
+                Some(ready) => self.value(ready)?,
                 None => {
                     let value = self.finish(block, formula, first)?;
                     let Some(waiting) = self.space.pulling.pop() else { return Ok(value) };

@@ -151,11 +151,8 @@ impl<G: 'static> Engine<G> {
 
     pub(super) fn nudge(&mut self, key: StrandKey, game: &mut G) {
         let Some(run) = self.strands.get(key).map(|strand| strand.run) else { return };
-        match self
-            .runs
-            .get_mut(run)
-            .map_or(Ok(()), |it| it.spent.one_more(self.ticks, &self.limits))
-        {
+        let Some(record) = self.runs.get_mut(run) else { return };
+        match record.spent.one_more(self.ticks, &self.limits) {
             Ok(()) => self.resume(key, game),
             Err(error) => {
                 self.fail_run(run, error, self.strands.get(key).map(Strand::latest_place))
