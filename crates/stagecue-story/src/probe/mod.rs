@@ -1,0 +1,147 @@
+//! Following the runs of a story, for the explorer and for debuggers.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::{Rc, Weak};
+
+use serde::{Deserialize, Serialize};
+use stagecue::{Cue, RunId};
+
+use crate::outline::PlaceId;
+
+/// Why a story is followed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Purpose {
+    /// To show or stop its runs. It plays and saves exactly as it would have.
+    Debug,
+    /// To try every way through it. It counts visits and turns only as far as it can itself tell
+    /// the difference, so that a hub comes to save alike each time round.
+    Search {
+        /// Whether Rust code may read its variables. If not, it may also stop counting in a
+        /// variable that it reads for nothing else.
+        game_reads_variables: bool,
+    },
+}
+
+/// Notes the places that the runs of a story reach, until its last clone is dropped. Get it from
+/// [`AnyStory::probe`](crate::AnyStory::probe).
+#[derive(Clone, Debug)]
+pub struct Probe(Rc<Shared>);
+
+#[derive(Debug)]
+struct Shared {
+    purpose: Purpose,
+    notes: RefCell<Notes>,
+}
+
+#[derive(Debug, Default)]
+struct Notes {
+    reached: Vec<bool>,
+    latest: Option<PlaceId>,
+    runs: BTreeMap<RunId, PlaceId>,
+    breakpoints: BTreeSet<PlaceId>,
+    is_stepping: bool,
+}
+
+/// # For tools
+impl Probe {
+    /// Whether any run has been at `place` itself.
+    pub fn has_reached(&self, place: PlaceId) -> bool {
+        self.0.notes.borrow().reached.get(place.index()) == Some(&true)
+    }
+
+    /// The place at which any run last moved.
+    pub fn latest(&self) -> Option<PlaceId> {
+        self.0.notes.borrow().latest
+    }
+
+    /// The place at which this run last moved. A search does not keep these.
+    pub fn place_of(&self, run: RunId) -> Option<PlaceId> {
+        self.0.notes.borrow().runs.get(&run).copied()
+    }
+
+    /// Has runs send a [`Breakpoint`] before they enter any of `places`, and no others.
+    pub fn set_breakpoints(&self, places: impl IntoIterator<Item = PlaceId>) {
+        self.0.notes.borrow_mut().breakpoints = places.into_iter().collect();
+    }
+
+    /// Makes every place a breakpoint, or ends that.
+    pub fn set_stepping(&self, is_stepping: bool) {
+        self.0.notes.borrow_mut().is_stepping = is_stepping;
+    }
+}
+
+/// # For formats
+impl Probe {
+    /// Why the story is followed.
+    #[inline]
+    pub fn purpose(&self) -> Purpose {
+        self.0.purpose
+    }
+
+    /// Notes that `run` is at `place`. Call it when a run enters a place, when it goes on there
+    /// after a load, and when what it waited for there has ended.
+    pub fn touch(&self, run: RunId, place: PlaceId) {
+        let mut notes = self.0.notes.borrow_mut();
+        if notes.reached.len() <= place.index() {
+            notes.reached.resize(place.index() + 1, false);
+        }
+        notes.reached[place.index()] = true;
+        notes.latest = Some(place);
+        if self.purpose() == Purpose::Debug {
+            notes.runs.insert(run, place);
+        }
+    }
+
+    /// The cue to ask before a run enters `place`, if it is to stop there.
+    pub fn breakpoint(&self, place: PlaceId) -> Option<Breakpoint> {
+        let notes = self.0.notes.borrow();
+        (notes.is_stepping || notes.breakpoints.contains(&place)).then_some(Breakpoint { place })
+    }
+}
+
+/// Where a story keeps its probe. A story has one, and its runs look there.
+#[derive(Debug, Default)]
+pub struct ProbeSocket(RefCell<Weak<Shared>>);
+
+impl ProbeSocket {
+    /// A new probe, in place of any earlier one.
+    pub fn attach(&self, purpose: Purpose) -> Probe {
+        let shared = Rc::new(Shared { purpose, notes: RefCell::default() });
+        self.0.replace(Rc::downgrade(&shared));
+        Probe(shared)
+    }
+
+    /// Ends the probe. A reload must, as it numbers the places anew.
+    pub fn detach(&self) {
+        self.0.take();
+    }
+
+    /// The probe, if anyone still holds it.
+    #[inline]
+    pub fn probe(&self) -> Option<Probe> {
+        self.0.borrow().upgrade().map(Probe)
+    }
+}
+
+/// The cue of a run that has stopped before a place. The reply lets it enter.
+///
+/// A run that is saved here has not entered yet. After a load it stops again only if a probe still
+/// asks for that, so the save also opens in a game with no debugger.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Breakpoint {
+    place: PlaceId,
+}
+
+impl Breakpoint {
+    /// The place that the run is about to enter.
+    pub fn place(&self) -> PlaceId {
+        self.place
+    }
+}
+
+impl Cue for Breakpoint {
+    const NAME: &'static str = "stagecue.breakpoint";
+    type Reply = ();
+}

@@ -1,0 +1,4 @@
+//! What every format shares.
+
+mod files;
+mod values;
