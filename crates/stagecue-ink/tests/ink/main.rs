@@ -3,6 +3,7 @@
 mod damage;
 mod mishaps;
 mod playing;
+mod released;
 mod saving;
 mod variables;
 
