@@ -1,5 +1,5 @@
 //! The `stagecue` binary.
 
 fn main() -> std::process::ExitCode {
-    stagecue_cli::main()
+    stagecue_cli::CommandLine::new().run()
 }

@@ -80,14 +80,16 @@ impl Ran {
 fn both_formats_play_alike_and_without_their_markup() {
     let folder = Folder::with(&[("g.json", GATE)]);
     folder.run("convert g.json g.c11r").assert(0, &[]);
-    let expected = [
-        json!({ "event": "line", "speaker": "Guard", "text": "Halt [1]" }),
-        json!({ "event": "choice", "options": ["In", "Out"], "prompt": "Well?" }),
-        json!({ "event": "action", "name": "open", "args": [1, 0.5] }),
-        json!({ "event": "end", "value": 1 }),
-    ];
-    assert_eq!(folder.run("play g.json --jsonl --choices 1").events(), expected);
-    assert_eq!(folder.run("play g.c11r --jsonl --choices 1").events(), expected);
+    let expected = |id| {
+        [
+            json!({ "event": "line", "speaker": "Guard", "text": "Halt [1]", "id": id }),
+            json!({ "event": "choice", "options": ["In", "Out"], "prompt": "Well?" }),
+            json!({ "event": "action", "name": "open", "args": [1, 0.5] }),
+            json!({ "event": "end", "value": 1 }),
+        ]
+    };
+    assert_eq!(folder.run("play g.json --jsonl --choices 1").events(), expected("g.json#halt"));
+    assert_eq!(folder.run("play g.c11r --jsonl --choices 1").events(), expected("g.c11r#halt"));
     let plain =
         "Guard: Halt [1]\n\nWell?\n  1. In\n  2. Out\n> In\n\n    (open 1 0.5)\n\nThe end: 1\n";
     assert_eq!(folder.run("play g.json --choices 1").out, plain);

@@ -84,7 +84,7 @@ fn a_translation_that_cannot_be_used_is_refused_by_name_and_cause() {
         (b"", "absent.ftl", "cannot read absent.ftl"),
         (b"", "fr", "it is empty"),
         (b"a = b\nc = {", "fr", "fr.ftl:2"),
-        (b"a = b\nc = pi\xe8ce", "fr", "line 2 is not UTF-8"),
+        (b"a = b\nc = pi\xe8ce", "fr", "as UTF-8\n --> lang/fr.ftl:2:7"),
     ] {
         let message = run(gate(french), &format!("play gate.json --lang {lang}"), 1);
         assert!(message.contains(says), "{message}");

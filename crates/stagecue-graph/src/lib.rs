@@ -29,55 +29,34 @@
 //! | Answer `action` nodes | [`Action`] |
 //! | Read, write and watch variables | [`Variables`], [`Watch`], [`Blocks::bind`] |
 //! | Add blocks and functions | [`Blocks`], [`Signature`] |
+//! | Load graphs as any other kind of story | [`GraphFormat`] |
 //! | Build tools | [`check()`], [`convert()`], [`draw()`], [`Catalog`] |
 //!
 //! The `svg` feature lets [`draw()`] write SVG, and `fluent` adds `strings()`, which gathers the
 //! text for translators.
 
-mod action;
-mod blocks;
-mod c11r;
 mod catalog;
 mod check;
-mod convert;
-mod draw;
-mod expr;
-mod files;
+mod document;
 mod format;
-mod graph;
-mod identifier;
-mod json;
-mod limits;
-mod loader;
-mod model;
 mod program;
-mod reading;
-mod report;
 mod run;
-mod source;
-mod start;
 mod story;
-#[cfg(feature = "fluent")]
-mod strings;
-mod survey;
-mod value;
-mod variables;
+mod tools;
 
-pub use action::Action;
-pub use blocks::{Block, Blocks, Done, Inputs, PureBlock};
+pub use catalog::blocks::{Block, Blocks, Done, Inputs, PureBlock};
 pub use catalog::{Catalog, CatalogError, Port, Signature};
-pub use convert::convert;
-pub use draw::{Picture, draw};
-pub use files::Files;
+pub use check::loader::check;
 pub use format::Format;
-pub use loader::check;
-pub use report::{Diagnostic, Report, Severity};
-pub use start::Start;
-pub use story::{ReloadError, Story};
+pub use run::variables::{Var, Variables, Watch};
+#[doc(no_inline)]
+pub use stagecue_story::{
+    Action, Diagnostic, Files, Picture, ReloadError, Report, Scalar, Severity, Type, Value,
+};
+pub use story::Story;
+pub use story::seam::GraphFormat;
+pub use story::start::Start;
+pub use tools::chart::draw;
+pub use tools::convert::convert;
 #[cfg(feature = "fluent")]
-pub use strings::strings;
-// For the explorer in `stagecue-test`.
-#[doc(hidden)]
-pub use survey::{Survey, SurveyedNode};
-pub use value::{Scalar, Type, Value};
-pub use variables::{Var, Variables, Watch};
+pub use tools::outline::strings;

@@ -26,20 +26,22 @@
 mod access;
 mod export;
 mod flow;
+mod format;
 mod functions;
 mod memory;
 mod runtime;
 mod scene;
 mod start;
 mod story;
-mod tags;
+
 mod value;
 mod variables;
 
 pub use export::LoadError;
+pub use format::InkFormat;
 pub use functions::Functions;
+pub use stagecue_story::Tags;
 pub use start::Start;
 pub use story::Story;
-pub use tags::Tags;
 pub use value::Value;
 pub use variables::Variables;

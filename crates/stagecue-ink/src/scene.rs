@@ -8,12 +8,12 @@ use serde::{Deserialize, Serialize};
 use stagecue::markup::escape;
 use stagecue::{Choice, Error, ErrorKind, Line, Picked, Result, Scene, Snapshot, Step, Turn};
 
+use crate::Tags;
 use crate::export::{knot_of, shown_knot};
 use crate::flow::Flow;
 use crate::memory::Random;
 use crate::runtime::{Beat, Loaded, Move, Stride};
 use crate::start::Entry;
-use crate::tags::Tags;
 use crate::variables::Variables;
 
 pub(crate) struct Telling<G> {
@@ -102,7 +102,7 @@ impl<G: 'static> Snapshot<G> for Telling<G> {
         if self.story.export.draws && memory.random.is_none() {
             memory.random = Some(Random { seed: turn.dice.range(0..=u16::MAX)?, previous: 0 });
         }
-        let mut on_tags = |tags| cx.tell(Tags { tags });
+        let mut on_tags = |tags| cx.tell(Tags::new(tags));
         let stride = Stride { story: &self.story, game: turn.game, on_tags: &mut on_tags };
         let (beat, flow) = stride.take(first, memory).map_err(Error::failed)?;
         let line = match beat {

@@ -23,6 +23,8 @@
 //! | List and change its variables | [`Variable`], [`VariableId`] |
 //! | Map it, or gather its text | [`Outline`] |
 //! | Follow its runs, and stop them | [`Probe`], [`Breakpoint`] |
+//!
+//! The `svg` feature lets [`Outline::draw`] write SVG, and `fluent` adds `Outline::gather`.
 
 mod files;
 mod outline;
@@ -34,10 +36,12 @@ mod value;
 pub use files::Files;
 pub use files::reader::{FileError, NamedBy, Reader};
 pub use files::source::{Location, Source, Span};
+pub use outline::draw::{DrawError, Drawing, Picture};
 pub use outline::{ActionUse, Link, LinkKind, Outline, Place, PlaceId, PlaceKind, Text, Words};
 pub use probe::{Breakpoint, Probe, ProbeSocket, Purpose};
 pub use report::faults::{Fault, Faults};
 pub use report::{Diagnostic, Report, Severity, wording};
+pub use story::tags::Tags;
 pub use story::translate::Translate;
 pub use story::variable::{Owner, SetError, Variable, VariableId};
 pub use story::{AnyStory, ReloadError, StoryFormat};

@@ -23,35 +23,23 @@
 //! | To | See |
 //! |---|---|
 //! | Play a scene step by step | [`Harness::run`], [`Test`], [`Transcript`] |
+//! | Do all this to a story of any format | [`Harness::story`] |
 //! | Stand in for the game's listeners | [`Script`] |
 //! | Check what every cutscene should satisfy | [`Harness::check_saving`], [`Harness::check_skipping`], [`Harness::check_cancelling`] |
 //! | Try every way through | [`Harness::explore`], [`Search`], [`Report`], [`Trace`] |
 //!
 //! The `graph` feature adds `Harness::graph`, for stories made with `stagecue-graph`.
 
-mod arrival;
 mod checks;
-mod driver;
 mod explore;
-mod fault;
-#[cfg(feature = "graph")]
-mod graph;
 mod harness;
-mod moves;
-mod plan;
-mod random;
-mod route;
-mod script;
-mod test;
-mod trace;
-mod transcript;
 mod world;
 
 pub use explore::Search;
 pub use explore::report::{Ending, Finding, FindingKind, Gap, Report};
-pub use fault::Fault;
 pub use harness::Harness;
-pub use script::Script;
-pub use test::Test;
-pub use trace::Trace;
-pub use transcript::{Entry, Transcript};
+pub use harness::fault::Fault;
+pub use harness::script::Script;
+pub use harness::test::Test;
+pub use harness::transcript::{Entry, Transcript};
+pub use world::trace::Trace;

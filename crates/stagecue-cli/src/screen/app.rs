@@ -1,21 +1,19 @@
 //! The full-screen player's state, and how time and keys change it.
 
 use std::collections::VecDeque;
-use std::path::Path;
 use std::time::Duration;
 
 use serde_json::Value;
 use stagecue::reveal::Typewriter;
-use stagecue::{History, Line, Listener, Notice, Save, Timestamp};
+use stagecue::{Line, Listener, Notice, Save, Timestamp};
+use stagecue_host::{FRAME, Game, Watcher};
 
 use super::dialogue::{Open, PER_LETTER};
 use super::keys::{Command, Interlude};
-use crate::args::PlayOptions;
-use crate::failure::Failure;
-use crate::progress::{Game, Progress};
-use crate::session::{FRAME, Session};
-use crate::shown::Shown;
-use crate::watch::Stamps;
+use crate::commands::args::PlayOptions;
+use crate::commands::failure::Failure;
+use crate::play::Playing;
+use crate::play::shown::Shown;
 
 const REWIND_DEPTH: usize = 100;
 const MOST_CAPTIONS: usize = 5;
@@ -29,7 +27,7 @@ pub(super) enum Message {
 }
 
 pub(super) struct App<'a, G> {
-    pub(super) session: Session<G>,
+    pub(super) playing: Playing<G>,
     pub(super) options: &'a PlayOptions,
     /// The first is on screen. Parallel branches and other stages wait their turn.
     pub(super) waiting: VecDeque<Open>,
@@ -44,23 +42,25 @@ pub(super) struct App<'a, G> {
     pub(super) shows_debug: bool,
     pub(super) needs_drawing: bool,
     /// Whether a run has failed under `--watch`, so that what follows is no ending.
-    has_failed: bool,
-    history: History<Progress<G>>,
+    pub(super) has_failed: bool,
     /// Skipped lines reach no text box, but their events still count.
     seen_lines: Listener<Notice<Line>>,
     quick_save: Option<Save>,
-    story_files: Stamps,
-    language_file: Stamps,
+    story_files: Watcher,
+    language_file: Watcher,
 }
 
 impl<'a, G: Game> App<'a, G> {
-    pub(super) fn new(mut session: Session<G>, options: &'a PlayOptions) -> Result<Self, Failure> {
+    pub(super) fn new(mut playing: Playing<G>, options: &'a PlayOptions) -> Result<Self, Failure> {
+        playing.session.keep_history(REWIND_DEPTH)?;
+        let (mut story_files, mut language_file) = (Watcher::default(), Watcher::default());
+        story_files.follow(playing.session.watched(&playing.project.files()));
+        language_file.follow(playing.language.files());
         Ok(Self {
-            history: History::new(&mut session.director, "main", REWIND_DEPTH)?,
-            seen_lines: session.director.observe()?,
-            story_files: Stamps::of(session.extras.reload.iter().flat_map(|story| story.files())),
-            language_file: Stamps::of(session.language.file().map(Path::to_owned)),
-            session,
+            seen_lines: playing.session.director_mut().observe()?,
+            story_files,
+            language_file,
+            playing,
             options,
             waiting: VecDeque::new(),
             captions: VecDeque::new(),
@@ -85,7 +85,7 @@ impl<'a, G: Game> App<'a, G> {
         if self.interlude.is_some() {
             return None;
         }
-        let (upcoming, open) = (self.session.director.upcoming(), self.waiting.front());
+        let (upcoming, open) = (self.playing.session.director().upcoming(), self.waiting.front());
         let counts_down =
             matches!(open, Some(Open::Choice { request, .. }) if request.time_left().is_some());
         let changes = [
@@ -93,7 +93,7 @@ impl<'a, G: Game> App<'a, G> {
             (upcoming.frames || open.is_some_and(Open::is_typing)).then_some(FRAME),
             (counts_down || self.shows_debug).then_some(COUNTDOWN_STEP),
             upcoming.timer,
-            upcoming.calendar.map(|at| at.since(self.session.progress.calendar)),
+            upcoming.calendar.map(|at| at.since(self.playing.session.calendar())),
         ];
         changes.into_iter().flatten().min()
     }
@@ -108,7 +108,7 @@ impl<'a, G: Game> App<'a, G> {
         self.needs_drawing |= self.next_change().is_some_and(|soon| soon <= dt.max(COUNTDOWN_STEP));
         self.waiting.iter_mut().take(1).for_each(|open| open.tick(dt));
         self.steer_skipping();
-        self.session.tick(dt, calendar);
+        self.playing.session.tick(dt, calendar);
         self.take_in_cues()
     }
 
@@ -121,7 +121,7 @@ impl<'a, G: Game> App<'a, G> {
             return Ok(());
         }
         self.steer_skipping();
-        self.session.settle();
+        self.playing.session.settle();
         self.take_in_cues()
     }
 
@@ -141,7 +141,7 @@ impl<'a, G: Game> App<'a, G> {
             Command::Load => self.quick_load()?,
             Command::Debug => self.shows_debug = !self.shows_debug,
             Command::Translate => {
-                let changed = self.session.language.change();
+                let changed = self.playing.language.select_next(self.playing.session.story());
                 self.show_language();
                 changed?;
             }
@@ -165,20 +165,20 @@ impl<'a, G: Game> App<'a, G> {
     fn steer_skipping(&mut self) {
         let has_choice = self.waiting.iter().any(|open| matches!(open, Open::Choice { .. }));
         self.is_skipping &= !has_choice;
-        self.session.set_skipping(self.is_skipping || (self.options.skip && !has_choice));
+        self.playing.session.set_skipping(self.is_skipping || (self.options.skip && !has_choice));
     }
 
     fn take_in_cues(&mut self) -> Result<(), Failure> {
-        let Session { director, progress, .. } = &mut self.session;
-        // A scene that cannot be saved still plays; a quick save would say why it cannot.
-        let _unsaved = self.history.record(director, || progress.clone());
         self.take_in_events();
         let before = self.waiting.len();
         self.waiting.retain(|open| !open.is_withdrawn());
         self.needs_drawing |= self.waiting.len() != before;
-        while let Some(cue) = self.session.next_cue() {
+        while let Some(cue) = self.playing.next_cue() {
             self.needs_drawing = true;
-            let language = &self.session.language;
+            if matches!(cue, Shown::Line(_) | Shown::Choice(_)) && !self.has_failed {
+                self.playing.note_progress();
+            }
+            let language = &self.playing.language;
             match cue {
                 Shown::Line(line) => self.waiting.push_back(Open::line(line, language)),
                 Shown::Choice(choice) => {
@@ -189,17 +189,21 @@ impl<'a, G: Game> App<'a, G> {
                     self.captions.push_back(action.caption);
                     (action.respond)();
                 }
+                Shown::Tags(tags) => {
+                    self.captions.push_back(format!("# {}", tags.tags.join(" # ")));
+                    tags.respond(());
+                }
             }
         }
         self.captions.drain(..self.captions.len().saturating_sub(MOST_CAPTIONS));
-        match self.session.ending() {
+        match self.playing.session.ending() {
             Ok(ending) => self.ending = ending.filter(|_| !self.has_failed),
             // The writer is there to mend it.
             Err(failure) if self.options.watch => {
                 self.has_failed = true;
-                self.report(Err(failure));
+                self.report(Err(failure.into()));
             }
-            Err(failure) => return Err(failure),
+            Err(failure) => return Err(failure.into()),
         }
         self.is_skipping &= self.ending.is_none();
         Ok(())
@@ -221,29 +225,26 @@ impl<'a, G: Game> App<'a, G> {
             }
         }
         for line in std::iter::from_fn(|| self.seen_lines.try_next()).filter(Notice::is_skipping) {
-            let mut passed = Typewriter::new(&self.session.language.line(&line).text, PER_LETTER);
+            let mut passed = Typewriter::new(&self.playing.language.line(&line).text, PER_LETTER);
             passed.hurry();
             caption_events(&mut passed);
         }
     }
 
     fn rewind(&mut self) -> Result<(), Failure> {
-        match self.history.rewind(&mut self.session.director, 1)? {
-            Some(earlier) => {
-                self.session.progress = earlier;
-                self.clear();
-            }
-            None => self.tell("There is nothing to rewind to."),
+        if self.playing.session.rewind()? {
+            self.clear()
+        } else {
+            self.tell("There is nothing to rewind to.")
         }
         Ok(())
     }
 
     fn quick_save(&mut self) -> Result<(), Failure> {
-        if let Some(path) = &self.options.save {
-            self.session.save_to(path)?;
-            self.tell(format!("Saved to {}.", path.display()));
+        if let Some(news) = self.playing.keep_progress()? {
+            self.tell(news);
         } else {
-            self.quick_save = Some(self.session.save()?);
+            self.quick_save = Some(self.playing.session.save()?);
             self.tell("Saved until you quit. To keep saves, play with --save PATH.");
         }
         Ok(())
@@ -252,8 +253,8 @@ impl<'a, G: Game> App<'a, G> {
     fn quick_load(&mut self) -> Result<(), Failure> {
         let file = self.options.save.as_ref().filter(|path| path.exists());
         match (&self.quick_save, file.or(self.options.load.as_ref())) {
-            (Some(save), _) => self.session.load(save)?,
-            (None, Some(path)) => self.session.load_from(path)?,
+            (Some(save), _) => self.playing.session.load(save)?,
+            (None, Some(path)) => self.playing.load_from(path)?,
             (None, None) => return Err(Failure::Story("nothing is saved yet".to_owned())),
         }
         self.clear();
@@ -262,14 +263,14 @@ impl<'a, G: Game> App<'a, G> {
     }
 
     fn take_in_edits(&mut self) {
-        if self.language_file.have_changed() {
-            let outcome = self.session.language.read_again();
+        if self.language_file.has_changed() {
+            let outcome = self.playing.language.read_again(self.playing.session.story());
             self.show_language();
-            self.report(outcome);
+            self.report(outcome.map_err(Failure::from));
         }
-        if self.story_files.have_changed() {
-            let outcome = self.session.reload();
-            self.story_files.follow(self.session.extras.reload.iter().flat_map(|it| it.files()));
+        if self.story_files.has_changed() {
+            let outcome = self.playing.session.reload().map_err(Failure::from);
+            self.story_files.follow(self.playing.session.watched(&self.playing.project.files()));
             if outcome.is_ok() {
                 self.clear();
                 self.tell("Reloaded.");
@@ -279,10 +280,10 @@ impl<'a, G: Game> App<'a, G> {
     }
 
     fn show_language(&mut self) {
-        let language = &self.session.language;
+        let language = &self.playing.language;
         self.waiting.iter_mut().for_each(|open| open.translate(language));
-        self.language_file.follow(language.file().map(Path::to_owned));
-        let name = language.translation().map_or("the story's own", |it| it.language());
+        self.language_file.follow(language.files());
+        let name = language.tag().unwrap_or("the story's own".into());
         self.tell(format!("Language: {name}."));
     }
 

@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use stagecue::reveal::Typewriter;
 use stagecue::{Choice, Line, Request};
+use stagecue_host::Language;
 
 use super::keys::Command;
-use crate::language::Language;
-use crate::shown::MASH_GUARD;
+use crate::play::shown::MASH_GUARD;
 
 pub(super) const PER_LETTER: Duration = Duration::from_millis(20);
 

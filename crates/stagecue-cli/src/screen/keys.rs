@@ -64,7 +64,8 @@ pub(super) fn command(key: KeyEvent) -> Option<Command> {
     if key.kind == KeyEventKind::Release {
         return None;
     }
-    if key.modifiers.contains(KeyModifiers::CONTROL) {
+    // Windows reports AltGr as Control and Alt, with the character that it typed.
+    if key.modifiers.contains(KeyModifiers::CONTROL) && !key.modifiers.contains(KeyModifiers::ALT) {
         return matches!(key.code, KeyCode::Char('c' | 'C')).then_some(Command::Quit);
     }
     let code = key.code.as_char().map_or(key.code, |c| KeyCode::Char(c.to_ascii_lowercase()));

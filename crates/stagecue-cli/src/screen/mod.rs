@@ -1,53 +1,61 @@
 //! The full-screen player. Only this file and `terminal` touch the clock and the real terminal.
 
 mod app;
+pub(crate) mod canvas;
 mod dialogue;
 mod keys;
 mod terminal;
 #[cfg(test)]
 mod tests;
+mod text;
 mod view;
 
 use std::io::{self, Write};
 use std::time::{Duration, Instant, SystemTime};
 
-use ratatui::crossterm::event::{self, Event};
+use ratatui::crossterm::event::Event;
+use stagecue_host::Game;
 
 use self::app::App;
 use self::keys::Command;
 use self::terminal::Terminal;
-use crate::args::PlayOptions;
-use crate::failure::Failure;
-use crate::output::{Format, Printed};
-use crate::progress::Game;
-use crate::session::Session;
+use crate::commands::args::PlayOptions;
+use crate::commands::failure::Failure;
+use crate::play::Playing;
+use crate::play::output::{Printed, printable};
+use crate::play::outside::Signals;
 
 /// Edits, signals and foreign futures cannot wake the wait for a key, so it looks up this often.
 const LONGEST_SLEEP: Duration = Duration::from_millis(250);
 /// Time for which the process was stopped is not game time.
 const LONGEST_FRAME: Duration = Duration::from_secs(1);
 
-pub(crate) fn play<G: Game>(session: Session<G>, options: &PlayOptions) -> Result<(), Failure> {
-    let mut app = App::new(session, options)?;
-    run(&mut app, Terminal::open()?)?;
-    if let Some(ending) = &app.ending {
-        Printed::End(ending).print(Format::Plain)?;
-    } else if let Some(path) = &options.save {
-        app.session.save_to(path)?;
-        writeln!(io::stdout(), "Saved to {}.", path.display())?;
-    }
-    Ok(())
+pub(crate) fn play<G: Game>(playing: Playing<G>, options: &PlayOptions) -> Result<(), Failure> {
+    let (mut app, signals) = (App::new(playing, options)?, Signals::catch()?);
+    let outcome = run(&mut app, Terminal::open()?, &signals);
+    let farewell = match &app.ending {
+        Some(ending) => Some(Printed::End(ending).plain()),
+        None if app.has_failed => app.playing.keep_noted_progress()?,
+        None => app.playing.keep_after(outcome.as_ref().err())?,
+    };
+    let written =
+        farewell.iter().try_for_each(|text| writeln!(io::stdout(), "{}", printable(text)));
+    outcome.and(written.map_err(Failure::from))
 }
 
-fn run<G: Game>(app: &mut App<'_, G>, mut terminal: Terminal) -> Result<(), Failure> {
+fn run<G: Game>(
+    app: &mut App<'_, G>,
+    mut terminal: Terminal,
+    signals: &Signals,
+) -> Result<(), Failure> {
     let mut last_tick = Instant::now();
     app.update(Duration::ZERO, SystemTime::now().into())?;
-    while !terminal.must_stop() {
+    while signals.caught().is_none() {
         if app.take_needs_drawing() {
             terminal.draw(|frame| view::draw(app, frame))?;
         }
         let sleep = app.next_change().unwrap_or(LONGEST_SLEEP).min(LONGEST_SLEEP);
-        let event = event::poll(sleep)?.then(event::read).transpose()?;
+        let event = terminal.next_event(sleep)?;
         // The time spent waiting belongs to what was on screen before the key.
         let dt = std::mem::replace(&mut last_tick, Instant::now()).elapsed();
         app.update(dt.min(LONGEST_FRAME), SystemTime::now().into())?;

@@ -1,23 +1,28 @@
 //! Taking over the terminal, and giving it back whatever happens.
 
 use std::io::{self, stdout};
+use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Once};
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
 
 use ratatui::backend::CrosstermBackend;
+use ratatui::crossterm::event::{self, Event};
 use ratatui::crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
 use ratatui::crossterm::{cursor, execute};
 use ratatui::style::Color;
 use ratatui::{DefaultTerminal, Frame};
-use signal_hook::consts::{SIGINT, SIGTERM};
+
+const LOOK_UP_EVERY: Duration = Duration::from_millis(250);
 
 static IS_TAKEN: AtomicBool = AtomicBool::new(false);
 
 pub(super) struct Terminal {
     screen: DefaultTerminal,
     has_colour: bool,
-    /// Once this is set, a signal kills the process as it usually would.
-    must_stop: Arc<AtomicBool>,
+    /// Gives a key, or now and then nothing. It is read on a thread of its own, as crossterm never
+    /// returns from reading a terminal that has been closed.
+    events: Option<Receiver<io::Result<Option<Event>>>>,
 }
 
 impl Terminal {
@@ -31,20 +36,15 @@ impl Terminal {
                 report(panic);
             }));
         });
-        let terminal = Self {
+        Ok(Self {
             screen: ratatui::Terminal::new(CrosstermBackend::new(stdout()))?,
             has_colour: std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
-            must_stop: Arc::default(),
-        };
-        for signal in [SIGINT, SIGTERM] {
-            signal_hook::flag::register_conditional_default(signal, terminal.must_stop.clone())?;
-            signal_hook::flag::register(signal, terminal.must_stop.clone())?;
-        }
-        Ok(terminal)
+            events: None,
+        })
     }
 
-    pub(super) fn must_stop(&self) -> bool {
-        self.must_stop.load(Ordering::Relaxed)
+    pub(super) fn next_event(&mut self, within: Duration) -> io::Result<Option<Event>> {
+        self.events.get_or_insert_with(read_events).recv_timeout(within).unwrap_or(Ok(None))
     }
 
     pub(super) fn draw(&mut self, draw: impl FnOnce(&mut Frame<'_>)) -> io::Result<()> {
@@ -66,9 +66,18 @@ impl Terminal {
 
 impl Drop for Terminal {
     fn drop(&mut self) {
-        self.must_stop.store(true, Ordering::Relaxed);
         give_back();
     }
+}
+
+/// The thread ends soon after the receiver is dropped.
+fn read_events() -> Receiver<io::Result<Option<Event>>> {
+    let (sender, receiver) = mpsc::channel();
+    let next = || event::poll(LOOK_UP_EVERY)?.then(event::read).transpose();
+    std::thread::spawn(move || {
+        std::iter::repeat_with(next).try_for_each(|it| sender.send(it).ok())
+    });
+    receiver
 }
 
 fn give_back() {

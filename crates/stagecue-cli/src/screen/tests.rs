@@ -11,15 +11,15 @@ use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 use ratatui::style::{Color, Modifier};
 use serde_json::json;
 use stagecue::Timestamp;
+use stagecue_host::{Formats, Game};
 use tempfile::TempDir;
 use unicode_width::UnicodeWidthStr;
 
 use super::app::App;
 use super::{keys, view};
-use crate::args::{Arguments, Command, PlayOptions};
+use crate::commands::args::{Arguments, Command, PlayOptions};
 use crate::demo::{self, Harbour};
-use crate::graph_file;
-use crate::progress::Game;
+use crate::play::Playing;
 
 const GATE: &str = r#"{ "vars": { "gold": { "value": 3, "scope": "run" } }, "nodes": [
   { "id": "halt", "type": "say", "speaker": "Guard", "text": "[clang/][b]Halt![/b] You have {gold} coins.[spit/]" },
@@ -70,13 +70,14 @@ impl Setting {
     }
 
     fn play(&self) -> User<'_, ()> {
-        let story = graph_file::story(self.options.file.as_ref().unwrap(), &self.options).unwrap();
+        let file = self.options.file.as_ref().unwrap();
+        let story = Playing::of_file(&Formats::standard(), file, &self.options).unwrap();
         User::of(App::new(story.begin(&self.options).unwrap(), &self.options).unwrap())
     }
 }
 
 fn play_demo(options: &PlayOptions) -> User<'_, Harbour> {
-    User::of(App::new(demo::story(0).unwrap().begin(options).unwrap(), options).unwrap())
+    User::of(App::new(demo::playing(0).unwrap().begin(options).unwrap(), options).unwrap())
 }
 
 struct User<'a, G> {

@@ -9,14 +9,14 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, BorderType, Padding, Paragraph};
 use stagecue::markup::escape;
 use stagecue::{Backlog, Choice, Said};
+use stagecue_host::Game;
 
 use super::app::{App, Message};
 use super::dialogue::Open;
 use super::keys::{HELP, HINTS, Interlude};
-use crate::canvas::Canvas;
-use crate::output::Printed;
-use crate::progress::Game;
-use crate::text::{plain_rows, rows, rows_until};
+use crate::play::output::Printed;
+use crate::screen::canvas::Canvas;
+use crate::screen::text::{plain_rows, rows, rows_until};
 
 const STAGE_ROWS: u16 = 7;
 const STAGE_COLUMNS: u16 = 46;
@@ -60,7 +60,7 @@ pub(super) fn draw<G: Game>(app: &mut App<'_, G>, frame: &mut Frame<'_>) {
         let split = if area.width >= 80 { Layout::horizontal } else { Layout::vertical };
         let pane;
         [area, pane] = split(halves).areas(area);
-        let page = Page::from_top("Debug", plain_rows(&app.session.debug(), text_width(pane)));
+        let page = Page::from_top("Debug", plain_rows(&app.playing.debug(), text_width(pane)));
         // The arrows are the choice's, or a long line's, until the story is paused.
         let has_arrows = app.interlude == Some(Interlude::Pause);
         page.draw(frame, pane, has_arrows.then_some(&mut app.scroll));
@@ -80,11 +80,11 @@ fn draw_story<G: Game>(app: &mut App<'_, G>, frame: &mut Frame<'_>, mut area: Re
     let page = open_page(app, text_width(area));
     let text_box = cut_bottom(&mut area, page.length.max(FEWEST_TEXT_ROWS) + 2);
     let is_roomy = area.height >= STAGE_ROWS && area.width >= STAGE_COLUMNS;
-    if let Some(draw) = app.session.extras.stage.as_ref().filter(|_| is_roomy) {
+    if let Some(draw) = app.playing.scenery.as_ref().filter(|_| is_roomy) {
         let stage;
         [stage, area] =
             Layout::vertical([Constraint::Length(STAGE_ROWS), Constraint::Fill(1)]).areas(area);
-        draw(&app.session.progress.game, &mut Canvas { buffer: frame.buffer_mut(), area: stage });
+        draw(app.playing.session.game(), &mut Canvas { buffer: frame.buffer_mut(), area: stage });
     }
 
     let mut area = Block::new().padding(Padding::new(2, 2, 1, 0)).inner(area);
@@ -164,8 +164,14 @@ fn backlog<G: Game>(app: &App<'_, G>, width: u16, wanted: usize) -> Rows {
         Open::Line { request, .. } => Some(request),
         Open::Choice { .. } => None,
     }));
-    let entries =
-        app.session.director.states().get::<Backlog>().into_iter().flat_map(Backlog::entries);
+    let entries = app
+        .playing
+        .session
+        .director()
+        .states()
+        .get::<Backlog>()
+        .into_iter()
+        .flat_map(Backlog::entries);
     let mut latest_first = Rows::new();
     for entry in entries.rev() {
         // After a reload, the backlog still has the open line's old wording.
@@ -177,7 +183,7 @@ fn backlog<G: Game>(app: &App<'_, G>, width: u16, wanted: usize) -> Rows {
             unread.swap_remove(index);
             continue;
         }
-        let rows = match &*app.session.language.said(entry) {
+        let rows = match &*app.playing.language.said(entry) {
             Said::Line(line) => {
                 let name = line.speaker.as_deref().map(|name| speaker(name) + Span::raw(": "));
                 hanging(name.unwrap_or_default(), &line.text, width)

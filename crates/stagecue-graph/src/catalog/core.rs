@@ -1,8 +1,9 @@
 //! The shapes of the `core` library.
 
+use stagecue_story::Type;
+
 use super::functions::FUNCTIONS;
 use super::shape::{Field, Kind, Layout, Pure, Role, Rows, Setting, Shape, Styling};
-use crate::value::Type;
 
 pub(super) fn shapes() -> Vec<Shape> {
     [dialogue(), branching(), effects(), structure(), values()].into_iter().flatten().collect()

@@ -2,11 +2,13 @@
 
 use std::cmp::Ordering;
 
-use crate::limits;
-use crate::report::quoted;
-use crate::value::{Type, Value};
+use stagecue_story::{Type, Value};
 
-type Computed = Result<Value, String>;
+use crate::document::limits;
+use crate::document::problem::{Cause, Problem};
+use crate::document::value::{are_comparable, compare, read_number};
+
+type Computed = Result<Value, Problem>;
 
 #[derive(Debug)]
 pub(crate) struct Function {
@@ -45,7 +47,7 @@ impl Gives {
 
     /// The type of the result, unless the inputs do not go together.
     pub(crate) fn apply(self, inputs: &[Type]) -> Option<Type> {
-        let alike = || inputs[0].compares_with(inputs[1]);
+        let alike = || are_comparable(inputs[0], inputs[1]);
         let ordered = || alike() && !inputs.contains(&Type::Bool);
         let widest = |among: &[Type]| among.iter().copied().find(|ty| inputs.contains(ty));
         match self {
@@ -135,7 +137,7 @@ pub(crate) static FUNCTIONS: &[Function] = functions! {
     /// Converts to an int, dropping any fraction.
     Int "int" ANY -> Always(Type::Int), |v| whole(&numeric(&v[0])?, f64::trunc);
     /// Converts to a float.
-    Float "float" ANY -> Always(Type::Float), |v| numeric(&v[0])?.fit(Type::Float);
+    Float "float" ANY -> Always(Type::Float), |v| Ok(numeric(&v[0])?.fit(Type::Float)?);
     /// Converts to a string.
     Str "str" ANY -> Always(Type::String), |v| Ok(v[0].to_string().into());
     /// How many characters a string has.
@@ -160,21 +162,26 @@ pub(crate) static FUNCTIONS: &[Function] = functions! {
 
 /// Refuses a string before it is built, since a loop that doubles one soon takes all memory.
 #[inline]
-pub(crate) fn allow_string(bytes: usize) -> Result<(), String> {
+pub(crate) fn allow_string(bytes: usize) -> Result<(), Problem> {
     if bytes > limits::STRING_BYTES {
-        return Err(format!("a string grew past the limit of {} MiB", limits::STRING_BYTES >> 20));
+        return Err(Cause::LongString.into());
     }
     Ok(())
 }
 
+#[cold]
+fn overflow(ty: Type) -> Problem {
+    Cause::TooLarge { what: "overflow: the result".to_owned(), ty }.into()
+}
+
 fn checked(result: Option<i64>) -> Computed {
-    result.map(Value::Int).ok_or_else(|| "overflow: the result does not fit a 64-bit int".into())
+    result.map(Value::Int).ok_or_else(|| overflow(Type::Int))
 }
 
 fn finite(result: f64) -> Computed {
     match result {
-        _ if result.is_nan() => Err("the result is not a real number".into()),
-        _ if result.is_infinite() => Err("overflow: the result does not fit a float".into()),
+        _ if result.is_nan() => Err(Cause::NotReal.into()),
+        _ if result.is_infinite() => Err(overflow(Type::Float)),
         // Adding zero turns -0, which no player should see, into 0.
         _ => Ok(Value::Float(result + 0.0)),
     }
@@ -204,13 +211,13 @@ fn add(v: &[Value]) -> Computed {
 
 fn divide(v: &[Value], int: fn(i64, i64) -> Option<i64>, float: fn(f64, f64) -> f64) -> Computed {
     if v[1].expect::<f64>()? == 0.0 {
-        return Err("division by zero".into());
+        return Err(Cause::DivisionByZero.into());
     }
     arithmetic(v, int, float)
 }
 
-fn order(v: &[Value]) -> Result<Ordering, String> {
-    v[0].compare(&v[1]).ok_or_else(|| format!("cannot compare {} with {}", v[0].ty(), v[1].ty()))
+fn order(v: &[Value]) -> Result<Ordering, Problem> {
+    compare(&v[0], &v[1]).ok_or_else(|| Cause::Incomparable(v[0].ty(), v[1].ty()).into())
 }
 
 fn min(v: &[Value]) -> Computed {
@@ -223,14 +230,14 @@ fn max(v: &[Value]) -> Computed {
 
 fn clamp(v: &[Value]) -> Computed {
     if order(&v[1..])?.is_gt() {
-        return Err(format!("cannot clamp between {} and {}: low is above high", v[1], v[2]));
+        return Err(Cause::ReversedBounds(v[1].clone(), v[2].clone()).into());
     }
     min(&[max(v)?, v[2].clone()])
 }
 
 fn pow(v: &[Value]) -> Computed {
     if let [Value::Int(_), Value::Int(..0)] = v {
-        return Err("an int has no negative powers; make it a float first".into());
+        return Err(Cause::NegativePower.into());
     }
     arithmetic(v, |a, b| a.checked_pow(b.try_into().ok()?), f64::powf)
 }
@@ -246,9 +253,8 @@ fn whole(value: &Value, round: fn(f64) -> f64) -> Computed {
 fn numeric(value: &Value) -> Computed {
     match value {
         Value::Bool(truth) => Ok(Value::Int(i64::from(*truth))),
-        Value::String(text) => {
-            Value::number(text.trim()).map_err(|_| format!("{} is not a number", quoted(text)))
-        }
+        Value::String(text) => read_number(text.trim())
+            .map_err(|_| Cause::Misspelt { text: text.to_string(), wanted: "a number" }.into()),
         number => Ok(number.clone()),
     }
 }
@@ -268,7 +274,7 @@ fn replace(v: &[Value]) -> Computed {
 
 fn substring(v: &[Value]) -> Computed {
     let count = |value: &Value| match value.expect::<i64>()? {
-        ..0 => Err(format!("`substring` takes no negative number, but was given {value}")),
+        ..0 => Err(Problem::from(Cause::Negative("a number for `substring`", value.clone()))),
         count => Ok(usize::try_from(count).unwrap_or(usize::MAX)),
     };
     let part: String = v[0].expect_str()?.chars().skip(count(&v[1])?).take(count(&v[2])?).collect();

@@ -1,11 +1,11 @@
 //! A catalog as JSON, for editors and for the command line.
 
 use serde::{Deserialize, Serialize};
+use stagecue_story::{Type, Value};
 
 use super::shape::{Field, Kind, Role, Shape, Side};
 use super::signature::{CatalogError, Port, Signature};
 use super::{Catalog, Purity};
-use crate::value::{Type, Value};
 
 #[derive(Serialize, Deserialize)]
 struct Listing {
@@ -76,7 +76,7 @@ impl Catalog {
     ///
     /// Fails if the JSON is not such a list, or describes a block that could not be registered.
     pub fn from_json(json: &str) -> Result<Self, CatalogError> {
-        let listing: Listing = serde_json::from_str(json.trim_start_matches('\u{FEFF}'))
+        let listing: Listing = serde_json::from_str(json)
             .map_err(|error| CatalogError(format!("this is not a list of blocks: {error}")))?;
         let mut catalog = Self::new();
         for block in listing.blocks.into_iter().filter(|it| !it.name.starts_with("core.")) {

@@ -1,5 +1,6 @@
 //! The kinds of block that graphs may use.
 
+pub(crate) mod blocks;
 mod core;
 mod functions;
 mod listing;
@@ -10,12 +11,11 @@ use std::fmt;
 use std::sync::{Arc, LazyLock};
 
 use foldhash::HashMap;
+use stagecue_story::wording::quoted;
 
 pub(crate) use functions::{FUNCTIONS, allow_string};
 pub(crate) use shape::{Field, Kind, Layout, Pure, Role, Rows, Setting, Shape, Side, Styling};
 pub use signature::{CatalogError, Port, Signature};
-
-use crate::report::quoted;
 
 static CORE: LazyLock<Catalog> = LazyLock::new(|| {
     let mut catalog = Catalog { shapes: Vec::new(), by_name: HashMap::default() };

@@ -1,8 +1,9 @@
 //! What a kind of block looks like. The readers, the writers, the checker and the schema all work
 //! from these descriptions.
 
+use stagecue_story::{Type, Value};
+
 use super::functions::Function;
-use crate::value::{Type, Value};
 
 #[derive(Debug)]
 pub(crate) struct Shape {

@@ -2,11 +2,12 @@
 
 use std::fmt;
 
+use stagecue_story::wording::quoted;
+use stagecue_story::{Type, Value};
+
 use super::core;
 use super::shape::{Field, Kind, Role, Shape};
-use crate::identifier::is_identifier;
-use crate::report::quoted;
-use crate::value::{Type, Value};
+use crate::document::identifier::is_identifier;
 
 /// Keys that every JSON node or `<block>` already uses.
 const RESERVED: [&str; 8] = ["id", "type", "node", "next", "comment", "doc", "pos", "xmlns"];

@@ -1,12 +1,11 @@
 //! What a `call` or a `schedule` asks of the graph that it plays.
 
+use stagecue_story::{Fault, Faults, Files, Span};
+
 use super::cells::check_write;
-use crate::files;
+use crate::document::graph::Graph;
+use crate::document::{Block, BlockId};
 use crate::format::Format;
-use crate::graph::Graph;
-use crate::model::{Block, BlockId};
-use crate::report::{Fault, Faults};
-use crate::source::Span;
 
 /// What a `call` or a `schedule` plays.
 pub(crate) enum Callee<'a> {
@@ -36,12 +35,10 @@ impl<'a> Callee<'a> {
         let Some(written) = path.word() else {
             return Ok(Self::Graph(graph.path.clone(), block.span));
         };
-        match files::resolve(&graph.path, written) {
+        match Files::resolve(&graph.path, written) {
             Ok(resolved) => Ok(Self::Graph(resolved, path.span)),
-            Err(problem) => {
-                Err(Fault::error(path.span, problem)
-                    .help("a path starts at the calling file's folder"))
-            }
+            Err(problem) => Err(Fault::error(path.span, problem.to_string())
+                .help("a path starts at the calling file's folder")),
         }
     }
 }

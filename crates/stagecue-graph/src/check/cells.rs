@@ -1,14 +1,14 @@
 //! What holds for the cells of any block: they are given, named rightly, and of the right type.
 
 use stagecue::markup::Markup;
+use stagecue_story::wording::quoted;
+use stagecue_story::{Fault, Faults, Span, Type};
 
 use crate::catalog::{Field, Kind, Pure, Role, Setting, Styling};
-use crate::expr::template_pieces;
-use crate::graph::Graph;
-use crate::model::{Block, Cell};
-use crate::report::{Fault, Faults, quoted};
-use crate::source::{Excerpt, Span};
-use crate::value::Type;
+use crate::document::graph::Graph;
+use crate::document::{Block, Cell};
+use crate::format::excerpt::Excerpt;
+use crate::format::expr::template_pieces;
 
 /// Stands in for an `{expression}` while the markup around it is read.
 const HOLE: &str = "\u{FDD0}";

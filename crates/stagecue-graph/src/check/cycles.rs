@@ -1,7 +1,8 @@
 //! Orders blocks along their links, and reports the cycles that prevent it.
 
-use crate::model::{BlockId, Cell, Script};
-use crate::report::{Fault, Faults};
+use stagecue_story::{Fault, Faults};
+
+use crate::document::{BlockId, Cell, Script};
 
 /// How many blocks of one cycle a message lists.
 const LISTED: usize = 100;

@@ -3,6 +3,7 @@
 mod calls;
 mod cells;
 mod cycles;
+pub(crate) mod loader;
 mod reach;
 mod rules;
 
@@ -11,22 +12,22 @@ use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use foldhash::HashMap;
+use stagecue_story::wording::quoted;
+use stagecue_story::{Fault, Faults, Source, Span, Type};
+
+use crate::catalog::Kind;
+use crate::document::graph::Graph;
+use crate::document::identifier::is_identifier;
+use crate::document::{BlockId, Script, Variable};
+use crate::format::Format;
 
 pub(crate) use calls::{Callee, check_call};
 pub(crate) use reach::warn_unreachable;
 
-use crate::catalog::Kind;
-use crate::format::Format;
-use crate::graph::Graph;
-use crate::identifier::is_identifier;
-use crate::model::{BlockId, Script, Variable};
-use crate::report::{Fault, Faults, quoted};
-use crate::source::{Source, Span};
-use crate::value::Type;
-
 /// Checks one file, apart from what it asks of other files.
-pub(crate) fn check(path: String, source: Source, script: Script, faults: &mut Faults) -> Graph {
-    let format = Format::of(&path, &source.text);
+pub(crate) fn check(source: Source, script: Script, faults: &mut Faults) -> Graph {
+    let path = source.path().to_owned();
+    let format = Format::of(&path, source.text());
     let start = script.start().unwrap_or_else(|| {
         if format == Format::C11r {
             let fault =

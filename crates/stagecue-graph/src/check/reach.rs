@@ -1,9 +1,10 @@
 //! Finds the nodes that no run can get to.
 
+use stagecue_story::{Fault, Faults};
+
 use crate::catalog::Kind;
-use crate::graph::Graph;
-use crate::model::BlockId;
-use crate::report::{Fault, Faults};
+use crate::document::BlockId;
+use crate::document::graph::Graph;
 
 /// `entries` are the nodes that calls start at. Events are entries too.
 pub(crate) fn warn_unreachable(graph: &Graph, entries: Vec<BlockId>, faults: &mut Faults) {

@@ -2,13 +2,15 @@
 
 use std::collections::HashSet;
 
+use stagecue_story::wording::quoted;
+use stagecue_story::{Fault, Faults, Type, Value};
+
 use super::cells::check_write;
 use crate::catalog::{Kind, Pure};
-use crate::expr::template_pieces;
-use crate::graph::Graph;
-use crate::model::{Block, Cell};
-use crate::report::{Fault, Faults, quoted};
-use crate::value::{Type, Value};
+use crate::document::graph::Graph;
+use crate::document::value::are_comparable;
+use crate::document::{Block, Cell};
+use crate::format::expr::template_pieces;
 
 /// Returns the type that the block gives, if it is pure.
 pub(super) fn check(graph: &Graph, block: &Block, faults: &mut Faults) -> Type {
@@ -125,7 +127,7 @@ fn check_match(graph: &Graph, block: &Block, faults: &mut Faults) {
     let subject = graph.type_of(block.get("value"));
     for case in block.rows().map(|row| row.get("is")) {
         let ty = graph.type_of(case);
-        if !ty.compares_with(subject) {
+        if !are_comparable(ty, subject) {
             let fault =
                 Fault::error(case.span, format!("type mismatch: {subject} is never equal to {ty}"));
             faults.add(fault.help("`is` takes a plain value, not an expression"));

@@ -6,6 +6,7 @@
 use std::sync::Arc;
 
 use foldhash::HashMap;
+use stagecue_story::Value;
 
 use super::{
     Action, Address, Choice, ChoiceOption, Custom, Detail, Draw, Exit, Formula, GraphId, Home,
@@ -13,10 +14,9 @@ use super::{
 };
 use crate::catalog::{Field, Kind, Pure, Role, Side};
 use crate::check::Callee;
-use crate::expr::template_pieces;
-use crate::graph::Graph;
-use crate::model::{Block, BlockId, Cell, Content, Output, Record};
-use crate::value::Value;
+use crate::document::graph::Graph;
+use crate::document::{Block, BlockId, Cell, Content, Output, Record};
+use crate::format::expr::template_pieces;
 
 /// A program that still lacks the homes of its variables.
 pub(super) struct Compiled {

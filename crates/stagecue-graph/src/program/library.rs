@@ -1,16 +1,15 @@
 //! All the graphs of a story, and the variables that they share.
 
 use foldhash::HashMap;
+use stagecue_story::{Files, PlaceId, Report, Value};
 
 use super::compile::compile;
 use super::{Home, Place, Program};
 use crate::catalog::Catalog;
-use crate::files::{self, Files};
-use crate::graph::Graph;
-use crate::loader::{self, Bound};
-use crate::model::{Scope, Variable};
-use crate::report::{Report, hint, quoted};
-use crate::value::Value;
+use crate::check::loader::{self, Bound};
+use crate::document::graph::Graph;
+use crate::document::problem::Problem;
+use crate::document::{BlockId, Scope, Variable};
 
 /// A graph's position in its library.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +27,8 @@ pub(crate) struct Library {
     /// For each name, the positions in `kept` of the variables that have it.
     pub kept_by_name: HashMap<String, Vec<usize>>,
     pub per_run_by_name: HashMap<String, usize>,
+    /// For each graph, how many nodes those before it have.
+    first_places: Vec<usize>,
     by_path: HashMap<String, GraphId>,
     shared_by_name: HashMap<String, usize>,
 }
@@ -60,7 +61,10 @@ impl Library {
         let by_path = ids().map(|id| (graphs[id.0].path.clone(), id)).collect();
         let mut library = Self { by_path, ..Self::default() };
         let compiled: Vec<_> = ids().map(|id| compile(&graphs, id, &library.by_path)).collect();
+        let mut places = 0;
         for (index, (graph, compiled)) in graphs.into_iter().zip(compiled).enumerate() {
+            library.first_places.push(places);
+            places += graph.node_list().len();
             let heap = library.heap(&graph, GraphId(index), bound);
             library.programs.push(compiled.into_program(graph, heap));
         }
@@ -96,12 +100,23 @@ impl Library {
         if scope == Scope::Run { Home::Run(index) } else { Home::Kept(index) }
     }
 
-    pub(crate) fn find(&self, path: &str) -> Result<GraphId, String> {
-        let tidied = || self.by_path.get(&files::resolve("", path).ok()?);
-        self.by_path.get(path).or_else(tidied).copied().ok_or_else(|| {
-            let known = self.by_path.keys().map(String::as_str);
-            format!("the story has no graph {}{}", quoted(path), hint(path, known))
-        })
+    pub(crate) fn find(&self, path: &str) -> Result<GraphId, Problem> {
+        let tidied = || self.by_path.get(&Files::resolve("", path).ok()?);
+        let known = self.by_path.keys().map(String::as_str);
+        let found = self.by_path.get(path).or_else(tidied).copied();
+        found.ok_or_else(|| Problem::unknown("the story", "graph", path, known))
+    }
+
+    /// A node's id in the story's outline.
+    pub(crate) fn place(&self, graph: GraphId, node: BlockId) -> PlaceId {
+        PlaceId::new(self.first_places[graph.0] + self[graph].graph.position(node))
+    }
+
+    pub(crate) fn node_at(&self, place: PlaceId) -> Option<(&Graph, BlockId)> {
+        let index =
+            self.first_places.partition_point(|first| *first <= place.index()).checked_sub(1)?;
+        let graph = &self.programs[index].graph;
+        Some((graph, *graph.node_list().get(place.index() - self.first_places[index])?))
     }
 
     /// The `level` or `global` variable of this name.

@@ -5,12 +5,13 @@ mod library;
 
 use std::sync::Arc;
 
-pub(crate) use library::{GraphId, Library, Slot};
+use stagecue_story::{Type, Value};
 
 use crate::catalog::Pure;
-use crate::graph::Graph;
-use crate::model::{BlockId, Output, Targets};
-use crate::value::{Type, Value};
+use crate::document::graph::Graph;
+use crate::document::{BlockId, Output, Targets};
+
+pub(crate) use library::{GraphId, Library, Slot};
 
 #[derive(Debug)]
 pub(crate) struct Program {
@@ -218,6 +219,6 @@ impl Program {
     /// A node and its place, for a message.
     pub(crate) fn describe(&self, node: BlockId) -> String {
         let block = &self.graph.script[node];
-        format!("{} at {}", block.label(), self.graph.source.place(block.span))
+        format!("{} at {}", block.label(), self.graph.source.locate(block.span))
     }
 }

@@ -6,16 +6,17 @@ use std::time::Duration;
 
 use foldhash::HashMap;
 use stagecue::{Args, Dice, Scene, Timestamp, markup};
+use stagecue_story::wording::quoted;
+use stagecue_story::{Type, Value};
 
 use super::strands::{Frame, StrandId};
-use crate::blocks::{Blocks, Inputs};
+use crate::catalog::blocks::{Blocks, Inputs};
 use crate::catalog::{Pure, allow_string};
-use crate::limits;
-use crate::model::BlockId;
+use crate::document::BlockId;
+use crate::document::problem::{Cause, Problem};
+use crate::document::value::shown;
 use crate::program::{Address, Detail, Formula, Home, Library, Op, Operand, Program};
-use crate::report::quoted;
-use crate::value::{Type, Value};
-use crate::variables::{RunValues, Variables};
+use crate::run::variables::{RunValues, Variables};
 
 /// How many pure blocks may be computed for each step that a run is allowed.
 const WORK_PER_STEP: u64 = 32;
@@ -49,14 +50,14 @@ impl Workspace {
 
     /// Begins one node's execution.
     #[inline]
-    pub(super) fn step(&mut self) -> Result<(), String> {
+    pub(super) fn step(&mut self) -> Result<(), Problem> {
         self.forget();
         self.steps += 1;
         if self.steps > self.step_limit { Err(self.runaway("it passed")) } else { Ok(()) }
     }
 
     #[inline]
-    pub(super) fn spend(&mut self, work: usize) -> Result<(), String> {
+    pub(super) fn spend(&mut self, work: usize) -> Result<(), Problem> {
         self.work += work as u64;
         if self.work / WORK_PER_STEP > self.step_limit {
             return Err(self.runaway("its expressions used up"));
@@ -65,11 +66,8 @@ impl Workspace {
     }
 
     #[cold]
-    fn runaway(&self, what: &str) -> String {
-        let limit = limits::grouped(self.step_limit);
-        format!(
-            "{what} the limit of {limit} steps without waiting; is this a loop that never waits?"
-        )
+    fn runaway(&self, what: &'static str) -> Problem {
+        Cause::Runaway(what, self.step_limit).into()
     }
 }
 
@@ -91,7 +89,7 @@ pub(super) struct Evaluator<'a, 'p, G> {
 
 impl<G> Evaluator<'_, '_, G> {
     #[inline]
-    pub(super) fn value(&mut self, operand: &Operand) -> Result<Value, String> {
+    pub(super) fn value(&mut self, operand: &Operand) -> Result<Value, Problem> {
         self.space.spend(1)?;
         match operand {
             Operand::Literal(value) => Ok(value.clone()),
@@ -100,22 +98,21 @@ impl<G> Evaluator<'_, '_, G> {
         }
     }
 
-    pub(super) fn values(&mut self, operands: &[Operand]) -> Result<Vec<Value>, String> {
+    pub(super) fn values(&mut self, operands: &[Operand]) -> Result<Vec<Value>, Problem> {
         operands.iter().map(|operand| self.value(operand)).collect()
     }
 
     /// A condition that is left out holds.
-    pub(super) fn holds(&mut self, condition: Option<&Operand>) -> Result<bool, String> {
-        condition.map_or(Ok(true), |operand| self.value(operand)?.expect())
+    pub(super) fn holds(&mut self, condition: Option<&Operand>) -> Result<bool, Problem> {
+        condition.map_or(Ok(true), |operand| Ok(self.value(operand)?.expect()?))
     }
 
-    pub(super) fn seconds(&mut self, operand: &Operand) -> Result<Duration, String> {
+    pub(super) fn seconds(&mut self, operand: &Operand) -> Result<Duration, Problem> {
         let seconds: f64 = self.value(operand)?.expect()?;
-        Duration::try_from_secs_f64(seconds)
-            .map_err(|_| format!("cannot wait for {seconds:?} seconds"))
+        Duration::try_from_secs_f64(seconds).map_err(|_| Cause::CannotWait(seconds).into())
     }
 
-    pub(super) fn timestamp(&mut self, operand: &Operand) -> Result<Timestamp, String> {
+    pub(super) fn timestamp(&mut self, operand: &Operand) -> Result<Timestamp, Problem> {
         let seconds: f64 = self.value(operand)?.expect()?;
         Ok(Timestamp::from_unix_millis((seconds * 1000.0).round() as i64))
     }
@@ -128,10 +125,10 @@ impl<G> Evaluator<'_, '_, G> {
         &mut self,
         operand: &Operand,
         named: bool,
-    ) -> Result<(String, Args), String> {
+    ) -> Result<(String, Args), Problem> {
         let (program, mut args) = (self.program, Args::default());
         if let Operand::Literal(text) = operand {
-            return Ok((text.shown(), args));
+            return Ok((shown(text), args));
         }
         if let Operand::Pull(block) = operand
             && let Op::Formula(Formula { detail: Detail::Pieces(pieces), inputs, .. }) =
@@ -154,7 +151,7 @@ impl<G> Evaluator<'_, '_, G> {
     }
 
     #[inline]
-    fn read(&mut self, address: Address) -> Result<Value, String> {
+    fn read(&mut self, address: Address) -> Result<Value, Problem> {
         let place = self.program.heap[address.0];
         let value = match place.home {
             Home::Kept(index) => return Ok(self.variables.values[index].clone()),
@@ -162,34 +159,31 @@ impl<G> Evaluator<'_, '_, G> {
             Home::Temporary(index) => self.frame.temporaries[index].clone(),
             Home::Game(index) => {
                 let value = (self.blocks.accessors[index].read)(self.game).fit(place.ty);
-                Some(value.map_err(|why| format!("cannot read {}: {why}", self.name(address)))?)
+                Some(value.map_err(|why| self.cannot("read", address, why))?)
             }
         };
-        value.ok_or_else(|| format!("{} has no value yet", self.name(address)))
+        value.ok_or_else(|| Cause::NoValue(self.name(address)).into())
     }
 
-    pub(super) fn write(&mut self, address: Address, value: Value) -> Result<(), String> {
+    pub(super) fn write(&mut self, address: Address, value: Value) -> Result<(), Problem> {
         let place = self.program.heap[address.0];
-        let value = value
-            .fit(place.ty)
-            .map_err(|why| format!("cannot set {}: {why}", self.name(address)))?;
+        let value = value.fit(place.ty).map_err(|why| self.cannot("set", address, why))?;
         match place.home {
             Home::Kept(index) => self.variables.values[index] = value,
             Home::Run(index) => self.run_values.borrow_mut()[index] = Some(value),
             Home::Temporary(index) => self.frame.temporaries[index] = Some(value),
             Home::Game(index) => (self.blocks.accessors[index].write)(self.game, &value)
-                .ok_or_else(|| {
-                    format!(
-                        "cannot set {}: {value} is out of range for the game's field",
-                        self.name(address)
-                    )
-                })?,
+                .ok_or_else(|| self.cannot("set", address, Cause::OutOfRange(value)))?,
         }
         Ok(())
     }
 
     /// Without a value, a variable keeps what it had, but a link does not offer an earlier one.
-    pub(super) fn store(&mut self, store: &[Address], value: Option<&Value>) -> Result<(), String> {
+    pub(super) fn store(
+        &mut self,
+        store: &[Address],
+        value: Option<&Value>,
+    ) -> Result<(), Problem> {
         for &address in store {
             match (value, self.program.heap[address.0].home) {
                 (Some(value), _) => self.write(address, value.clone())?,
@@ -198,6 +192,11 @@ impl<G> Evaluator<'_, '_, G> {
             }
         }
         Ok(())
+    }
+
+    #[cold]
+    fn cannot(&self, verb: &str, address: Address, why: impl Into<Problem>) -> Problem {
+        Problem::about(why, format!("cannot {verb} {}", self.name(address)))
     }
 
     #[cold]
@@ -212,7 +211,7 @@ impl<G> Evaluator<'_, '_, G> {
     }
 
     /// Most expressions are like `gold < 3`, which needs no stack.
-    fn pull(&mut self, block: BlockId) -> Result<Value, String> {
+    fn pull(&mut self, block: BlockId) -> Result<Value, Problem> {
         let is_at_hand = |operand: &Operand| !matches!(operand, Operand::Pull(_));
         if let Op::Formula(Formula {
             pure: Pure::Function(function), inputs, shared: false, ..
@@ -230,7 +229,7 @@ impl<G> Evaluator<'_, '_, G> {
 
     /// Keeps its own stack, since a chain of pure blocks can be of any length.
     #[inline(never)]
-    fn pull_chain(&mut self, root: BlockId) -> Result<Value, String> {
+    fn pull_chain(&mut self, root: BlockId) -> Result<Value, Problem> {
         if let Some(value) = self.space.computed.get(&root) {
             return Ok(value.clone());
         }
@@ -240,7 +239,7 @@ impl<G> Evaluator<'_, '_, G> {
         let (mut block, mut first) = (root, 0);
         loop {
             let Op::Formula(formula) = &program.ops[block.index()] else {
-                return Err(format!("{} gives no value", program.describe(block)));
+                return Err(Cause::NoValue(program.describe(block)).into());
             };
             let have = &self.space.values[first..];
             let decided = matches!(
@@ -266,7 +265,12 @@ impl<G> Evaluator<'_, '_, G> {
     }
 
     /// Computes a block from the values from `first` on, and takes those off the stack.
-    fn finish(&mut self, block: BlockId, formula: &Formula, first: usize) -> Result<Value, String> {
+    fn finish(
+        &mut self,
+        block: BlockId,
+        formula: &Formula,
+        first: usize,
+    ) -> Result<Value, Problem> {
         let inputs = &self.space.values[first..];
         let value = self.compute(block, formula, inputs)?;
         self.space.spend(work(inputs, &value))?;
@@ -282,7 +286,7 @@ impl<G> Evaluator<'_, '_, G> {
         block: BlockId,
         formula: &Formula,
         inputs: &[Value],
-    ) -> Result<Value, String> {
+    ) -> Result<Value, Problem> {
         match (formula.pure, &formula.detail) {
             (Pure::Function(function), _) => (function.compute)(inputs),
             (_, Detail::Pieces(pieces)) => {
@@ -297,14 +301,13 @@ impl<G> Evaluator<'_, '_, G> {
                 let shape = &self.program.graph.script[block].shape;
                 let gives = shape.fields.last().map_or(Type::Any, |output| output.ty());
                 Inputs::in_order(shape, inputs)
-                    .and_then(|it| {
-                        (self.blocks.pure[index])(self.game, &it).map_err(|error| error.to_string())
+                    .and_then(|inputs| {
+                        Ok((self.blocks.pure[index])(self.game, &inputs)?.fit(gives)?)
                     })
-                    .and_then(|value| value.fit(gives))
-                    .map_err(|why| format!("`{}` failed: {why}", shape.name))
+                    .map_err(|why| Problem::about(why, format!("`{}` failed", shape.name)))
             }
             // `and` and `or`: the last input that was pulled is the answer.
-            _ => inputs.iter().try_fold(false, |_, it| it.expect()).map(Value::Bool),
+            _ => Ok(Value::Bool(inputs.iter().try_fold(false, |_, it| it.expect())?)),
         }
     }
 }
@@ -319,9 +322,9 @@ fn work(inputs: &[Value], value: &Value) -> usize {
 /// Only strings go through `show`, as nothing else can look like markup.
 fn join(
     pieces: &[String],
-    mut values: impl Iterator<Item = Result<Value, String>>,
+    mut values: impl Iterator<Item = Result<Value, Problem>>,
     show: impl Fn(&str) -> Cow<'_, str>,
-) -> Result<String, String> {
+) -> Result<String, Problem> {
     const USUAL_VALUE: usize = 8;
     let room = pieces.iter().map(|piece| piece.len() + USUAL_VALUE).sum();
     let (mut text, mut written) = (String::with_capacity(room), 0);

@@ -3,17 +3,17 @@
 use std::collections::BTreeMap;
 
 use stagecue::{Choice, Line};
+use stagecue_story::{Action, Value};
 
 use super::eval::Evaluator;
+use super::survey::Follower;
 use super::waiting::{Reply, Site, Wait, Waiting};
-use crate::action::Action;
-use crate::blocks::{Done, Inputs};
-use crate::model::BlockId;
+use crate::catalog::blocks::{Done, Inputs};
+use crate::document::BlockId;
+use crate::document::problem::{Cause, Problem};
+use crate::document::value::{compare, shown};
 use crate::program::{self, Address, Custom, Draw, Exit, GraphId, Invocation, Task};
-use crate::report::quoted;
-use crate::start::{Start, Target};
-use crate::survey::Marks;
-use crate::value::Value;
+use crate::story::start::{Start, Target};
 
 /// What a strand does after a node.
 #[repr(u64)]
@@ -33,29 +33,28 @@ impl<'p, G: 'static> Evaluator<'_, 'p, G> {
     pub(super) fn go_on(
         &mut self,
         mut flow: Flow<'p>,
-        survey: Option<&Marks>,
-    ) -> Result<Flow<'p>, String> {
+        follower: Option<&Follower>,
+    ) -> Result<Flow<'p>, Problem> {
         loop {
             let next = match flow {
                 Flow::Follow(exit) => self.frame.follow(exit)?,
-                Flow::Repeat => Some(
-                    self.frame
-                        .latest_choice
-                        .ok_or("this call has asked no choice to go back to")?,
-                ),
+                Flow::Repeat => Some(self.frame.latest_choice.ok_or(Cause::NothingToRepeat)?),
                 _ => return Ok(flow),
             };
             let Some(node) = next else { return Ok(Flow::Return(None)) };
             self.frame.at = node;
-            flow = match survey {
-                Some(marks) => self.enter_surveyed(node, marks)?,
-                None => {
-                    self.space.step()?;
-                    self.count_visit(node);
-                    self.enter(node)?
-                }
+            flow = match follower {
+                Some(follower) => self.approach(node, follower)?,
+                None => self.visit(node)?,
             };
         }
+    }
+
+    #[inline]
+    pub(super) fn visit(&mut self, node: BlockId) -> Result<Flow<'p>, Problem> {
+        self.space.step()?;
+        self.count_visit(node);
+        self.enter(node)
     }
 
     /// Only a node with an id can be asked about, so only such a node is counted.
@@ -67,11 +66,11 @@ impl<'p, G: 'static> Evaluator<'_, 'p, G> {
     }
 
     #[inline]
-    fn site(&self, node: BlockId) -> Site<'_, G> {
+    pub(super) fn site(&self, node: BlockId) -> Site<'_, G> {
         Site { cx: self.cx, blocks: self.blocks, program: self.program, node, strand: self.strand }
     }
 
-    pub(super) fn enter(&mut self, node: BlockId) -> Result<Flow<'p>, String> {
+    pub(super) fn enter(&mut self, node: BlockId) -> Result<Flow<'p>, Problem> {
         let (task, next) = self.program.node(node);
         let wait = match task {
             Task::Nothing => return Ok(Flow::Follow(next)),
@@ -86,7 +85,7 @@ impl<'p, G: 'static> Evaluator<'_, 'p, G> {
             Task::Match(subject, cases) => {
                 let subject = self.value(subject)?;
                 self.space.spend(cases.len())?;
-                let equal = |case: &Value| Ok(case.compare(&subject).is_some_and(|it| it.is_eq()));
+                let equal = |case: &Value| Ok(compare(case, &subject).is_some_and(|it| it.is_eq()));
                 return Ok(Flow::Follow(first(cases, equal)?.unwrap_or(next)));
             }
             Task::Random(draws) => return Ok(Flow::Follow(self.draw(draws)?.unwrap_or(next))),
@@ -108,13 +107,13 @@ impl<'p, G: 'static> Evaluator<'_, 'p, G> {
                     return Ok(Flow::Call {
                         graph,
                         entry,
-                        args: args.collect::<Result<_, String>>()?,
+                        args: args.collect::<Result<_, Problem>>()?,
                     });
                 }
                 scene => Wait::Call(self.target(scene)?),
             },
             Task::Action(action) => {
-                let cue = Action::new(action.name.clone(), self.values(&action.args)?);
+                let cue = Action::new(&action.name, self.values(&action.args)?);
                 Wait::Action { cue, all: action.all }
             }
             Task::Wait(seconds) => Wait::Seconds(self.seconds(seconds)?),
@@ -134,15 +133,16 @@ impl<'p, G: 'static> Evaluator<'_, 'p, G> {
         self.site(node).issue(wait).map(Flow::Wait)
     }
 
-    pub(super) fn leave(&mut self, node: BlockId, reply: Reply) -> Result<Flow<'p>, String> {
+    pub(super) fn leave(&mut self, node: BlockId, reply: Reply) -> Result<Flow<'p>, Problem> {
         let (task, next) = self.program.node(node);
         match (task, reply) {
             (Task::Choice(choice), Reply::Picked(picked)) if !picked.key().is_empty() => {
                 let key = picked.key();
                 let picked =
                     choice.options.iter().enumerate().find(|(_, option)| option.key == key);
-                let (index, option) =
-                    picked.ok_or_else(|| format!("the option {} is gone", quoted(key)))?;
+                let (index, option) = picked.ok_or_else(|| {
+                    Problem::unknown("the choice", "option", key, std::iter::empty())
+                })?;
                 if option.once {
                     self.variables.tallies[self.frame.graph.0].spent.insert((node, index));
                 }
@@ -154,13 +154,8 @@ impl<'p, G: 'static> Evaluator<'_, 'p, G> {
             }
             (Task::Call(_, result), Reply::Value(value)) => self.store(result, value.as_ref())?,
             (Task::Call(_, result), Reply::Json(json)) if !result.is_empty() => {
-                let value: Option<Value> =
-                    serde::Deserialize::deserialize(&json).map_err(|_| {
-                        format!(
-                            "the scene returned {}, which no variable can hold",
-                            quoted(&json.to_string())
-                        )
-                    })?;
+                let value: Option<Value> = serde::Deserialize::deserialize(&json)
+                    .map_err(|_| Cause::OddResult(json.clone()))?;
                 self.store(result, value.as_ref())?;
             }
             _ => {}
@@ -168,12 +163,12 @@ impl<'p, G: 'static> Evaluator<'_, 'p, G> {
         Ok(Flow::Follow(next))
     }
 
-    fn say(&mut self, node: BlockId, say: &program::Say) -> Result<Flow<'p>, String> {
+    fn say(&mut self, node: BlockId, say: &program::Say) -> Result<Flow<'p>, Problem> {
         let id = self.program.cue_id(node);
         let (text, args) = self.markup(&say.text, id.is_some())?;
         let speaker = say.speaker.as_ref().map(|speaker| self.value(speaker)).transpose()?;
         let mut line = Line::new(text);
-        (line.id, line.args, line.speaker) = (id, args, speaker.map(|it| it.shown()));
+        (line.id, line.args, line.speaker) = (id, args, speaker.map(|it| shown(&it)));
         line.variant = say.variant.as_deref().map(str::to_owned);
         line.tags.extend(say.tags.iter().map(|tag| str::to_owned(tag)));
         Ok(Flow::Wait(Waiting::Line(self.site(node).ask(line))))
@@ -185,7 +180,7 @@ impl<'p, G: 'static> Evaluator<'_, 'p, G> {
         &mut self,
         node: BlockId,
         choice: &program::Choice,
-    ) -> Result<Option<Waiting>, String> {
+    ) -> Result<Option<Waiting>, Problem> {
         self.space.spend(choice.options.len())?;
         let mut offered = Vec::with_capacity(choice.options.len());
         for (index, option) in choice.options.iter().enumerate() {
@@ -226,25 +221,25 @@ impl<'p, G: 'static> Evaluator<'_, 'p, G> {
         Ok(Some(Waiting::Choice(self.site(node).ask(cue))))
     }
 
-    fn draw(&mut self, draws: &'p [Draw]) -> Result<Option<&'p [BlockId]>, String> {
+    fn draw(&mut self, draws: &'p [Draw]) -> Result<Option<&'p [BlockId]>, Problem> {
         let weight = |draw: &Draw| {
             if !self.holds(draw.condition.as_ref())? {
                 return Ok(0.0);
             }
             let weight: f64 = self.value(&draw.weight)?.expect()?;
             if weight < 0.0 {
-                Err(format!("a weight cannot be negative, but one is {weight}"))
+                Err(Cause::Negative("a weight", weight.into()).into())
             } else {
                 Ok(weight)
             }
         };
-        let weights: Vec<_> = draws.iter().map(weight).collect::<Result<_, String>>()?;
+        let weights: Vec<_> = draws.iter().map(weight).collect::<Result<_, Problem>>()?;
         self.space.spend(weights.len())?;
         Ok(self.dice.weighted(&weights).map(|index| &*draws[index].next))
     }
 
     /// What to play through the director, rather than in this machine.
-    fn target(&mut self, what: &Invocation) -> Result<Target, String> {
+    fn target(&mut self, what: &Invocation) -> Result<Target, Problem> {
         match what {
             Invocation::Graph { graph, entry, args } => {
                 let graph = &self.library[*graph].graph;
@@ -280,10 +275,8 @@ impl<'p, G: 'static> Evaluator<'_, 'p, G> {
         }
     }
 
-    fn done(&mut self, block: &'p Custom, done: &Done) -> Result<Flow<'p>, String> {
-        let lacking = |kind, port| {
-            format!("the block used the {kind} output {}, which its signature lacks", quoted(port))
-        };
+    fn done(&mut self, block: &'p Custom, done: &Done) -> Result<Flow<'p>, Problem> {
+        let lacking = |kind, port: &str| Problem::from(Cause::NoSuchPort(kind, port.to_owned()));
         if let Some((port, _)) =
             done.outputs.iter().find(|(port, _)| !block.outputs.iter().any(|it| it.0 == *port))
         {
@@ -292,7 +285,9 @@ impl<'p, G: 'static> Evaluator<'_, 'p, G> {
         for (port, ty, store) in &block.outputs {
             let value =
                 done.outputs.iter().rfind(|it| it.0 == *port).map(|it| it.1.clone().fit(*ty));
-            let value = value.transpose().map_err(|why| format!("the output `{port}`: {why}"))?;
+            let value = value
+                .transpose()
+                .map_err(|why| Problem::about(why, format!("the output `{port}`")))?;
             self.store(store, value.as_ref())?;
         }
         let exit = block.exits.iter().find(|(port, _)| *port == done.exit);
@@ -302,8 +297,8 @@ impl<'p, G: 'static> Evaluator<'_, 'p, G> {
 
 fn first<T>(
     branches: &[(T, Exit)],
-    mut applies: impl FnMut(&T) -> Result<bool, String>,
-) -> Result<Option<&[BlockId]>, String> {
+    mut applies: impl FnMut(&T) -> Result<bool, Problem>,
+) -> Result<Option<&[BlockId]>, Problem> {
     for (test, exit) in branches {
         if applies(test)? {
             return Ok(Some(exit));

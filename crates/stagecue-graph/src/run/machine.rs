@@ -4,6 +4,8 @@ use std::rc::Rc;
 use std::task::Poll;
 
 use stagecue::{Error, ErrorKind, Result, Scene, Snapshot, Turn};
+use stagecue_story::Value;
+use stagecue_story::wording::quoted;
 
 use super::eval::{Evaluator, Workspace};
 use super::execute::Flow;
@@ -11,12 +13,11 @@ use super::saved::SavedRun;
 use super::shared::Shared;
 use super::strands::{Frame, Strand, StrandId, Strands};
 use super::waiting::{Reply, Waiting};
-use crate::model::BlockId;
+use crate::document::BlockId;
+use crate::document::problem::{Cause, Problem};
 use crate::program::{Address, GraphId, Home, Library, Task, Until};
-use crate::report::{hint, quoted};
-use crate::start::Arguments;
-use crate::value::Value;
-use crate::variables::{RunValues, Variables};
+use crate::run::variables::{RunValues, Variables};
+use crate::story::start::Arguments;
 
 /// Setting up this many places of a call's heap counts as computing one block.
 const PLACES_PER_WORK: usize = 16;
@@ -41,6 +42,8 @@ enum Move {
     Advance,
     /// Enter its node once more after a load, which is not another visit.
     Reenter,
+    /// Go on from a breakpoint.
+    Enter,
     Leave(Reply),
 }
 
@@ -61,7 +64,7 @@ impl<G: 'static> Snapshot<G> for Machine<G> {
     }
 
     fn restore(&mut self, saved: Self::State, cx: &Scene<G>) -> Result {
-        saved.map_or(Ok(()), |saved| self.take_up(saved, cx).map_err(Error::failed))
+        saved.map_or(Ok(()), |saved| Ok(self.take_up(saved, cx)?))
     }
 
     fn resume(&mut self, cx: &Scene<G>, turn: &mut Turn<'_, G>) -> Result<Poll<Option<Value>>> {
@@ -70,7 +73,7 @@ impl<G: 'static> Snapshot<G> for Machine<G> {
             turn.states.get_mut::<Variables>()?.track(cx.run_id(), &self.run_values);
         }
         if let Some((path, arguments)) = self.start.take() {
-            self.begin(&path, &arguments, cx, turn).map_err(Error::failed)?;
+            self.begin(&path, &arguments, cx, turn)?;
         }
         let mut unpolled = self.strands.ids();
         loop {
@@ -90,7 +93,7 @@ impl<G: 'static> Snapshot<G> for Machine<G> {
 
 impl<G: 'static> Machine<G> {
     pub(crate) fn new(story: Rc<Shared<G>>, path: Rc<str>, arguments: Arguments) -> Self {
-        let library = story.current.borrow().clone();
+        let library = story.library();
         let run_values = Rc::new(vec![None; library.per_run.len()].into());
         let (strands, tracked, ready, space) = Default::default();
         Self {
@@ -112,20 +115,20 @@ impl<G: 'static> Machine<G> {
         arguments: &Arguments,
         cx: &Scene<G>,
         turn: &mut Turn<'_, G>,
-    ) -> Result<(), String> {
+    ) -> Result<(), Problem> {
         let library = self.library.clone();
         let id = library.find(path)?;
         let graph = &library[id].graph;
-        let entry = graph.entry(arguments.entry.as_deref())?;
+        let entry = match &arguments.node {
+            Some(node) => graph.find(node)?,
+            None => graph.entry(arguments.entry.as_deref())?,
+        };
         let args = arguments.args.iter().map(|(name, value)| match graph.variable(name) {
             Some((index, variable)) if !variable.constant => Ok((Address(index), value.clone())),
-            Some(_) => Err(format!("cannot change the constant {}", quoted(name))),
-            None => Err(format!(
-                "{} has no variable {}{}",
-                quoted(&graph.path),
-                quoted(name),
-                hint(name, graph.variable_names())
-            )),
+            Some(_) => Err(Cause::Constant(name.clone()).into()),
+            None => {
+                Err(Problem::unknown(quoted(&graph.path), "variable", name, graph.variable_names()))
+            }
         });
         let args = args.collect::<Result<_, _>>()?;
         let frame = self.frame(id, entry);
@@ -155,7 +158,7 @@ impl<G: 'static> Machine<G> {
         args: Vec<(Address, Value)>,
         cx: &Scene<G>,
         turn: &mut Turn<'_, G>,
-    ) -> Result<(), String> {
+    ) -> Result<(), Problem> {
         let library = self.library.clone();
         let mut evaluator = self.evaluator(id, &library, cx, turn)?;
         args.into_iter().try_for_each(|(address, value)| evaluator.write(address, value))
@@ -172,6 +175,7 @@ impl<G: 'static> Machine<G> {
         for id in unpolled {
             let Some(strand) = self.strands.get_mut(id) else { continue };
             let next = match strand.waiting.poll() {
+                Some(Ok(_)) if matches!(strand.waiting, Waiting::Breakpoint(_)) => Move::Enter,
                 Some(Ok(reply)) => Move::Leave(reply),
                 // The game can act on these by their kind, and no graph could mend them.
                 Some(Err(error))
@@ -184,6 +188,10 @@ impl<G: 'static> Machine<G> {
                 }
                 Some(Err(error)) => return Err(self.failure(id, error)),
                 None if matches!(strand.waiting, Waiting::Reentry) => Move::Reenter,
+                None if matches!(strand.waiting, Waiting::Arrival) => {
+                    strand.frame.pending.push(strand.frame.at);
+                    Move::Advance
+                }
                 None => continue,
             };
             return Ok(Some((id, next)));
@@ -208,7 +216,7 @@ impl<G: 'static> Machine<G> {
         library: &'p Library,
         cx: &'a Scene<G>,
         turn: &'a mut Turn<'_, G>,
-    ) -> Result<Evaluator<'a, 'p, G>, String> {
+    ) -> Result<Evaluator<'a, 'p, G>, Problem> {
         let frame = &mut self.strands[strand].frame;
         Ok(Evaluator {
             library,
@@ -219,7 +227,7 @@ impl<G: 'static> Machine<G> {
             frame,
             game: turn.game,
             dice: turn.dice,
-            variables: turn.states.get_mut().map_err(|error| error.to_string())?,
+            variables: turn.states.get_mut()?,
             run_values: &self.run_values,
             now: turn.now,
             space: &mut self.space,
@@ -233,23 +241,28 @@ impl<G: 'static> Machine<G> {
         next: Move,
         cx: &Scene<G>,
         turn: &mut Turn<'_, G>,
-    ) -> Result<Progress, String> {
+    ) -> Result<Progress, Problem> {
         let library = self.library.clone();
-        let survey = self.story.survey.borrow().upgrade().filter(|marks| marks.is_of(&library));
+        let follower = self.story.follower(&library);
         let mut evaluator = self.evaluator(id, &library, cx, turn)?;
-        let Frame { graph, at, .. } = *evaluator.frame;
+        let at = evaluator.frame.at;
         let flow = match next {
             Move::Advance => Flow::Follow(&[]),
+            Move::Enter => match &follower {
+                Some(follower) => evaluator.visit_followed(at, follower)?,
+                None => evaluator.visit(at)?,
+            },
             Move::Reenter => {
+                follower.iter().for_each(|it| evaluator.touch(at, &it.probe));
                 evaluator.space.forget();
                 evaluator.enter(at)?
             }
             Move::Leave(reply) => {
-                survey.iter().for_each(|marks| marks.touch(graph, at));
+                follower.iter().for_each(|it| evaluator.touch(at, &it.probe));
                 evaluator.leave(at, reply)?
             }
         };
-        match evaluator.go_on(flow, survey.as_deref())? {
+        match evaluator.go_on(flow, follower.as_ref())? {
             Flow::Wait(waiting) => {
                 self.strands[id].waiting = waiting;
                 Ok(Progress::Paused)
@@ -266,7 +279,7 @@ impl<G: 'static> Machine<G> {
         flow: Flow<'_>,
         cx: &Scene<G>,
         turn: &mut Turn<'_, G>,
-    ) -> Result<Progress, String> {
+    ) -> Result<Progress, Problem> {
         let strand = &mut self.strands[id];
         strand.waiting = Waiting::Nothing;
         match flow {

@@ -1,12 +1,15 @@
 //! The interpreter.
 
+mod counters;
 mod eval;
 mod execute;
 mod machine;
 mod saved;
 mod shared;
 mod strands;
-mod surveyed;
+pub(crate) mod survey;
+
+pub(crate) mod variables;
 mod waiting;
 
 pub(crate) use machine::Machine;

@@ -4,16 +4,17 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use stagecue::Scene;
+use stagecue_story::Value;
+use stagecue_story::wording::quoted;
 
 use super::machine::Machine;
 use super::strands::{Frame, Strand, StrandId};
 use super::waiting::{Site, Wait, Waiting};
-use crate::graph::identity::NodeRef;
-use crate::model::Output;
+use crate::document::Output;
+use crate::document::identity::NodeRef;
+use crate::document::problem::{Cause, Problem};
 use crate::program::{Program, Task};
-use crate::report::quoted;
-use crate::value::Value;
-use crate::variables::revive;
+use crate::run::variables::revive;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -51,8 +52,8 @@ struct SavedFrame {
     outputs: Vec<(NodeRef, String, Value)>,
 }
 
-fn damaged() -> String {
-    "the graph's calls and branches do not fit together".to_owned()
+fn damaged() -> Problem {
+    Cause::Damaged.into()
 }
 
 impl<G: 'static> Machine<G> {
@@ -80,7 +81,7 @@ impl<G: 'static> Machine<G> {
         SavedRun { vars: vars.collect(), strands }
     }
 
-    pub(super) fn take_up(&mut self, mut saved: SavedRun, cx: &Scene<G>) -> Result<(), String> {
+    pub(super) fn take_up(&mut self, mut saved: SavedRun, cx: &Scene<G>) -> Result<(), Problem> {
         self.start = None;
         let values =
             self.library.per_run.iter().map(|slot| revive(slot, saved.vars.remove(&slot.name)));
@@ -94,7 +95,7 @@ impl<G: 'static> Machine<G> {
         if stalls || self.strands.get(StrandId::ROOT).is_none() { Err(damaged()) } else { Ok(()) }
     }
 
-    fn take_up_strand(&mut self, saved: SavedStrand, cx: &Scene<G>) -> Result<(), String> {
+    fn take_up_strand(&mut self, saved: SavedStrand, cx: &Scene<G>) -> Result<(), Problem> {
         let SavedStrand { id, parent, calls, wait } = saved;
         if self.strands.get(id).is_some() || parent.is_none() != (id == StrandId::ROOT) {
             return Err(damaged());
@@ -118,7 +119,7 @@ impl<G: 'static> Machine<G> {
         strand.waiting = match wait {
             Some(wait) => Site { cx, blocks: &self.story.blocks, program, node: at, strand: id }
                 .take_up(wait)
-                .map_err(|why| format!("{}: {why}", program.describe(at)))?,
+                .map_err(|why| Problem::about(why, program.describe(at)))?,
             None => {
                 self.still_is(&strand.frame, "parallel", |task| {
                     matches!(task, Task::Parallel(..))
@@ -129,20 +130,24 @@ impl<G: 'static> Machine<G> {
         self.strands.insert(id, strand)
     }
 
-    fn still_is(&self, frame: &Frame, kind: &str, test: fn(&Task) -> bool) -> Result<(), String> {
+    fn still_is(
+        &self,
+        frame: &Frame,
+        kind: &'static str,
+        test: fn(&Task) -> bool,
+    ) -> Result<(), Problem> {
         let program = &self.library[frame.graph];
         if test(program.node(frame.at).0) {
             return Ok(());
         }
-        Err(format!(
-            "the run is inside {}, which is no longer a `{kind}`",
-            program.describe(frame.at)
-        ))
+        Err(Cause::NoLonger { node: program.describe(frame.at), kind }.into())
     }
 
-    fn take_up_frame(&self, saved: SavedFrame) -> Result<Frame, String> {
+    fn take_up_frame(&self, saved: SavedFrame) -> Result<Frame, Problem> {
         let id = self.library.find(&saved.graph).map_err(|why| match &saved.at {
-            NodeRef::Id(node) => format!("the run is at node {}, but {why}", quoted(node)),
+            NodeRef::Id(node) => {
+                Problem::about(why, format!("the run is at node {}", quoted(node)))
+            }
             NodeRef::Unnamed(_) => why,
         })?;
         let program = &self.library[id];

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use stagecue_story::Value;
+
 use super::waiting::Waiting;
-use crate::limits;
-use crate::model::BlockId;
+use crate::document::problem::{Cause, Problem};
+use crate::document::{BlockId, limits};
 use crate::program::GraphId;
-use crate::value::Value;
 
 /// One call.
 pub(super) struct Frame {
@@ -46,9 +47,9 @@ pub(super) struct Strands {
 
 impl Frame {
     /// Makes these nodes the next to run, in order.
-    fn push(&mut self, nodes: &[BlockId]) -> Result<(), String> {
+    fn push(&mut self, nodes: &[BlockId]) -> Result<(), Problem> {
         if self.pending.len() + nodes.len() > limits::NODES {
-            return Err(limits::too_many("links waiting their turn", limits::NODES));
+            return Err(Cause::TooMany("links waiting their turn", limits::NODES).into());
         }
         self.pending.extend(nodes.iter().rev());
         Ok(())
@@ -56,7 +57,7 @@ impl Frame {
 
     /// The node to enter after leaving by `exit`, or `None` if the call has run out.
     #[inline]
-    pub(super) fn follow(&mut self, exit: &[BlockId]) -> Result<Option<BlockId>, String> {
+    pub(super) fn follow(&mut self, exit: &[BlockId]) -> Result<Option<BlockId>, Problem> {
         match exit {
             [] => Ok(self.pending.pop()),
             [only] => Ok(Some(*only)),
@@ -65,7 +66,7 @@ impl Frame {
     }
 
     /// The first frame of a branch. It starts with the outputs that this call has so far.
-    pub(super) fn branch(&self, start: &[BlockId]) -> Result<Self, String> {
+    pub(super) fn branch(&self, start: &[BlockId]) -> Result<Self, Problem> {
         let temporaries = self.temporaries.clone();
         let mut frame = Self { pending: Vec::new(), latest_choice: None, temporaries, ..*self };
         frame.push(start).map(|()| frame)
@@ -78,10 +79,10 @@ impl Strand {
     }
 
     /// The depth of a call or a branch that it makes now.
-    pub(super) fn deeper(&self) -> Result<usize, String> {
+    pub(super) fn deeper(&self) -> Result<usize, Problem> {
         let depth = self.depth + self.callers.len() + 1;
         if depth > limits::CALL_DEPTH {
-            return Err(format!("calls nest deeper than the limit of {}", limits::CALL_DEPTH));
+            return Err(Cause::TooDeep.into());
         }
         Ok(depth)
     }
@@ -89,7 +90,7 @@ impl Strand {
 
 impl Strands {
     /// Takes the lowest free slot, so that equal states get equal ids whatever came before.
-    pub(super) fn add(&mut self, strand: Strand) -> Result<StrandId, String> {
+    pub(super) fn add(&mut self, strand: Strand) -> Result<StrandId, Problem> {
         let id = StrandId(self.free.first().copied().unwrap_or(self.slots.len()));
         self.insert(id, strand).map(|()| id)
     }
@@ -98,9 +99,9 @@ impl Strands {
         &mut self,
         StrandId(slot): StrandId,
         strand: Strand,
-    ) -> Result<(), String> {
+    ) -> Result<(), Problem> {
         if slot > limits::BRANCHES {
-            return Err(limits::too_many("branches at once", limits::BRANCHES));
+            return Err(Cause::TooMany("branches at once", limits::BRANCHES).into());
         }
         if slot >= self.slots.len() {
             self.free.extend(self.slots.len()..slot);

@@ -5,14 +5,14 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use stagecue::{Cue, Identity, Picked, Result, Scene, Stage, Step, Timestamp};
+use stagecue_story::{Action, Value};
 
 use super::strands::StrandId;
-use crate::action::Action;
-use crate::blocks::{Blocks, Done, Inputs};
-use crate::model::BlockId;
+use crate::catalog::blocks::{Blocks, Done, Inputs};
+use crate::document::BlockId;
+use crate::document::problem::Problem;
 use crate::program::{Invocation, Program, Task};
-use crate::start::Target;
-use crate::value::Value;
+use crate::story::start::Target;
 
 pub(super) enum Waiting {
     /// It is moving, which it does only within a turn.
@@ -21,6 +21,10 @@ pub(super) enum Waiting {
     Line(Step<Result>),
     Choice(Step<Result<Picked>>),
     Other(Box<Wait>, Poller),
+    /// A debugger has stopped it before its node.
+    Breakpoint(Step<Result>),
+    /// It was loaded before its node, and comes to it in the next turn.
+    Arrival,
     /// It was loaded, and enters its node again in the next turn.
     Reentry,
 }
@@ -33,6 +37,8 @@ type Poller = Box<dyn FnMut() -> Option<Result<Reply>>>;
 pub(super) enum Wait {
     /// A line or a choice. After a load it is made from the graph as it then is.
     Shown,
+    /// It has yet to enter its node.
+    Before,
     Action {
         cue: Action,
         all: bool,
@@ -66,6 +72,7 @@ impl Waiting {
         match self {
             Self::Other(wait, _) => Some(Wait::clone(wait)),
             Self::Line(_) | Self::Choice(_) | Self::Reentry | Self::Nothing => Some(Wait::Shown),
+            Self::Breakpoint(_) | Self::Arrival => Some(Wait::Before),
             Self::Branches(_) => None,
         }
     }
@@ -77,7 +84,8 @@ impl Waiting {
             Self::Line(step) => Some(step.try_take()?.map(|()| Reply::Nothing)),
             Self::Choice(step) => Some(step.try_take()?.map(Reply::Picked)),
             Self::Other(_, poll) => poll(),
-            Self::Nothing | Self::Branches(_) | Self::Reentry => None,
+            Self::Breakpoint(step) => Some(step.try_take()?.map(|()| Reply::Nothing)),
+            Self::Nothing | Self::Branches(_) | Self::Reentry | Self::Arrival => None,
         }
     }
 }
@@ -97,11 +105,12 @@ impl<G: 'static> Site<'_, G> {
         self.cx.ask(cue).id(self.identity())
     }
 
-    pub(super) fn issue(&self, wait: Wait) -> Result<Waiting, String> {
+    pub(super) fn issue(&self, wait: Wait) -> Result<Waiting, Problem> {
         let cx = self.cx;
         let nothing = |()| Ok(Reply::Nothing);
         let poller = match &wait {
             Wait::Shown => return Ok(Waiting::Reentry),
+            Wait::Before => return Ok(Waiting::Arrival),
             Wait::Action { cue, all: false } => {
                 self.poller(cx.ask(cue.clone()), |it| it.map(Reply::Value))
             }
@@ -130,13 +139,14 @@ impl<G: 'static> Site<'_, G> {
     }
 
     /// Goes on with a saved wait. If an edit has made the node something else, it starts afresh.
-    pub(super) fn take_up(&self, wait: Wait) -> Result<Waiting, String> {
+    pub(super) fn take_up(&self, wait: Wait) -> Result<Waiting, Problem> {
         let fits = match (&wait, self.program.node(self.node).0) {
             (Wait::Block { name, .. }, _) => {
                 *name == self.program.graph.script[self.node].shape.name
             }
             (Wait::Call(_), Task::Call(what, _)) => matches!(**what, Invocation::Scene { .. }),
-            (Wait::Action { .. }, Task::Action(_))
+            (Wait::Before, _)
+            | (Wait::Action { .. }, Task::Action(_))
             | (Wait::Seconds(_), Task::Wait(_))
             | (Wait::Until(_), Task::WaitUntil(_))
             | (Wait::Schedule { .. }, Task::Schedule(_)) => true,

@@ -17,7 +17,7 @@ fn mermaid_has_a_box_for_each_node_and_a_label_for_each_option() {
     );
     let expected = r#"flowchart TD
     n0["<b>start</b>"]:::terminal
-    n1["<b>say · hi</b><br/>Ann: #34;#60;3#34;"]:::speech
+    n1["<b>say · hi</b><br/>Ann#58; #34;#60;3#34;"]:::speech
     n2["<b>choice</b>"]:::question
     n3["<b>end</b>"]:::terminal
     n0 --> n1

@@ -89,7 +89,7 @@ fn variables_take_their_type_from_the_code_or_the_spelling() {
     assert_eq!(serde_json::from_str::<serde_json::Value>(&json).unwrap()["vars"], expected);
     assert_refused(
         &script(r#"<item type="2" name="a" value="1.5"/>"#, START, ""),
-        &["`1.5` is not an int"],
+        &["expected an int, but `1.5`"],
     );
     let twice = r#"<item name="a" value="1"/>"#.repeat(2);
     assert_refused(&script(&twice, START, ""), &["duplicate variable `a`"]);

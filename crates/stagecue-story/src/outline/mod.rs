@@ -1,5 +1,6 @@
 //! A story as plain data: what translation, drawing, the explorer and an editor's map read.
 
+pub(crate) mod draw;
 #[cfg(feature = "fluent")]
 mod strings;
 

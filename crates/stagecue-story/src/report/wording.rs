@@ -48,3 +48,13 @@ pub fn grouped(number: impl ToString) -> String {
 pub fn too_many(what: &str, limit: usize) -> String {
     format!("more {what} than the limit of {}", grouped(limit))
 }
+
+/// At most `chars` characters and an ellipsis, none of them one that XML or a terminal would refuse.
+pub fn shorten(text: &str, chars: usize) -> String {
+    let printable =
+        |c: char| if c.is_control() || matches!(c, '\u{FFFE}' | '\u{FFFF}') { ' ' } else { c };
+    let mut rest = text.chars().map(printable);
+    let mut short: String = rest.by_ref().take(chars).collect();
+    short.extend(rest.next().map(|_| '…'));
+    short
+}

@@ -1,5 +1,6 @@
 //! The two traits that a format implements.
 
+pub(crate) mod tags;
 pub(crate) mod translate;
 pub(crate) mod variable;
 
@@ -49,7 +50,8 @@ pub trait StoryFormat<G = ()> {
 
 /// A story that has been read and checked, whatever its format.
 ///
-/// It sends [`Line`](stagecue::Line), [`Choice`](stagecue::Choice) and [`Action`](crate::Action).
+/// It sends [`Line`](stagecue::Line), [`Choice`](stagecue::Choice) , [`Action`](crate::Action) and
+/// [`Tags`](crate::Tags).
 /// A load shows an open line or choice as the player saw it, and keeps a pick that was made; it is
 /// worked out again only if its source was edited.
 pub trait AnyStory<G = ()> {

@@ -2,7 +2,7 @@
 
 use stagecue::Draw;
 
-use crate::random;
+use crate::world::random;
 
 /// A draw with more outcomes than this is tried at both ends and at a few points between.
 const WIDEST: u64 = 128;

@@ -4,12 +4,13 @@ use std::collections::HashSet;
 use std::hash::Hash;
 
 use stagecue::Outcome;
+use stagecue_story::PlaceId;
 
+use super::chart::Node;
 use super::report::{Ending, MOST_LISTED};
 use super::trouble::Trouble;
-use crate::plan::Node;
-use crate::random;
-use crate::trace::Trace;
+use crate::world::random;
+use crate::world::trace::Trace;
 
 /// The first of each kind at each place is kept, as it has the shortest trace.
 #[derive(Default)]
@@ -37,7 +38,7 @@ impl Listing {
     pub(super) fn add_ending(
         &mut self,
         outcome: Outcome,
-        position: Option<usize>,
+        position: Option<PlaceId>,
         whereabouts: impl FnOnce() -> (Option<Node>, Trace),
     ) {
         let value = if let Outcome::Finished(value) = &outcome { Some(value) } else { None };

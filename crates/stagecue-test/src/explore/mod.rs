@@ -1,5 +1,6 @@
 //! Trying every way through a story.
 
+mod chart;
 mod draws;
 mod listing;
 pub(crate) mod report;
@@ -48,16 +49,15 @@ impl Search {
         Self { samples, ..self }
     }
 
-    /// Reports those of `lines` that are never shown, each given by its id or its text. A graph
+    /// Reports those of `lines` that are never shown, each given by its id or its text. A story
     /// needs no list, but the lines of a Rust scene cannot be known without running it.
     pub fn expect_lines(mut self, lines: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.lines.extend(lines.into_iter().map(Into::into));
         self
     }
 
-    /// Does not count in a graph's variable that is read only to add to it, as in `n = n + 1`. Use
+    /// Does not count in a story's variable that is read only to add to it, as in `n = n + 1`. Use
     /// it if no invariant or other Rust code reads such a variable.
-    #[cfg(feature = "graph")]
     pub fn ignore_unread_variables(self) -> Self {
         Self { ignore_unread_variables: true, ..self }
     }

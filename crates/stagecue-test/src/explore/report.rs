@@ -4,9 +4,9 @@ use std::fmt;
 
 use stagecue::Outcome;
 
-use crate::plan::Node;
-use crate::trace::Trace;
-use crate::transcript::Transcript;
+use super::chart::Node;
+use crate::harness::transcript::Transcript;
+use crate::world::trace::Trace;
 
 /// Of endings, and of each kind of fault.
 pub(super) const MOST_LISTED: usize = 100;
@@ -68,7 +68,7 @@ pub struct Finding {
     pub(super) transcript: Transcript,
 }
 
-/// One way for the run to end: a result, and in a graph the node that gives it.
+/// One way for the run to end: a result, and in a story the node that gives it.
 #[derive(Clone, Debug)]
 pub struct Ending {
     pub(super) outcome: Outcome,
@@ -147,7 +147,7 @@ impl Finding {
         &self.message
     }
 
-    /// The id of the graph's node, if it has one.
+    /// The name of the story's node or knot, if it has one.
     pub fn node(&self) -> Option<&str> {
         self.node.as_ref()?.id.as_deref()
     }
@@ -169,7 +169,7 @@ impl Ending {
         &self.outcome
     }
 
-    /// The id of the graph's last node, if it has one.
+    /// The name of the story's last node or knot, if it has one.
     pub fn node(&self) -> Option<&str> {
         self.node.as_ref()?.id.as_deref()
     }

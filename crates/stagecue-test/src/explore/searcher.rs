@@ -4,20 +4,21 @@ use std::collections::{BTreeSet, VecDeque};
 
 use serde::Serialize;
 use stagecue::{ErrorKind, Outcome};
+use stagecue_story::PlaceId;
 
 use super::Search;
+use super::chart::Chart;
 use super::draws::Combinations;
 use super::listing::Listing;
 use super::report::{Finding, FindingKind, Gap, Report};
 use super::states::{Fingerprint, StateId, States};
 use super::trouble::{Trouble, contain, reenact};
 use super::visits::{Visit, Visits};
-use crate::moves::Croupier;
-use crate::plan::Plan;
-use crate::random;
-use crate::trace::{Item, Move};
-use crate::transcript::Entry;
-use crate::world::{Checkpoint, Recording, World};
+use crate::harness::plan::Plan;
+use crate::harness::transcript::Entry;
+use crate::world::moves::Croupier;
+use crate::world::trace::{Item, Move};
+use crate::world::{Checkpoint, Recording, World, random};
 
 /// Loading costs as much as the journal is long, so a loop that is not in `laps` is cut here.
 const LONGEST_JOURNAL: usize = 1_000;
@@ -33,6 +34,7 @@ type Way<'a> = (StateId, &'a [Item]);
 pub(super) struct Searcher<G> {
     search: Search,
     world: World<G>,
+    chart: Option<Chart>,
     dice: Croupier,
     states: States,
     visits: Visits<G>,
@@ -48,19 +50,18 @@ impl<G: Clone + Serialize + 'static> Searcher<G> {
             Ok(both) => both,
             Err(error) => return Report::of_failed_setup(&error),
         };
-        plan.chart
-            .iter()
-            .for_each(|chart| chart.begin_search(searcher.search.ignore_unread_variables));
+
         searcher.explore_states(&start);
         searcher.find_stuck();
         searcher.sample();
 
-        let Self { search, states, listing, gaps, unseen_lines, .. } = searcher;
+        let Self { search, chart, states, listing, gaps, unseen_lines, .. } = searcher;
         let Listing { troubles, endings, unlisted, .. } = listing;
-        let played =
-            troubles.into_iter().map(|(trouble, trace)| reenact(plan, game, trouble, trace));
+        let played = troubles
+            .into_iter()
+            .map(|(trouble, trace)| reenact(plan, game, chart.as_ref(), trouble, trace));
         let mut findings: Vec<_> = played.collect();
-        let nodes = plan.chart.as_ref().map(|chart| chart.end_search()).unwrap_or_default();
+        let nodes = chart.as_ref().map(Chart::unreached).unwrap_or_default();
         // What a partial search did not reach may be reachable all the same.
         if gaps.is_empty() {
             let lines = search.lines.iter().filter(|line| unseen_lines.contains(*line));
@@ -80,6 +81,7 @@ impl<G: Clone + Serialize + 'static> Searcher<G> {
         let start =
             Visit { checkpoint, place: 0, moves: vec![None], unscripted: None, leads: vec![] };
         let searcher = Self {
+            chart: plan.story.as_ref().map(|it| Chart::new(it, !search.ignore_unread_variables)),
             unseen_lines: search.lines.iter().cloned().collect(),
             search,
             dice: Croupier::of(&mut world.director),
@@ -218,7 +220,7 @@ impl<G: Clone + Serialize + 'static> Searcher<G> {
         let Checkpoint { save, game, calendar, outcome, .. } = &checkpoint;
         let here = Fingerprint(save.fingerprint(&(game, calendar, outcome.is_some()))?);
         if self.visits.get(here).is_none() && !self.states.has(here) {
-            let (place, moves) = (place(&self.world), self.moves());
+            let (place, moves) = (self.place(), self.moves());
             let unscripted =
                 self.world.open.iter().find(|it| it.role.is_manual() && it.replies() == 0);
             let unscripted = unscripted.map(|open| open.role.cue);
@@ -295,14 +297,23 @@ impl<G: Clone + Serialize + 'static> Searcher<G> {
                 // A walk can prove nothing of a loop, but a dead end is certain.
                 let unscripted = self.world.open.iter().any(|open| open.role.is_manual());
                 if moves.is_empty() && !unscripted && self.world.outcome.is_none() {
-                    self.list_stuck((*id, &played), place(&self.world));
+                    self.list_stuck((*id, &played), self.place());
                 }
             }
         }
     }
 
-    fn position(&self) -> Option<usize> {
-        self.world.plan.chart.as_ref()?.position()
+    fn position(&self) -> Option<PlaceId> {
+        self.chart.as_ref()?.position()
+    }
+
+    /// Where the story stands: one of its places, or the lines of code that wait.
+    fn place(&self) -> u64 {
+        if let Some(position) = self.position() {
+            return position.index() as u64;
+        }
+        let waits = self.world.director.inspect().runs.into_iter().flat_map(|run| run.waits);
+        random::hash(Vec::from_iter(waits.map(|wait| wait.source.unwrap_or(wait.what))))
     }
 
     fn cross_off_lines(&mut self) {
@@ -335,18 +346,9 @@ impl<G: Clone + Serialize + 'static> Searcher<G> {
     }
 
     fn list_ending(&mut self, (id, played): Way<'_>, outcome: Outcome) {
-        let (position, chart) = (self.position(), &self.world.plan.chart);
+        let (position, chart) = (self.position(), &self.chart);
         self.listing.add_ending(outcome, position, || {
             (chart.as_ref().and_then(|chart| chart.node(position?)), self.states.trace(id, played))
         });
     }
-}
-
-/// Where the story stands: a graph's node, or the lines of code that wait.
-fn place<G: 'static>(world: &World<G>) -> u64 {
-    if let Some(position) = world.plan.chart.as_ref().and_then(|chart| chart.position()) {
-        return position as u64;
-    }
-    let waits = world.director.inspect().runs.into_iter().flat_map(|run| run.waits);
-    random::hash(Vec::from_iter(waits.map(|wait| wait.source.unwrap_or(wait.what))))
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use crate::trace::{Item, Trace};
+use crate::world::trace::{Item, Trace};
 
 /// From [`Save::fingerprint`](stagecue::Save::fingerprint).
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -2,11 +2,10 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use stagecue_executor::TaskError;
-
+use super::chart::Chart;
 use super::report::{Finding, FindingKind};
-use crate::plan::Plan;
-use crate::trace::Trace;
+use crate::harness::plan::Plan;
+use crate::world::trace::Trace;
 use crate::world::{Halt, World};
 
 /// A fault, before it has been played again for its transcript.
@@ -18,7 +17,11 @@ pub(super) fn contain(play: impl FnOnce() -> Result<(), Halt>) -> Result<(), Tro
         Ok(Ok(())) => Ok(()),
         Ok(Err(halt @ Halt::Broken { .. })) => Err((FindingKind::Invariant, halt.to_string())),
         Ok(Err(halt)) => Err((FindingKind::Error, halt.to_string())),
-        Err(payload) => Err((FindingKind::Panic, TaskError::from_panic(&*payload).to_string())),
+        Err(payload) => {
+            let text = payload.downcast_ref::<&str>().copied();
+            let text = text.or(payload.downcast_ref::<String>().map(String::as_str));
+            Err((FindingKind::Panic, format!("panicked: {}", text.unwrap_or("(no message)"))))
+        }
     }
 }
 
@@ -26,6 +29,7 @@ pub(super) fn contain(play: impl FnOnce() -> Result<(), Halt>) -> Result<(), Tro
 pub(super) fn reenact<G: Clone + 'static>(
     plan: &Plan<G>,
     game: &G,
+    chart: Option<&Chart>,
     trouble: Trouble,
     trace: Trace,
 ) -> Finding {
@@ -33,7 +37,7 @@ pub(super) fn reenact<G: Clone + 'static>(
     let Ok(mut world) = World::new(plan.clone(), game.clone()) else { return finding };
     // It ends as it did in the search, which has already said how.
     let _ = catch_unwind(AssertUnwindSafe(|| world.follow(&finding.trace).is_ok()));
-    finding.node = plan.chart.as_ref().and_then(|chart| chart.node(chart.position()?));
+    finding.node = chart.and_then(|chart| chart.node(chart.position()?));
     match (&world.failure, &finding.node) {
         (Some(error), None) => finding.message = error.to_string(),
         (None, None) if matches!(finding.kind, FindingKind::Stuck | FindingKind::Unsaveable) => {

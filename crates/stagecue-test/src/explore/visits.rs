@@ -7,8 +7,8 @@
 use std::collections::HashMap;
 
 use super::states::Fingerprint;
-use crate::trace::Move;
 use crate::world::Checkpoint;
+use crate::world::trace::Move;
 
 /// How many states scouting may be ahead of the search before any two ways have met.
 const HEAD_START: usize = 500;

@@ -1,0 +1,229 @@
+//! The command line's grammar.
+
+use std::ffi::OsString;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use clap::{Args, FromArgMatches, Parser, Subcommand};
+use stagecue_test::Trace;
+
+/// Plays, checks, explores, converts and draws cutscenes. With no command, plays the demo.
+#[derive(Parser)]
+#[command(name = "stagecue", version)]
+pub(crate) struct Arguments {
+    #[command(subcommand)]
+    pub(crate) command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Plays a story, or without FILE the demo
+    Play(PlayOptions),
+    /// Reports every fault in stories, and in the files that they name
+    Check {
+        /// A story's files
+        #[arg(value_name = "FILE", required = true)]
+        files: Vec<PathBuf>,
+        /// Checks the files as one story in this folder, not each on its own in its own folder
+        #[arg(long, value_name = "FOLDER")]
+        root: Option<PathBuf>,
+        /// Also reports what these translations lack: tags of files in lang/, or .ftl files
+        #[arg(long, value_name = "fr,de", value_delimiter = ',')]
+        lang: Vec<PathBuf>,
+        #[command(flatten)]
+        blocks: GameBlocks,
+    },
+    /// Prints the text of stories, and of the files that they name, as Fluent for translators
+    Strings {
+        /// A story's files
+        #[arg(value_name = "FILE", required = true)]
+        files: Vec<PathBuf>,
+        /// The story's folder, if it is not that of FILE
+        #[arg(long, value_name = "FOLDER")]
+        root: Option<PathBuf>,
+        #[command(flatten)]
+        blocks: GameBlocks,
+    },
+    /// Tries every way through a story, and reports soft-locks, failures and unreached nodes
+    Explore(ExploreOptions),
+    /// Converts a graph between JSON and .c11r
+    Convert {
+        /// A graph, as .json or .c11r
+        #[arg(value_name = "IN")]
+        input: PathBuf,
+        /// The file to write; its extension picks the format
+        #[arg(value_name = "OUT")]
+        output: PathBuf,
+        #[command(flatten)]
+        blocks: GameBlocks,
+    },
+    /// Draws a story as a flowchart
+    Draw {
+        /// The story's file
+        file: PathBuf,
+        /// The file to write: .svg, or Mermaid as .mmd or .md
+        #[arg(short, long, value_name = "OUT")]
+        output: PathBuf,
+        #[command(flatten)]
+        blocks: GameBlocks,
+    },
+    /// Prints a JSON Schema of graph files, for completion in editors
+    Schema(GameBlocks),
+    /// Prints every block with its documentation and ports, as JSON
+    Blocks(GameBlocks),
+}
+
+#[derive(Args)]
+pub(crate) struct GameBlocks {
+    /// A game's own blocks, as listed by `Catalog::to_json`
+    #[arg(long, value_name = "PATH")]
+    pub(crate) blocks: Option<PathBuf>,
+}
+
+impl Default for Command {
+    fn default() -> Self {
+        Self::Play(PlayOptions::default())
+    }
+}
+
+#[derive(Args, Default)]
+pub(crate) struct PlayOptions {
+    /// The story's file
+    pub(crate) file: Option<PathBuf>,
+    /// Starts a new game at this node, event or knot
+    #[arg(long, value_name = "NAME", requires = "file")]
+    pub(crate) entry: Option<String>,
+    /// The folder that calls may not leave, if it is not that of FILE
+    #[arg(long, value_name = "FOLDER", requires = "file")]
+    pub(crate) root: Option<PathBuf>,
+    /// Answers the choices in turn: an option's number, or `t` to let the choice time out
+    #[arg(long, value_name = "1,3,t", default_value = "", hide_default_value = true)]
+    pub(crate) choices: Picks,
+    /// Sets a variable before play begins, or goes on from a save
+    #[arg(long, value_name = "NAME=VALUE", requires = "file", conflicts_with = "trace")]
+    pub(crate) set: Vec<Assignment>,
+    /// Seeds the random draws of a new game
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub(crate) seed: u64,
+    /// Leaves out lines and waits
+    #[arg(long)]
+    pub(crate) skip: bool,
+    /// Stops once N lines, choices and actions have been shown
+    #[arg(long, value_name = "N")]
+    pub(crate) stop_after: Option<usize>,
+    /// Writes a save here if play stops before the end
+    #[arg(long, value_name = "PATH")]
+    pub(crate) save: Option<PathBuf>,
+    /// Goes on from this save
+    #[arg(long, value_name = "PATH")]
+    pub(crate) load: Option<PathBuf>,
+    /// Prints a JSON object for each event, in virtual time, and reads no input
+    #[arg(long)]
+    pub(crate) jsonl: bool,
+    /// Plays line by line, even in a terminal
+    #[arg(long)]
+    pub(crate) plain: bool,
+    /// Shows a translation: the tag of a file in the story's lang/ folder, or a .ftl file
+    #[arg(long, value_name = "TAG")]
+    pub(crate) lang: Option<PathBuf>,
+    /// Swaps in each edit to the story or the translation as it is saved
+    #[arg(long, conflicts_with_all = ["choices", "stop_after", "jsonl", "plain", "trace"])]
+    pub(crate) watch: bool,
+    /// Plays the way to a finding of `explore`, and stops there
+    #[arg(long, requires = "file")]
+    #[arg(conflicts_with_all = ["choices", "skip", "stop_after", "save", "load"])]
+    pub(crate) trace: Option<Trace>,
+}
+
+impl PlayOptions {
+    /// Reads the flags of a program that plays scenes of its own.
+    pub(crate) fn without_file(
+        flags: impl IntoIterator<Item = impl Into<OsString>>,
+    ) -> Result<Self, clap::Error> {
+        let refuse = |_: &str| Err::<PathBuf, _>("this program plays no files");
+        let command = Self::augment_args(clap::Command::new("player").no_binary_name(true))
+            .mut_args(|arg| match arg.get_id().as_str() {
+                "file" => arg.hide(true).value_parser(refuse),
+                "entry" | "root" | "set" | "trace" => arg.hide(true),
+                _ => arg,
+            });
+        Self::from_arg_matches(&command.try_get_matches_from(flags.into_iter().map(Into::into))?)
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct ExploreOptions {
+    /// The story's file
+    pub(crate) file: PathBuf,
+    /// Starts at this node, event or knot
+    #[arg(long, value_name = "NAME")]
+    pub(crate) entry: Option<String>,
+    /// The folder that calls may not leave, if it is not that of FILE
+    #[arg(long, value_name = "FOLDER")]
+    pub(crate) root: Option<PathBuf>,
+    /// Goes on with random samples once it has found this many states
+    #[arg(long, value_name = "N", default_value_t = 250_000)]
+    pub(crate) max_states: usize,
+    /// Seeds those samples
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub(crate) seed: u64,
+    /// Prints the report as JSON
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+#[derive(Clone)]
+pub(crate) struct Assignment {
+    pub(crate) name: String,
+    pub(crate) value: String,
+}
+
+impl FromStr for Assignment {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let (name, value) = text.split_once('=').ok_or("write it like `gold=40`")?;
+        Ok(Self { name: name.trim().to_owned(), value: value.to_owned() })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Pick {
+    /// Counted from 1 among the options that can be picked.
+    Option(NonZeroUsize),
+    TimeOut,
+}
+
+impl FromStr for Pick {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match text.trim() {
+            "t" | "T" => Ok(Self::TimeOut),
+            number => number.parse().map(Self::Option).map_err(|_| {
+                format!(
+                    "`{}` is not an option's number, counted from 1, or `t`",
+                    number.escape_debug()
+                )
+            }),
+        }
+    }
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Picks(pub(crate) Vec<Pick>);
+
+impl Picks {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+impl FromStr for Picks {
+    type Err = String;
+
+    fn from_str(list: &str) -> Result<Self, String> {
+        list.split_terminator(',').map(str::parse).collect::<Result<_, _>>().map(Self)
+    }
+}

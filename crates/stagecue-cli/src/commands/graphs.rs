@@ -1,0 +1,56 @@
+//! What is for graphs alone: `convert`, and a game's own blocks.
+
+use std::path::Path;
+
+use stagecue_graph::{Blocks, Catalog, Format, GraphFormat};
+use stagecue_host::{Formats, Project, back_up, read_text, replace_file};
+use stagecue_story::{Files, StoryFormat};
+
+use super::args::GameBlocks;
+use super::failure::{Failure, warn};
+use super::{not_ours, unknown_extension};
+
+impl GameBlocks {
+    pub(super) fn catalog(&self) -> Result<Catalog, Failure> {
+        let Some(path) = &self.blocks else { return Ok(Catalog::new()) };
+        let catalog = Catalog::from_json(&read_text(path, Files::FILE_BYTES)?);
+        catalog.map_err(|why| Failure::Story(format!("cannot read {}: {why}", path.display())))
+    }
+
+    pub(super) fn added_to(&self, formats: Formats) -> Result<Formats, Failure> {
+        if self.blocks.is_none() {
+            return Ok(formats);
+        }
+        Ok(formats.with(GraphFormat::new(Blocks::stand_ins(self.catalog()?))))
+    }
+}
+
+pub(super) fn convert(
+    formats: &Formats,
+    input: &Path,
+    output: &Path,
+    catalog: &Catalog,
+) -> Result<(), Failure> {
+    let to =
+        Format::from_path(output).ok_or_else(|| unknown_extension(output, ".json or .c11r"))?;
+    let (project, path) = Project::around(input, None)?;
+    let (files, graphs) = (project.files(), GraphFormat::<()>::new(Blocks::new()));
+    let format = formats.of(&files, &path).name();
+    if format != graphs.name() {
+        return Err(Failure::Story(format!(
+            "{} is written in {format}, and is not a graph",
+            input.display()
+        )));
+    }
+    let text = stagecue_graph::convert(&files, &path, to, catalog)?;
+    // Without its name, a file is claimed only for its content.
+    let may_go = |old: String| old.is_empty() || graphs.claims("", &old);
+    if output.is_file() && !read_text(output, Files::FILE_BYTES).is_ok_and(may_go) {
+        return Err(not_ours(output, "a graph"));
+    }
+    // Nothing tells an earlier conversion from a writer's own work.
+    if let Some(copy) = back_up(output, text.as_bytes())? {
+        warn(format_args!("The earlier {} is kept as {}.", output.display(), copy.display()));
+    }
+    Ok(replace_file(output, text.as_bytes())?)
+}

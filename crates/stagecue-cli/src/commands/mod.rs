@@ -1,0 +1,128 @@
+//! The `stagecue` command.
+
+pub(crate) mod args;
+mod check;
+mod draw;
+mod explore;
+pub(crate) mod failure;
+mod graphs;
+mod strings;
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::Parser;
+use stagecue_host::{Formats, Project};
+use stagecue_story::{AnyStory, StoryFormat};
+
+use self::args::{Arguments, Command};
+use self::failure::{Failure, warn};
+use crate::demo;
+use crate::play::{self, Playing, traced};
+
+/// The `stagecue` command, for a program that adds a format to it.
+///
+/// ```no_run
+/// # fn with(my_format: impl stagecue_story::StoryFormat + 'static) -> std::process::ExitCode {
+/// stagecue_cli::CommandLine::new().format(my_format).run()
+/// # }
+/// ```
+#[derive(Debug)]
+#[must_use = "it does nothing until it is run"]
+pub struct CommandLine {
+    formats: Formats,
+}
+
+impl CommandLine {
+    /// The command as it comes.
+    pub fn new() -> Self {
+        Self { formats: Formats::standard() }
+    }
+
+    /// Adds a format, or replaces the one of the same name.
+    pub fn format(self, format: impl StoryFormat + 'static) -> Self {
+        Self { formats: self.formats.with(format) }
+    }
+
+    /// Runs it on this process's arguments. Return the status from `main`.
+    pub fn run(self) -> ExitCode {
+        self.run_with(std::env::args_os().skip(1))
+    }
+
+    /// Like [`run`](Self::run), with these arguments in place of the process's own.
+    pub fn run_with(self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
+        let words = ["stagecue".into()].into_iter().chain(arguments.into_iter().map(Into::into));
+        let command = Arguments::try_parse_from(words).map(|it| it.command.unwrap_or_default());
+        failure::status(command.map_err(Failure::Grammar).and_then(|command| self.obey(command)))
+    }
+
+    fn obey(self, command: Command) -> Result<(), Failure> {
+        let formats = self.formats;
+        match command {
+            Command::Play(options) => match (&options.file, &options.trace) {
+                (Some(file), Some(trace)) => traced::play(&formats, file, trace, &options),
+                (Some(file), None) => {
+                    play::play(Playing::of_file(&formats, file, &options)?, &options)
+                }
+                (None, _) => play::play(demo::playing(options.seed)?, &options),
+            },
+            Command::Explore(options) => explore::explore(&formats, &options),
+            Command::Check { files, root, lang, blocks } => {
+                check::check(&blocks.added_to(formats)?, &files, root.as_deref(), &lang)
+            }
+            Command::Strings { files, root, blocks } => {
+                strings::extract(&blocks.added_to(formats)?, &files, root.as_deref())
+            }
+            Command::Draw { file, output, blocks } => {
+                draw::draw(&blocks.added_to(formats)?, &file, &output)
+            }
+            Command::Convert { input, output, blocks } => {
+                graphs::convert(&formats, &input, &output, &blocks.catalog()?)
+            }
+            Command::Schema(blocks) => print(&blocks.catalog()?.schema()),
+            Command::Blocks(blocks) => print(&blocks.catalog()?.to_json()),
+        }
+    }
+}
+
+impl Default for CommandLine {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// The story that starts in `file`, once its warnings are printed.
+pub(crate) fn open(
+    formats: &Formats,
+    file: &Path,
+    root: Option<&Path>,
+) -> Result<(Project, Box<dyn AnyStory>), Failure> {
+    let (project, path) = Project::around(file, root)?;
+    let story = formats.load(&project.files(), &path)?;
+    story.warnings().diagnostics().iter().for_each(|warning| warn(format_args!("{warning}\n")));
+    Ok((project, story))
+}
+
+fn print(text: &str) -> Result<(), Failure> {
+    Ok(io::stdout().write_all(text.as_bytes())?)
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+fn unknown_extension(path: &Path, known: &str) -> Failure {
+    Failure::Usage(format!(
+        "cannot tell what to write to {}; end its name with {known}",
+        path.display()
+    ))
+}
+
+fn not_ours(path: &Path, what: &str) -> Failure {
+    let path = path.display();
+    Failure::Usage(format!(
+        "{path} is not {what}, so it will not be overwritten; remove it, or write to another name"
+    ))
+}

@@ -1,0 +1,18 @@
+//! The `.c11r` format: XML that spells out every block and link.
+
+mod links;
+mod literal;
+mod metadata;
+mod read;
+mod write;
+mod xml;
+
+pub(crate) use metadata::keep_extra;
+pub(crate) use read::read;
+pub(crate) use write::{rewrite, write};
+pub(crate) use xml::declaration_first;
+
+use stagecue_story::Type;
+
+/// A variable's `type` is its position here.
+const TYPE_CODES: [Type; 5] = [Type::Any, Type::Bool, Type::Int, Type::Float, Type::String];

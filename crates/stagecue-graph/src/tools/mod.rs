@@ -1,0 +1,5 @@
+//! Working on graphs without playing them.
+
+pub(crate) mod chart;
+pub(crate) mod convert;
+pub(crate) mod outline;

@@ -1,0 +1,125 @@
+//! A whole story as an outline: its places, and what it says, does and calls there.
+
+use stagecue::{Choice, Line};
+use stagecue_story::{ActionUse, Link, LinkKind, Outline, Text, Words};
+
+use super::chart;
+use crate::catalog::Pure;
+use crate::document::BlockId;
+use crate::format::expr::escape_braces;
+use crate::program::{Detail, Formula, GraphId, Invocation, Library, Op, Operand, Program, Task};
+
+/// The lines, choices and speakers of the graphs at `paths`, and of every graph that they call. It
+/// needs the `fluent` feature.
+///
+/// ```
+/// use stagecue_graph::{Catalog, Files, strings};
+///
+/// let inn = r#"{ "vars": { "gold": 3 }, "nodes": [{ "id": "a", "type": "say", "text": "{gold}!" }] }"#;
+/// let strings = strings(&Files::embedded([("inn.json", inn)]), &["inn.json"], &Catalog::new())?;
+/// assert_eq!(strings.to_fluent(), "# inn.json:1\ninn-json-a = { $gold }!\n");
+/// # Ok::<(), stagecue_graph::Report>(())
+/// ```
+///
+/// # Errors
+///
+/// Gives every fault, unless all of them are warnings.
+#[cfg(feature = "fluent")]
+pub fn strings(
+    files: &crate::Files,
+    paths: &[impl AsRef<str>],
+    catalog: &crate::Catalog,
+) -> Result<stagecue::translation::Strings, crate::Report> {
+    let paths: Vec<_> = paths.iter().map(|path| path.as_ref().to_owned()).collect();
+    let (library, _warnings) = Library::load(files, &paths, catalog, &[])?;
+    let mut strings = Default::default();
+    of(&library).gather(&mut strings);
+    Ok(strings)
+}
+
+pub(crate) fn of(library: &Library) -> Outline {
+    let mut outline = Outline::default();
+    for (index, program) in library.programs.iter().enumerate() {
+        chart::add(&program.graph, &mut outline);
+        add_contents(library, GraphId(index), &mut outline);
+        outline.reads_calendar |= program.ops.iter().any(reads_calendar);
+    }
+    outline
+}
+
+fn add_contents(library: &Library, id: GraphId, outline: &mut Outline) {
+    let (program, graph) = (&library[id], &library[id].graph);
+    let mut nodes: Vec<_> = graph.script.nodes().collect();
+    nodes.sort_by_key(|(_, block)| block.span);
+    for (node, block) in nodes {
+        let place = library.place(id, node);
+        let location = outline.places[place.index()].location.clone();
+        let call = |what: &Invocation| match *what {
+            Invocation::Graph { graph, entry, .. } => {
+                Some(Link::new(LinkKind::Call, place, library.place(graph, entry)))
+            }
+            Invocation::Scene { .. } => None,
+        };
+        match program.node(node).0 {
+            Task::Action(action) => {
+                let args = block.rows().map(|row| graph.type_of(row.get("value"))).collect();
+                outline.actions.push(ActionUse::new(&*action.name, args, place, location));
+            }
+            Task::Call(what, _) => outline.links.extend(call(what)),
+            Task::Schedule(schedule) => outline.links.extend(call(&schedule.what)),
+            _ => {
+                outline.texts.extend(words(program, node).map(|it| Text::new(it, place, location)))
+            }
+        }
+    }
+}
+
+fn words(program: &Program, node: BlockId) -> Option<Words> {
+    match program.node(node).0 {
+        Task::Say(say) => {
+            let mut line = Line::new(template(program, &say.text));
+            line.id = program.cue_id(node);
+            if let Some(Operand::Literal(name)) = &say.speaker {
+                line.speaker = Some(name.to_string());
+            }
+            line.variant = say.variant.as_deref().map(str::to_owned);
+            line.tags = say.tags.iter().map(|tag| tag.to_string()).collect();
+            Some(line.into())
+        }
+        Task::Choice(choice) => {
+            let options = choice.options.iter();
+            let mut cue: Choice =
+                options.map(|option| (&option.key, template(program, &option.text))).collect();
+            cue.id = program.cue_id(node);
+            cue.prompt = choice.prompt.as_ref().map(|prompt| template(program, prompt));
+            Some(cue.into())
+        }
+        _ => None,
+    }
+}
+
+fn reads_calendar(op: &Op) -> bool {
+    match op {
+        Op::Formula(formula) => matches!(formula.pure, Pure::Now),
+        Op::Node { task: Task::Schedule(schedule), .. } => schedule.at.is_some(),
+        Op::Node { task, .. } => matches!(task, Task::WaitUntil(_)),
+        Op::Inlined => false,
+    }
+}
+
+/// The text with `{name}` for each value, by the name that a run gives it.
+fn template(program: &Program, text: &Operand) -> String {
+    let hole = |index, input| format!("{{{}}}", program.arg_name(input, index));
+    if let Operand::Pull(block) = text
+        && let Op::Formula(Formula { detail: Detail::Pieces(pieces), inputs, .. }) =
+            &program.ops[block.index()]
+    {
+        let mut holes = inputs.iter().enumerate().map(|(index, input)| hole(index, input));
+        let mut filled = |piece| escape_braces(piece) + &holes.next().unwrap_or_default();
+        return pieces.iter().map(|piece| filled(piece)).collect();
+    }
+    match text {
+        Operand::Literal(literal) => escape_braces(&literal.to_string()),
+        computed => hole(0, computed),
+    }
+}

@@ -1,0 +1,50 @@
+//! How to set a director up for a test.
+
+use std::rc::Rc;
+use std::time::Duration;
+
+use stagecue::{Director, Result, Run, Save, States, Timestamp};
+use stagecue_story::{AnyStory, Outline};
+
+use crate::harness::script::Role;
+
+type Setup<G> = Rc<dyn Fn(&mut Director<G>) -> Result<Run>>;
+type System<G> = Rc<dyn Fn(&mut G, Duration)>;
+type Invariant<G> = Rc<dyn Fn(&G, &States) -> bool>;
+
+/// All that it takes to set a director up, as often as needed.
+pub(crate) struct Plan<G> {
+    /// Registers the scenes and plays the one under test.
+    pub(crate) setup: Setup<G>,
+    /// Where the scene goes on from, in place of its start.
+    pub(crate) save: Option<Save>,
+    pub(crate) roles: Vec<Rc<Role<G>>>,
+    pub(crate) systems: Vec<System<G>>,
+    pub(crate) invariants: Vec<(String, Invariant<G>)>,
+    pub(crate) story: Option<Rc<Outlined<G>>>,
+    pub(crate) calendar: Option<Timestamp>,
+    pub(crate) seed: u64,
+    pub(crate) tick_limit: u64,
+    pub(crate) routes: u64,
+    pub(crate) first_awaits: Option<usize>,
+}
+
+impl<G> Clone for Plan<G> {
+    fn clone(&self) -> Self {
+        Self {
+            setup: self.setup.clone(),
+            save: self.save.clone(),
+            roles: self.roles.clone(),
+            systems: self.systems.clone(),
+            invariants: self.invariants.clone(),
+            story: self.story.clone(),
+            ..*self
+        }
+    }
+}
+
+/// The story under test, which knows its places as a Rust scene cannot.
+pub(crate) struct Outlined<G> {
+    pub(crate) story: Box<dyn AnyStory<G>>,
+    pub(crate) outline: Rc<Outline>,
+}

@@ -1,0 +1,193 @@
+//! A story as a game of turns, which the explorer searches and a trace repeats.
+//!
+//! A *turn* is one move, then the moves that follow with no alternative, with all their draws.
+
+use std::fmt;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use stagecue::{Director, Draw};
+
+use crate::harness::Harness;
+use crate::harness::fault::Fault;
+use crate::harness::transcript::Transcript;
+use crate::world::trace::{Item, Move, Trace};
+use crate::world::{Halt, Open, World};
+
+/// A turn ends after this many forced moves, so that a loop without decisions is seen to repeat.
+const FORCED_MOVES: usize = 16;
+
+/// One wait ends after this many frames, so that per-frame work that goes nowhere is seen to.
+const FRAMES_PER_WAIT: usize = 600;
+
+type Decide = Box<dyn FnMut(usize, Draw) -> u64 + Send>;
+
+/// Decides and records the draws of one turn after another.
+#[derive(Clone)]
+pub(crate) struct Croupier(Arc<Mutex<(Decide, Vec<Draw>)>>);
+
+impl Croupier {
+    pub(crate) fn of<G: 'static>(director: &mut Director<G>) -> Self {
+        let croupier = Self(Arc::new(Mutex::new((Box::new(|_, draw| draw.outcome), Vec::new()))));
+        let shared = croupier.clone();
+        director.rig_dice(move |mut draw| {
+            let (decide, made) = &mut *shared.lock();
+            draw.outcome = decide(made.len(), draw).min(draw.last);
+            made.push(draw);
+            draw.outcome
+        });
+        croupier
+    }
+
+    /// `decide` gets each draw with its index in the turn.
+    pub(crate) fn begin_turn(&self, decide: impl FnMut(usize, Draw) -> u64 + Send + 'static) {
+        *self.lock() = (Box::new(decide), Vec::new());
+    }
+
+    pub(crate) fn draws(&self) -> Vec<Draw> {
+        self.lock().1.clone()
+    }
+
+    pub(crate) fn has_drawn(&self) -> bool {
+        !self.lock().1.is_empty()
+    }
+
+    fn lock(&self) -> MutexGuard<'_, (Decide, Vec<Draw>)> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Why a trace could not be followed to its end.
+pub(crate) enum Stray {
+    Misfit { index: usize, item: Item },
+    Halted(Halt),
+}
+
+impl fmt::Display for Stray {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Misfit { index, item } => write!(
+                f,
+                "item {} of the trace, `{item}`, does not fit the story there; if the story has \
+                 changed, explore it again",
+                index + 1
+            ),
+            Self::Halted(halt) => halt.fmt(f),
+        }
+    }
+}
+
+impl<G: 'static> World<G> {
+    /// All that can happen next. It puts the open requests in the order that moves refer to.
+    pub(crate) fn moves(&mut self) -> Vec<Move> {
+        if self.open.len() > 1 {
+            self.open.sort_by_cached_key(Open::label);
+        }
+        let answers = self.open.iter().zip(0..).flat_map(|(open, cue)| {
+            (0..).take(open.replies()).map(move |reply| Move::Answer { cue, reply })
+        });
+        answers.chain(self.time_matters().then_some(Move::Wait)).collect()
+    }
+
+    fn time_matters(&self) -> bool {
+        if self.plan.systems.is_empty() {
+            return self.stride().is_some();
+        }
+        // Systems can always have a frame, but that ends no wait for a listener.
+        let mut waits = self.director.inspect().runs.into_iter().flat_map(|run| run.waits);
+        self.director.upcoming().calendar.is_some()
+            || waits.any(|wait| wait.listeners.is_empty() || wait.time_left.is_some())
+    }
+
+    /// The first turn has no move. Any other must be one of the latest [`moves`](Self::moves).
+    pub(crate) fn take_turn(&mut self, first: Option<Move>, dice: &Croupier) -> Result<(), Halt> {
+        let had_ended = self.outcome.is_some();
+        // Each turn is bounded in itself, and a trace may have any number.
+        self.ticks = 0;
+        match first {
+            Some(first) => self.make(first)?,
+            None => self.settle()?,
+        }
+        for _ in 0..FORCED_MOVES {
+            if self.failure.is_some() || self.outcome.is_some() != had_ended || dice.has_drawn() {
+                break;
+            }
+            let [only] = self.moves()[..] else { break };
+            self.make(only)?;
+        }
+        Ok(())
+    }
+
+    fn make(&mut self, next: Move) -> Result<(), Halt> {
+        let Move::Answer { cue, reply } = next else { return self.wait() };
+        self.respond(cue as usize, reply as usize);
+        self.settle()
+    }
+
+    /// Passes time until there may be something new to decide.
+    fn wait(&mut self) -> Result<(), Halt> {
+        let can_answer = |world: &Self| world.open.iter().any(|open| open.replies() > 0);
+        // Comparing waits costs more than a frame, and matters only if a reply could come between.
+        let sign = |world: &Self| {
+            let waits = (can_answer(world) && world.has_frames()).then(|| world.waits());
+            (waits, world.outcome.is_some(), world.failure.is_some())
+        };
+        let before = sign(self);
+        for _ in 0..FRAMES_PER_WAIT {
+            let by_frames = self.has_frames();
+            let Some(dt) = self.stride() else { break };
+            self.tick(dt)?;
+            if !by_frames || !self.has_frames() || sign(self) != before {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Plays `trace` from the start.
+    pub(crate) fn follow(&mut self, trace: &Trace) -> Result<(), Stray> {
+        let dice = Croupier::of(&mut self.director);
+        let misfit = |index: usize| Stray::Misfit { index, item: trace.0[index] };
+        let (mut first, mut next) = (None, 0);
+        loop {
+            let outcomes = trace.0[next..].iter().map_while(|item| match item {
+                Item::Draw(outcome) => Some(*outcome),
+                Item::Move(_) => None,
+            });
+            let outcomes: Vec<_> = outcomes.collect();
+            let fixed = outcomes.clone();
+            dice.begin_turn(move |index, draw| fixed.get(index).copied().unwrap_or(draw.outcome));
+            self.take_turn(first, &dice).map_err(Stray::Halted)?;
+            let draws = dice.draws();
+            let kept = outcomes.iter().zip(&draws).take_while(|(it, draw)| **it == draw.outcome);
+            match kept.count() {
+                kept if kept < outcomes.len() => return Err(misfit(next + kept)),
+                kept => next += kept,
+            }
+            first = match trace.0.get(next) {
+                None => break,
+                Some(Item::Move(it)) if self.moves().contains(it) => Some(*it),
+                Some(_) => return Err(misfit(next)),
+            };
+            next += 1;
+        }
+        self.director.rig_dice(|draw| draw.outcome);
+        Ok(())
+    }
+}
+
+impl<G: 'static, T> Harness<G, T> {
+    /// Plays `trace`, and gives all that happened on the way.
+    ///
+    /// # Errors
+    ///
+    /// If the trace does not fit the story, or leads to a failed run or a broken invariant.
+    pub fn replay(self, trace: &Trace) -> Result<Transcript, Fault> {
+        let mut world = World::new(self.plan, self.game)?;
+        let followed = world.follow(trace);
+        match (&world.failure, followed) {
+            (Some(error), _) => Err(world.fault(error)),
+            (None, Err(stray)) => Err(world.fault(stray)),
+            (None, Ok(())) => Ok(world.transcript),
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! A way through a story, written down.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::harness::fault::Fault;
+use crate::harness::transcript::Transcript;
+
+/// The decisions that lead to one point of a story. Play it with [`Test::follow`](crate::Test::follow)
+/// or [`Harness::replay`](crate::Harness::replay).
+///
+/// It prints and parses as a list with commas, such as `2,r0,t,3:1`:
+///
+/// | Item | Meaning |
+/// |---|---|
+/// | `2` | The first open cue gets its second reply, or its second option that can be picked |
+/// | `3:1` | The third open cue gets its first reply |
+/// | `t` | Time passes, until something ends |
+/// | `r0` | A random draw has the [outcome](stagecue::Draw) 0 |
+///
+/// Where only one thing can happen, it is mostly left out. A trace fits one version of a story.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Trace(pub(crate) Vec<Item>);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Item {
+    Move(Move),
+    Draw(u64),
+}
+
+/// One thing that the outside can do to a story. Both numbers count from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Move {
+    Answer { cue: u32, reply: u32 },
+    Wait,
+}
+
+impl fmt::Display for Item {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Move(Move::Answer { cue: 0, reply }) => write!(f, "{}", reply + 1),
+            Self::Move(Move::Answer { cue, reply }) => write!(f, "{}:{}", cue + 1, reply + 1),
+            Self::Move(Move::Wait) => f.write_str("t"),
+            Self::Draw(outcome) => write!(f, "r{outcome}"),
+        }
+    }
+}
+
+impl Item {
+    fn parse(text: &str) -> Option<Self> {
+        if text == "t" {
+            return Some(Self::Move(Move::Wait));
+        }
+        if let Some(outcome) = text.strip_prefix('r') {
+            return outcome.parse().ok().map(Self::Draw);
+        }
+        let (cue, reply) = text.split_once(':').unwrap_or(("1", text));
+        let index = |number: &str| number.parse::<u32>().ok()?.checked_sub(1);
+        Some(Self::Move(Move::Answer { cue: index(cue)?, reply: index(reply)? }))
+    }
+}
+
+impl fmt::Display for Trace {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&Vec::from_iter(self.0.iter().map(Item::to_string)).join(","))
+    }
+}
+
+impl FromStr for Trace {
+    type Err = Fault;
+
+    fn from_str(text: &str) -> Result<Self, Fault> {
+        let items = text.trim().split_terminator(',').enumerate().map(|(index, item)| {
+            Item::parse(item.trim()).ok_or_else(|| {
+                let (number, item) = (index + 1, item.escape_debug());
+                let message = format!(
+                    "item {number} of the trace, `{item}`, is not like `2`, `3:1`, `t` or `r0`"
+                );
+                Fault::new(message, &Transcript::default())
+            })
+        });
+        items.collect::<Result<_, _>>().map(Self)
+    }
+}
