@@ -7,6 +7,7 @@ use std::rc::Rc;
 use stagecue_graph::{Blocks, GraphFormat};
 use stagecue_ink::InkFormat;
 use stagecue_story::{AnyStory, Files, Report, StoryFormat};
+use stagecue_yarn::YarnFormat;
 
 /// The kinds of story that a program can load. A file goes to the first that claims it. One that
 /// none claims goes to the last, whose reader then says what is wrong with it.
@@ -15,7 +16,11 @@ pub struct Formats<G = ()>(Vec<Rc<dyn StoryFormat<G>>>);
 impl<G: 'static> Formats<G> {
     /// Every format that comes with stagecue, with none of a game's own blocks and functions.
     pub fn standard() -> Self {
-        Self(vec![Rc::new(InkFormat::stand_ins()), Rc::new(GraphFormat::new(Blocks::new()))])
+        Self(vec![
+            Rc::new(YarnFormat::stand_ins()),
+            Rc::new(InkFormat::stand_ins()),
+            Rc::new(GraphFormat::new(Blocks::new())),
+        ])
     }
 
     /// Puts `format` in the place of the one of the same name, or else ahead of all the others.

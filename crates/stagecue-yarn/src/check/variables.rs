@@ -1,0 +1,148 @@
+//! Where each variable lives, and what it starts as.
+
+use stagecue_story::wording::quoted;
+
+use super::enums::literal;
+use super::expressions::Solution;
+use crate::game::Catalog;
+use crate::program::{ConstantId, Home, Op, Program, TermKind, Type, VariableId, limits};
+use crate::syntax::{Declarations, Fault, Faults};
+
+pub(super) fn check(
+    program: &mut Program,
+    declarations: &Declarations,
+    solution: Solution,
+    catalog: &Catalog,
+    faults: &mut Faults,
+) {
+    let are_all_typed = solution.variables.iter().all(Option::is_some);
+    adopt(program, solution);
+    let mut has_source = vec![false; program.variables.len()];
+    for declared in &declarations.variables {
+        if std::mem::replace(&mut has_source[declared.variable], true) {
+            let first = program.source.locate(program.variables[declared.variable].span);
+            let fault = Fault::new(declared.name, format!("this is declared already, at {first}"));
+            faults.error(fault.help("declare it once, and change it with `<<set>>`"));
+            continue;
+        }
+        let home =
+            literal(program, declared.value).map_or(Home::Smart(declared.value), Home::Stored);
+        let variable = &mut program.variables[declared.variable];
+        (variable.span, variable.home) = (declared.name, home);
+    }
+    bind(program, catalog, &mut has_source, faults);
+    for statement in &program.statements {
+        let Op::Set(variable, _) = statement.op else { continue };
+        has_source[variable] = true;
+        if let Home::Smart(_) = program.variables[variable].home {
+            let name = quoted(&program.variables[variable].name);
+            let fault = Fault::new(
+                statement.span,
+                format!("{name} is a smart variable, and cannot be set"),
+            );
+            faults.error(
+                fault.help("it is worked out at each use; to store it, declare a plain value"),
+            );
+        }
+    }
+    refuse_loops(program, faults);
+    if are_all_typed && declarations.damaged.is_empty() {
+        warn_of_slips(program, &has_source, faults);
+    }
+}
+
+fn adopt(program: &mut Program, solution: Solution) {
+    for (term, value) in solution.cases {
+        program.terms[term].kind = TermKind::Constant(ConstantId::at(program.constants.len()));
+        program.constants.push(value);
+    }
+    for (function, (body, result)) in program.functions.iter_mut().zip(solution.functions) {
+        (function.body, function.result) = (body, result);
+    }
+    for (index, ty) in solution.variables.into_iter().enumerate() {
+        let ty = ty.unwrap_or(Type::Bool);
+        let home = Home::Stored(program.blank(ty));
+        let variable = &mut program.variables[index];
+        (variable.ty, variable.home) = (ty, home);
+    }
+}
+
+fn bind(program: &mut Program, catalog: &Catalog, has_source: &mut [bool], faults: &mut Faults) {
+    for (binding, (name, _)) in catalog.bindings.iter().enumerate() {
+        let Some(id) = program.variable_ids.get(name) else {
+            let is_free = |name: &&str| catalog.bindings.iter().all(|(bound, _)| bound != name);
+            let near =
+                faults.nearest(name, program.variables.iter().map(|it| &*it.name).filter(is_free));
+            let span = near
+                .and_then(|it| program.variable_ids.get(it))
+                .map(|id| program.variables[id].span);
+            let message = format!("the game binds {}, which the story does not have", quoted(name));
+            let fault = Fault::new(span.unwrap_or_default(), message);
+            faults.warning(fault.help("use it, or remove the binding").or_rather(near));
+            continue;
+        };
+        let variable = &mut program.variables[id];
+        if let Home::Smart(_) = std::mem::replace(&mut variable.home, Home::Bound(binding)) {
+            let fault =
+                Fault::new(variable.span, "the game binds this, but it is a smart variable");
+            faults.error(fault.help("declare it with a plain value"));
+        }
+        has_source[id.index()] = true;
+    }
+}
+
+/// Peels off the smart variables that read no others, round by round. What is left is in a loop,
+/// or reads one that is.
+fn refuse_loops(program: &Program, faults: &mut Faults) {
+    let is_smart = |id: &VariableId| matches!(program.variables[*id].home, Home::Smart(_));
+    let smart = || (0..program.variables.len()).map(VariableId::at).filter(is_smart);
+    let mut readers = vec![Vec::new(); program.variables.len()];
+    let mut unknown_inputs = vec![0_usize; program.variables.len()];
+    for reader in smart() {
+        let Home::Smart(expression) = program.variables[reader].home else { continue };
+        for term in program.terms_of(expression) {
+            if let TermKind::Variable(input) = term.kind
+                && is_smart(&input)
+            {
+                readers[input].push(reader);
+                unknown_inputs[reader] += 1;
+            }
+        }
+    }
+    let mut round: Vec<_> = smart().filter(|id| unknown_inputs[*id] == 0).collect();
+    for _ in 0..limits::NESTING {
+        let mut is_freed = |reader: &VariableId| {
+            unknown_inputs[*reader] -= 1;
+            unknown_inputs[*reader] == 0
+        };
+        round = round.iter().flat_map(|id| &readers[*id]).copied().filter(&mut is_freed).collect();
+    }
+    if let Some(deep) = round.first() {
+        let message = format!("smart variables nest deeper than the limit of {}", limits::NESTING);
+        let fault = Fault::new(program.variables[*deep].span, message);
+        return faults.error(fault.help("store one of them with `<<set>>`"));
+    }
+    for variable in smart().filter(|id| unknown_inputs[*id] > 0).map(|id| &program.variables[id]) {
+        let message = format!("{} depends on a loop of smart variables", quoted(&variable.name));
+        faults.error(Fault::new(variable.span, message).help("give one in the loop a plain value"));
+    }
+}
+
+/// A variable that nothing gives a value may be the game's to set, unless it is nearly another.
+fn warn_of_slips(program: &Program, has_source: &[bool], faults: &mut Faults) {
+    let with_source = |wanted: bool| {
+        program
+            .variables
+            .iter()
+            .zip(has_source)
+            .filter(move |(_, has)| **has == wanted)
+            .map(|it| it.0)
+    };
+    let known: Vec<_> = with_source(true).map(|variable| &variable.name[1..]).collect();
+    for variable in with_source(false).filter(|variable| variable.name.len() > "$abc".len()) {
+        if let Some(near) = faults.nearest(&variable.name[1..], known.iter().copied()) {
+            let message = format!("{} is never declared or set", quoted(&variable.name));
+            faults.warning(Fault::new(variable.span, message).or_rather(Some(&format!("${near}"))));
+        }
+    }
+}

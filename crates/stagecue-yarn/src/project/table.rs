@@ -1,0 +1,311 @@
+//! String tables: a language's lines in CSV, as Yarn Spinner's tools write them.
+
+use std::collections::{HashMap, HashSet};
+
+use sha2::{Digest, Sha256};
+use stagecue::{Args, Choice, Line};
+use stagecue_story::wording::{grouped, quoted};
+use stagecue_story::{Fault, Faults, Report, Source, Span, Translate};
+
+use crate::program::{self, Id, Pc, Program, Value};
+use crate::text::{self, Filled, Plurals, Role, Shown};
+
+/// A spreadsheet would take a cell that begins with one of these for a formula.
+const FORMULA: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
+
+/// One language's lines, from [`Story::string_table`](crate::Story::string_table). A listener
+/// translates what it shows, so the language can change at any time, and a save loads in any.
+#[derive(Debug)]
+pub struct StringTable {
+    path: String,
+    plurals: Plurals,
+    texts: HashMap<String, String>,
+    warnings: Report,
+}
+
+impl StringTable {
+    pub(crate) fn read(program: &Program, language: &str, source: &Source) -> Result<Self, Report> {
+        let refuse = |message: String, help| {
+            Report::of(source, Fault::error(Span::default(), message).help(help))
+        };
+        let plurals = Plurals::of(language).ok_or_else(|| {
+            refuse(
+                format!("{} is not a language tag", quoted(language)),
+                "write one such as `fr` or `pt-BR` in the project",
+            )
+        })?;
+        let mut rows = Rows::of(source.text()).ok_or_else(|| {
+            refuse(
+                "this has no columns `id` and `text`".to_owned(),
+                "the first row names the columns",
+            )
+        })?;
+        let originals: HashMap<_, _> =
+            originals(program).map(|(_, line)| (program.id_of(line), line)).collect();
+        let (mut texts, mut faults) = (HashMap::new(), Faults::default());
+        while let Some(row) = rows.next() {
+            let warning =
+                |problem: &str| Fault::warning(row.span, format!("{} {problem}", quoted(row.id)));
+            match originals.get(row.id).map(|line| base_text(program, line)) {
+                _ if row.is_ragged => faults.add(
+                    Fault::error(row.span, "this row does not fit the columns")
+                        .help("put a text that has a comma between quotes, and close them"),
+                ),
+                _ if row.text.is_empty() => {}
+                None => faults.add(warning("is not in the story").help("remove the row")),
+                Some(_) if texts.contains_key(row.id) => {
+                    faults.add(
+                        Fault::error(row.span, format!("{} has a row already", quoted(row.id)))
+                            .help("keep one"),
+                    );
+                }
+                Some(base) => {
+                    if !row.lock.is_empty() && !is_lock_of(row.lock, &base) {
+                        let help = format!(
+                            "it now reads {}; update the text, and set `lock` to {}",
+                            quoted(&base),
+                            lock(&base)
+                        );
+                        faults.add(warning("was reworded after it was translated").help(help));
+                    }
+                    match flaw(row.text, &base, originals[row.id].text.holes.range().len()) {
+                        Some(flaw) => faults.add(
+                            warning(&format!("is not used, as {flaw}"))
+                                .help(format!("it stands for {}", quoted(&base))),
+                        ),
+                        None => drop(texts.insert(row.id.to_owned(), row.text.to_owned())),
+                    }
+                }
+            }
+        }
+        if let Some(first) = originals
+            .iter()
+            .filter(|(id, _)| !texts.contains_key(*id))
+            .min_by_key(|(_, line)| line.text.span.start())
+        {
+            let (missing, all) = (grouped(originals.len() - texts.len()), grouped(originals.len()));
+            let fault = Fault::warning(
+                Span::default(),
+                format!("{missing} of the story's {all} lines are not translated"),
+            );
+            faults.add(fault.help(format!(
+                "the first is {}, at {}",
+                quoted(first.0),
+                program.source.locate(first.1.text.span)
+            )));
+        }
+        let warnings = Report::of(source, faults);
+        if warnings.has_errors() {
+            Err(warnings)
+        } else {
+            Ok(Self { path: source.path().to_owned(), plurals, texts, warnings })
+        }
+    }
+
+    /// The line with its speaker and text in this language, if the table has it.
+    pub fn line(&self, line: &Line) -> Line {
+        let mut line = line.clone();
+        if let Some(shown) = line.id.as_ref().and_then(|id| self.show(id, &line.args, Role::Line)) {
+            (line.speaker, line.text) = (shown.speaker, shown.text);
+        }
+        line
+    }
+
+    /// The choice with its options, and the line that it follows, in this language.
+    pub fn choice(&self, choice: &Choice) -> Choice {
+        let mut choice = choice.clone();
+        for option in &mut choice.options {
+            let show = |id| self.show(id, &option.args, Role::Option);
+            if let Some(shown) = show(&option.key).or_else(|| show(option.key.rsplit_once('/')?.0))
+            {
+                option.text = shown.text;
+            }
+        }
+        choice.follows = choice.follows.map(|line| self.line(&line));
+        choice
+    }
+
+    /// The rows that are stale, faulty, missing or left over. Stale ones are still used.
+    pub fn warnings(&self) -> &Report {
+        &self.warnings
+    }
+
+    fn show(&self, id: &str, args: &Args, role: Role) -> Option<Shown> {
+        let values: Vec<_> = args.iter().map(|(_, value)| text::argument_value(value)).collect();
+        text::show(&fill(self.texts.get(id)?, &values), role, &self.plurals).ok()
+    }
+}
+
+impl Translate for StringTable {
+    fn line(&self, line: &Line) -> Line {
+        Self::line(self, line)
+    }
+
+    fn choice(&self, choice: &Choice) -> Choice {
+        Self::choice(self, choice)
+    }
+
+    fn paths(&self) -> Vec<String> {
+        vec![self.path.clone()]
+    }
+}
+
+struct Rows<'a> {
+    text: &'a str,
+    reader: csv::Reader<&'a [u8]>,
+    record: csv::StringRecord,
+    width: usize,
+    id: usize,
+    words: usize,
+    lock: Option<usize>,
+}
+
+struct Row<'a> {
+    span: Span,
+    id: &'a str,
+    text: &'a str,
+    lock: &'a str,
+    is_ragged: bool,
+}
+
+impl<'a> Rows<'a> {
+    /// The delimiter is the one by which the first row has the columns that are needed.
+    fn of(text: &'a str) -> Option<Self> {
+        b",;\t".iter().find_map(|delimiter| {
+            let mut reader = csv::ReaderBuilder::new()
+                .delimiter(*delimiter)
+                .flexible(true)
+                .from_reader(text.as_bytes());
+            let record = reader.headers().ok()?.clone();
+            let column = |name| record.iter().position(|it| it.trim().eq_ignore_ascii_case(name));
+            let (id, words, lock, width) =
+                (column("id")?, column("text")?, column("lock"), record.len());
+            Some(Self { text, reader, record, width, id, words, lock })
+        })
+    }
+
+    fn next(&mut self) -> Option<Row<'_>> {
+        let before = self.reader.position().byte() as usize;
+        self.reader.read_record(&mut self.record).ok().filter(|has_read| *has_read)?;
+        let start = self.text.len() - self.text.get(before..)?.trim_start().len();
+        let cell = |column| self.record.get(column).unwrap_or_default();
+        let text = cell(self.words);
+        let text = text
+            .strip_prefix('\'')
+            .filter(|rest| rest.trim_start_matches('\'').starts_with(FORMULA))
+            .unwrap_or(text);
+        // A quote that is never closed takes in the rows below, and so the cells after it.
+        let is_cut = self.record.len() < self.width
+            && self.record.iter().any(|cell| cell.contains(['\n', '\r']));
+        let is_ragged = is_cut || self.record.iter().skip(self.width).any(|cell| !cell.is_empty());
+        let (id, lock) = (cell(self.id).trim(), self.lock.map_or("", cell).trim());
+        Some(Row { span: (start..start).into(), id, text: text.trim(), lock, is_ragged })
+    }
+}
+
+/// The lines that have a row.
+fn originals(program: &Program) -> impl Iterator<Item = (Pc, &program::Line)> {
+    let lines =
+        (0..program.statements.len()).map(Pc::at).filter_map(|pc| Some((pc, program.line_at(pc)?)));
+    lines.filter(|(_, line)| !matches!(line.id, Id::Shadow(_)))
+}
+
+/// With `{0}` for the first value, and only the escapes that markup reads.
+fn base_text(program: &Program, line: &program::Line) -> String {
+    let numbers: Vec<_> =
+        (0..line.text.holes.range().len()).map(|at| Value::written(format!("{{{at}}}"))).collect();
+    let mut base = String::new();
+    program.for_pieces(line.text, &numbers, |written, number| {
+        let mut chars = written.chars().peekable();
+        while let Some(c) = chars.next() {
+            base.push(chars.next_if(|next| c == '\\' && !"[]:\"".contains(*next)).unwrap_or(c));
+        }
+        base.extend(number.map(Value::text));
+    });
+    base
+}
+
+fn lock(base: &str) -> String {
+    Sha256::digest(base)[..4].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// A spreadsheet takes a lock such as `00123456` or `12e45678` for a number, and rewrites it.
+fn is_lock_of(written: &str, base: &str) -> bool {
+    let lock = lock(base);
+    let is_rewritten = |(lock, written): (f64, f64)| {
+        lock == written || (lock - written).abs() < lock / 100.0 && written.to_string().len() > 8
+    };
+    written.eq_ignore_ascii_case(&lock)
+        || lock.parse().ok().zip(written.parse().ok()).is_some_and(is_rewritten)
+}
+
+/// Each `{n}` in a text, with where it stands.
+fn placeholders(text: &str) -> impl Iterator<Item = (std::ops::Range<usize>, usize)> {
+    text.match_indices('{').filter_map(|(start, _)| {
+        let end = start + 1 + text[start + 1..].find(|c: char| !c.is_ascii_digit())?;
+        Some((
+            start..end + 1,
+            text[start + 1..end].parse().ok().filter(|_| text[end..].starts_with('}'))?,
+        ))
+    })
+}
+
+fn fill(text: &str, values: &[Value]) -> Filled {
+    let (mut filled, mut at) = (Filled::default(), 0);
+    for (range, value) in
+        placeholders(text).filter_map(|(range, number)| Some((range, values.get(number)?)))
+    {
+        filled.push_markup(&text[at..range.start]);
+        filled.push_value(value);
+        at = range.end;
+    }
+    filled.push_markup(&text[at..]);
+    filled
+}
+
+/// Why a translation cannot stand for its line.
+fn flaw(text: &str, base: &str, values: usize) -> Option<String> {
+    let is_unknown = |(range, number): &(std::ops::Range<usize>, usize)| {
+        *number >= values && !base.contains(&text[range.clone()])
+    };
+    match placeholders(text).find(is_unknown) {
+        Some((_, number)) => Some(format!("the line has no value `{{{number}}}`")),
+        None => {
+            fill(text, &vec![Value::Number(1.0); values]).markup_problem().map(|it| it.to_string())
+        }
+    }
+}
+
+/// A table in the story's own language, for a translator to start from.
+pub(crate) fn export(program: &Program, language: &str) -> String {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    let mut write = |cells: [&str; 8]| {
+        let inert = |cell: &str| {
+            if cell.trim_start_matches('\'').starts_with(FORMULA) {
+                format!("'{cell}")
+            } else {
+                cell.to_owned()
+            }
+        };
+        // Writing rows of one length to memory cannot fail.
+        let _ = writer.write_record(cells.map(inert));
+    };
+    write(["language", "id", "text", "file", "node", "lineNumber", "lock", "comment"]);
+    let mut seen = HashSet::new();
+    for (pc, line) in originals(program).filter(|(_, line)| seen.insert(program.id_of(line))) {
+        let (base, place) = (base_text(program, line), program.source.locate(line.text.span));
+        let (node, tags) =
+            (program.name_of(program.node_at(pc)), Vec::from_iter(program.tags_of(line)).join(" "));
+        write([
+            language,
+            &program.id_of(line),
+            &base,
+            &place.path,
+            node,
+            &place.line.to_string(),
+            &lock(&base),
+            &tags,
+        ]);
+    }
+    String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
+}

@@ -1,0 +1,127 @@
+//! Yarn as one of the formats that tools and games can treat alike.
+
+use std::fmt;
+use std::rc::Rc;
+
+use stagecue::{Director, Play, Run};
+use stagecue_story::{
+    AnyStory, Files, Outline, Owner, Probe, Purpose, ReloadError, Report, SetError, StoryFormat,
+    Translate, Variable, VariableId,
+};
+
+use super::{Story, outline};
+use crate::game::{Library, Variables};
+use crate::machine::Entry;
+use crate::program::{self, Value};
+use crate::project::{PROJECT_EXTENSION, has_extension};
+
+/// Loads `.yarn` and `.yarnproject` files as an [`AnyStory`]. A story's name is that of its first
+/// file, without folders.
+pub struct YarnFormat<G = ()>(Rc<Library<G>>);
+
+impl<G: 'static> YarnFormat<G> {
+    /// For a game, which gives its stories this library.
+    pub fn new(library: Library<G>) -> Self {
+        Self(Rc::new(library))
+    }
+
+    /// For a tool without the game. See [`Library::stand_in_for_missing_functions`].
+    pub fn stand_ins() -> Self {
+        let mut library = Library::new();
+        library.stand_in_for_missing_functions();
+        Self::new(library)
+    }
+}
+
+impl<G> fmt::Debug for YarnFormat<G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("YarnFormat").field(&self.0).finish()
+    }
+}
+
+impl<G: 'static> StoryFormat<G> for YarnFormat<G> {
+    fn name(&self) -> &str {
+        "Yarn"
+    }
+
+    fn claims(&self, path: &str, _: &str) -> bool {
+        has_extension(path, "yarn") || has_extension(path, PROJECT_EXTENSION)
+    }
+
+    fn load(&self, files: &Files, paths: &[&str]) -> Result<Box<dyn AnyStory<G>>, Report> {
+        let name =
+            paths.first().and_then(|path| path.rsplit(['/', '\\']).next()).unwrap_or_default();
+        Ok(Box::new(Story::with_shared_library(name, files.clone(), paths, self.0.clone())?))
+    }
+}
+
+impl<G: 'static> AnyStory<G> for Story<G> {
+    fn register(&self, director: &mut Director<G>) -> stagecue::Result {
+        Self::register(self, director)
+    }
+
+    fn start(&self, entry: Option<&str>) -> Play {
+        Play::named(self.name(), Entry { node: entry.map(str::to_owned) })
+    }
+
+    fn paths(&self) -> Vec<String> {
+        Self::paths(self)
+    }
+
+    fn warnings(&self) -> &Report {
+        Self::warnings(self)
+    }
+
+    fn outline(&self) -> Outline {
+        outline::of(&self.compiled(), &self.shared.library.catalog)
+    }
+
+    fn languages(&self) -> Vec<String> {
+        Self::languages(self)
+    }
+
+    fn translation(&self, language: &str) -> Option<Result<Box<dyn Translate>, Report>> {
+        Some(self.string_table(language)?.map(|table| Box::new(table) as _))
+    }
+
+    /// A case of an enum is given by its name. What only the game knows is left out.
+    fn variables(&self, director: &Director<G>) -> Vec<Variable> {
+        let variables = director.states().get::<Variables>().ok();
+        let Some(kept) = variables.and_then(|it| it.kept(self.name())) else { return Vec::new() };
+        let program = &kept.story.program;
+        let shown = program.variables.iter().enumerate().filter_map(|(at, variable)| {
+            let value = kept.get(program::VariableId::at(at)).ok()?;
+            let value =
+                program.case_name(variable.ty, &value).map_or_else(|| value.to_json(), Into::into);
+            Some(Variable::new(VariableId::from(&*variable.name), value))
+        });
+        shown.collect()
+    }
+
+    fn set(
+        &self,
+        director: &mut Director<G>,
+        variable: &VariableId,
+        to: serde_json::Value,
+    ) -> Result<(), SetError> {
+        let unknown = || SetError::Unknown(variable.clone());
+        let kept =
+            director.states_mut().get_mut::<Variables>().and_then(|it| it.kept_mut(self.name()));
+        let kept = kept.map_err(|_| unknown())?;
+        let id = kept
+            .story
+            .program
+            .variable_ids
+            .get(&variable.name)
+            .filter(|_| variable.owner == Owner::Story);
+        kept.set(id.ok_or_else(unknown)?, Value::from_json(&to))
+    }
+
+    fn reload(&mut self, director: &mut Director<G>) -> Result<Vec<Run>, ReloadError> {
+        Self::reload(self, director)
+    }
+
+    fn probe(&self, purpose: Purpose) -> Probe {
+        self.shared.socket.attach(purpose)
+    }
+}

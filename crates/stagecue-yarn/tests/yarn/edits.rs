@@ -1,0 +1,246 @@
+//! Saves that are loaded into an edited story, and hot reload.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use stagecue::{ErrorKind, Result, Save};
+use stagecue_yarn::{Files, Library, ReloadError, Story};
+
+use crate::support::{Player, assert_has, source};
+
+/// A save at the nth showing of a line.
+fn save_at(body: &str, text: &str, times: usize) -> Save {
+    let mut player = Player::of(body).started();
+    let _open = player.read_to(text, times);
+    player.save()
+}
+
+fn resume(save: &Save, edited: &str) -> Result<String> {
+    let mut player = Player::of(edited);
+    player.load(save)?;
+    Ok(player.play(&[]).join(" "))
+}
+
+/// What a second play shows, after one in `body`.
+fn replay(body: &str, picks: &[usize], edited: &str) -> Result<String> {
+    let (mut first, mut second) = (Player::of(body).started(), Player::of(edited));
+    first.play(picks);
+    second.load(&first.save())?;
+    Ok(second.started().play(&[]).join(" "))
+}
+
+#[track_caller]
+fn assert_refused(result: Result<String>, name: &str) {
+    let error = result.unwrap_err();
+    assert!(matches!(error.kind(), ErrorKind::Mismatch { .. }), "{error}");
+    assert_has(error, name);
+}
+
+#[test]
+fn a_run_keeps_its_line_whatever_is_done_to_the_others() {
+    let save = save_at("A\nB\nC", "B", 1);
+    for (edited, shown) in [
+        ("X\nA\nY\nB\nZ\nC", "B Z C"),
+        ("C\nB\nA", "B A"),
+        ("<<if true>>\nB #line:b #new\n<<endif>>\nD", "B D"),
+        ("title: Start\n---\nA\n<<jump Next>>\n===\ntitle: Next\n---\nB\nC\n===", "B C"),
+        ("title: Renamed\n---\nA\nB\nC\nD\n===", "B C D"),
+    ] {
+        assert_eq!(resume(&save, edited).unwrap(), shown, "{edited}");
+    }
+}
+
+#[test]
+fn a_repeated_line_is_told_from_its_twins() {
+    let save = save_at("A\nHm\nB\nHm\nC", "Hm", 2);
+    for (edited, shown) in [
+        ("Hm\nA\nHm\nB\nHm\nC\nHm", "Hm C Hm"),
+        ("A2\nHm\nB2\nHm\nC2", "Hm C2"),
+        ("B\nHm\nC\nA\nHm", "Hm C A Hm"),
+        ("A\nB\nHm\nC", "Hm C"),
+    ] {
+        assert_eq!(resume(&save, edited).unwrap(), shown, "{edited}");
+    }
+    assert_refused(resume(&save, "A\nHm\nB\nC"), "the line `Hm` in node `Start`");
+    assert_refused(resume(&save, "A\nHm\nB\nHm\nX\nHm\nC"), "`Hm`");
+}
+
+#[test]
+fn the_line_itself_may_be_reworded_but_not_removed() {
+    let save = save_at("A\nB\nC", "B", 1);
+    assert_eq!(resume(&save, "A\nQuite other words\nC").unwrap(), "Quite other words C");
+    assert_refused(resume(&save, "A\nC"), "it is at the line `B` in node `Start`");
+    assert_refused(resume(&save, "A\nX\nY\nC"), "`B`");
+
+    let save = save_at("A\nB #line:b\nC", "B", 1);
+    assert_eq!(resume(&save, "X\nY #line:b\nZ\nB").unwrap(), "Y Z B");
+    assert_refused(resume(&save, "A\nX #line:x\nC"), "`line:b`");
+}
+
+#[test]
+fn an_open_line_is_shown_as_it_was_until_it_is_edited() {
+    let body = "<<declare $n = 1>>\nHave {$n}.";
+    let mut player = Player::of(body).started();
+    let _open = player.line();
+    player.variables().set("n", 2).unwrap();
+    let save = player.save();
+    assert_eq!(resume(&save, &format!("New.\n{body}")).unwrap(), "Have 1.");
+
+    let edited = body.replace("Have", "Own");
+    let mut player = Player::of(&edited);
+    player.load(&save).unwrap();
+    assert_eq!(resume(&player.save(), &edited).unwrap(), "Own 2.");
+}
+
+#[test]
+fn a_choice_follows_its_options_and_keeps_a_pick_that_was_made() {
+    let mut player = Player::of("-> Tea\n    Hot.\n-> Milk\n    Cold.").started();
+    let choice = player.choice();
+    let edited = "-> First\n\n-> Milk\n    Colder.\n-> Water\n-> Some tea\n    Hot.";
+    assert_eq!(resume(&player.save(), edited).unwrap(), "? Milk | Water | Some tea");
+    choice.pick_index(1).unwrap();
+    assert_eq!(resume(&player.save(), edited).unwrap(), "Colder.");
+}
+
+#[test]
+fn a_detour_returns_to_its_own_statement() {
+    let story =
+        |start: &str| format!("title: Start\n---\n{start}\n===\ntitle: Shop\n---\nIn.\n===");
+    let save = save_at(&story("<<detour Shop>>\nA\n<<detour Shop>>\nB"), "In.", 2);
+    assert_eq!(
+        resume(&save, &story("<<detour Shop>>\nX\n<<detour Shop>>\nA\n<<detour Shop>>\nB"))
+            .unwrap(),
+        "In. B"
+    );
+    assert_refused(
+        resume(&save, &story("<<detour Shop>>\nA\nB")),
+        "will return to the statement `<<detour Shop>>`",
+    );
+}
+
+#[test]
+fn a_spent_block_stays_spent_and_a_new_one_is_fresh() {
+    let once = |lines: &str| format!("<<once>>\n{lines}\n<<endonce>>\n");
+    let body = format!("A\n{}B", once("Gull.\nGone."));
+    for (edited, shown) in [
+        (format!("A\n{}{}B", once("New."), once("Gull.\nGone.")), "A New. B"),
+        (format!("{}A\nB\n{}", once("Inserted.\nGull.\nLeft."), once("New.")), "A B New."),
+        (format!("A\n{}B", once("All reworded.")), "A B"),
+        (
+            format!(
+                "title: Start\n---\n<<jump N>>\n===\ntitle: N\n---\n{}C\n===",
+                once("Gull.\nGone.")
+            ),
+            "C",
+        ),
+        ("A\nB".to_owned(), "A B"),
+    ] {
+        assert_eq!(replay(&body, &[], &edited).unwrap(), shown, "{edited}");
+    }
+    assert_refused(
+        replay(&body, &[], &format!("A\n{}{}B", once("X"), once("Y"))),
+        "`once` block that begins `Gull.`",
+    );
+}
+
+#[test]
+fn a_spent_option_survives_rewording_and_is_never_taken_for_another() {
+    let body = "-> Ask about the brigde <<once>>\n    It fell.\n-> Go";
+    for (edited, shown) in [
+        ("-> Ask about the bridge <<once>>\n    It went.\n-> Go", "? (Ask about the bridge) | Go"),
+        (
+            "-> Go\n-> New <<once>>\n-> What happened? <<once>>\n    It fell.",
+            "? Go | New | (What happened?)",
+        ),
+        ("-> Go\n-> Ask about the fare <<once>>", "? Go | Ask about the fare"),
+    ] {
+        assert_eq!(replay(body, &[0], edited).unwrap(), shown, "{edited}");
+    }
+    assert_refused(
+        replay(body, &[0], "-> Ask about the fare <<once>>\n    Two.\n-> Go"),
+        "the option `Ask about the brigde`",
+    );
+    let tagged = "-> Bridge? <<once>> #line:a\n-> Go";
+    assert_eq!(replay(tagged, &[0], "-> Fare? <<once>> #line:b\n-> Go").unwrap(), "? Fare? | Go");
+}
+
+#[test]
+fn a_node_of_a_group_is_known_by_its_lines_or_its_place() {
+    let node = |when, line| format!("title: Start\nwhen: {when}\n---\n{line}\n===\n");
+    let body = node("once", "Hello.") + &node("always", "Again.");
+    for (edited, shown) in [
+        (node("always", "Again.") + &node("once", "Hello.\nMore."), "Again."),
+        (node("once", "Reworded.") + &node("always", "Again."), "Again."),
+        (node("once", "New.") + &body, "New."),
+    ] {
+        assert_eq!(replay(&body, &[], &edited).unwrap(), shown, "{edited}");
+    }
+    let two = node("once", "Helo.") + &node("once", "Second.") + &node("always", "Again.");
+    let spent = replay(
+        &two.replace("once\n---\nSecond", "once\nwhen: false\n---\nSecond"),
+        &[],
+        &two.replace("Helo", "Hello"),
+    );
+    assert_eq!(spent.unwrap(), "Second.");
+    let doubtful = node("once", "New.") + &node("once", "Reworded.") + &node("always", "Again.");
+    assert_refused(replay(&body, &[], &doubtful), "the node that begins `Hello.`");
+}
+
+#[test]
+fn view_counts_follow_their_lines() {
+    assert_eq!(replay("=> A <<if true>>\n=> B", &[], "=> B\n=> A <<if true>>").unwrap(), "B");
+}
+
+#[test]
+fn variables_follow_their_names_and_cases_and_a_changed_type_is_refused() {
+    let body = "<<enum Sky>><<case Sun>><<case Rain>><<endenum>>\n<<declare $fare = 2>>\n<<set $sky = .Rain>>\n<<set $odd = 0 / 0>>\n<<set $gone = 1>>";
+    let edited = "<<enum Sky>><<case Fog>><<case Sun>><<case Rain>><<endenum>>\n<<declare $fare = 3>>\n{$sky == .Rain} {$fare} {$odd + 0}";
+    assert_eq!(replay(body, &[], edited).unwrap(), "True 3 NaN");
+    assert_refused(
+        replay(body, &[], "<<declare $gone = \"\">>"),
+        "`$gone` holds `1`, which is not a string",
+    );
+    assert_refused(replay(body, &[], &body.replace("Rain", "Hail")), "`$sky` holds `.Rain`");
+}
+
+#[test]
+fn visits_follow_a_renamed_node() {
+    let story = |title: &str, rest: &str| {
+        format!(
+            "title: Start\n---\n{{visited(\"{title}\")}}\n<<detour {title}>>\n===\ntitle: {title}\n{rest}\n==="
+        )
+    };
+    let body = story("Inn", "---\nAle.");
+    assert_eq!(replay(&body, &[], &story("Pub", "---\nAle.")).unwrap(), "True Ale.");
+    assert_eq!(replay(&body, &[], &story("Pub", "was: Inn\n---\nBeer.")).unwrap(), "True Beer.");
+}
+
+#[test]
+fn a_save_does_not_grow_with_the_node() {
+    let size = |lines: usize| {
+        save_at(&(0..lines).map(|n| format!("L{n}\n")).collect::<String>(), "L50", 1)
+            .to_json()
+            .len()
+    };
+    assert!(size(5_000) < size(100) + 20);
+}
+
+#[test]
+fn a_reload_swaps_in_an_edit_or_leaves_the_old_story_playing() {
+    let text = Rc::new(RefCell::new(source("A\nB\nC")));
+    let on_disk = text.clone();
+    let files = Files::from_fn(move |_| Ok(on_disk.borrow().clone().into_bytes()));
+    let mut player =
+        Player::new(Story::load("story", files, &["a.yarn"], Library::new()).unwrap(), ())
+            .started();
+    let open = player.read_to("B", 1);
+    let mut reload = |body| {
+        text.replace(source(body));
+        player.story.reload(&mut player.director)
+    };
+    assert!(matches!(reload("<<if"), Err(ReloadError::Faulty(_))));
+    assert!(matches!(reload("A\nC"), Err(ReloadError::Refused(_))));
+    assert!(!open.is_withdrawn());
+    assert_eq!(reload("X\nA\nBetter\nC").unwrap().len(), 1);
+    assert_eq!(player.line().text, "Better");
+}
