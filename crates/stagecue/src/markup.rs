@@ -4,6 +4,7 @@
 //! |---|---|
 //! | `[b]…[/b]`, `[color=red]…[/color]` | A tag over a range of the text |
 //! | `[pause=0.5/]`, `[shake/]` | A tag at a point in the text |
+//! | `[wave amp=5 font="Big Caslon"]` | A tag with attributes. Between quotes, `\"` is a quote and `\\` a backslash |
 //! | `[[` | A `[` |
 //!
 //! Every other character is kept. Tags mean nothing here: a text box decides what to do with them.
@@ -38,6 +39,7 @@ pub struct Markup {
 pub struct Tag {
     name: String,
     value: Option<String>,
+    attributes: Vec<(String, String)>,
     range: Range<usize>,
     is_point: bool,
 }
@@ -77,6 +79,12 @@ impl Markup {
                 at = start + 2;
                 continue;
             }
+            if let Some((tag, after)) = with_attributes(rest) {
+                at = source.len() - after.len();
+                let error = |problem| MarkupError { problem, range: start..at };
+                parser.open(tag, start..at).map_err(error)?;
+                continue;
+            }
             let Some(length) = rest.find(['[', ']']).filter(|&end| rest[end..].starts_with(']'))
             else {
                 return Err(MarkupError { problem: Problem::NotATag, range: start..start + 1 });
@@ -112,9 +120,25 @@ impl Tag {
         &self.name
     }
 
-    /// `red` in `[color=red]`.
+    /// `red` in `[color=red]`, or in `[color color=red alpha=0.5]`.
     pub fn value(&self) -> Option<&str> {
-        self.value.as_deref()
+        self.value.as_deref().or_else(|| self.attribute(&self.name))
+    }
+
+    /// The value of the first attribute of this name.
+    ///
+    /// ```
+    /// let line = stagecue::markup::Markup::parse(r#"[wave amp=5 font="Big Caslon"]Boo[/wave]"#)?;
+    /// assert_eq!(line.tags()[0].attribute("font"), Some("Big Caslon"));
+    /// # Ok::<(), stagecue::markup::MarkupError>(())
+    /// ```
+    pub fn attribute(&self, name: &str) -> Option<&str> {
+        self.attributes().find(|(known, _)| *known == name).map(|(_, value)| value)
+    }
+
+    /// The name and value of each attribute, in the order written.
+    pub fn attributes(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.attributes.iter().map(|(name, value)| (name.as_str(), value.as_str()))
     }
 
     /// The bytes of [`Markup::text`] that the tag covers. Both ends are character boundaries.
@@ -188,14 +212,18 @@ impl Parser {
             None => (inside, None),
         };
         let name = tag_name(name)?.to_owned();
-        if !is_point {
+        self.open(Tag { name, value, attributes: Vec::new(), range: 0..0, is_point }, source)
+    }
+
+    fn open(&mut self, tag: Tag, source: Range<usize>) -> Result<(), Problem> {
+        if !tag.is_point {
             if self.open.len() == MAX_NESTING {
                 return Err(Problem::TooDeep);
             }
             self.open.push((self.markup.tags.len(), source));
         }
         let here = self.markup.text.len();
-        self.markup.tags.push(Tag { name, value, range: here..here, is_point });
+        self.markup.tags.push(Tag { range: here..here, ..tag });
         Ok(())
     }
 
@@ -220,4 +248,39 @@ fn tag_name(written: &str) -> Result<&str, Problem> {
     let name = written.trim_end();
     let misfit = |c: char| c.is_whitespace() || c.is_control() || c == '/' || c == '=';
     if name.is_empty() || name.contains(misfit) { Err(Problem::NotATag) } else { Ok(name) }
+}
+
+/// The tag whose `[` stands before `source`, if it has attributes, and what follows its `]`.
+fn with_attributes(source: &str) -> Option<(Tag, &str)> {
+    let (name, mut rest) = word(source)?;
+    let mut attributes = Vec::new();
+    while let Some((key, after)) = word(rest.trim_start()) {
+        let written = after.strip_prefix('=')?;
+        let bare = || word(written).map(|(value, after)| (value.to_owned(), after));
+        let (value, after) = written.strip_prefix('"').map_or_else(bare, quoted)?;
+        attributes.push((key.to_owned(), value));
+        rest = after;
+    }
+    let rest = Some(rest.trim_start()).filter(|_| !attributes.is_empty())?;
+    let (rest, is_point) = rest.strip_prefix('/').map_or((rest, false), |it| (it, true));
+    let tag = Tag { name: name.to_owned(), value: None, attributes, range: 0..0, is_point };
+    Some((tag, rest.strip_prefix(']')?))
+}
+
+/// A name or an unquoted value, and what follows it.
+fn word(source: &str) -> Option<(&str, &str)> {
+    let ends = |c: char| c.is_whitespace() || c.is_control() || "[]/=\"".contains(c);
+    source.find(ends).filter(|length| *length > 0).map(|length| source.split_at(length))
+}
+
+/// The text up to the closing quote, and what follows that.
+fn quoted(source: &str) -> Option<(String, &str)> {
+    let (mut text, mut chars) = (String::new(), source.chars());
+    loop {
+        match chars.next()? {
+            '"' => return Some((text, chars.as_str())),
+            '\\' if chars.as_str().starts_with(['"', '\\']) => text.extend(chars.next()),
+            c => text.push(c),
+        }
+    }
 }

@@ -131,35 +131,28 @@ fn write_pause(out: &mut String, tag: &Tag) {
     }
 }
 
-/// Our tags have one value, so several properties go into it as they are written in Yarn.
 fn write_tag(out: &mut String, tag: &Tag, end: &str) {
+    let is_bare = |value: &str| {
+        !value.is_empty()
+            && !value
+                .contains(|c: char| c.is_whitespace() || c.is_control() || "[]/=\"".contains(c))
+    };
     let properties =
         tag.properties.iter().filter(|(name, _)| !name.eq_ignore_ascii_case("trimwhitespace"));
-    let value = match properties.collect::<Vec<_>>()[..] {
-        [] => None,
-        [(name, value)] if *name == tag.name => Some(plain(value)),
-        ref several => Some(
-            Vec::from_iter(
-                several.iter().map(|(name, value)| format!("{name}={}", quote(&plain(value)))),
-            )
-            .join(" "),
-        ),
-    };
+    let is_alone = properties.clone().count() == 1;
     out.extend(["[", &tag.name]);
-    if let Some(value) = value {
-        // Nothing in a value may end the tag, or make a point of it.
-        out.extend([
-            "=",
-            &value.replace('[', "(").replace(']', ")"),
-            if value.ends_with('/') { " " } else { "" },
-        ]);
+    for (name, value) in properties {
+        match plain(value) {
+            value if is_bare(&value) && is_alone && *name == tag.name => out.extend(["=", &value]),
+            value if is_bare(&value) => out.extend([" ", name, "=", &value]),
+            value => out.extend([
+                " ",
+                name,
+                "=\"",
+                &value.replace('\\', "\\\\").replace('"', "\\\""),
+                "\"",
+            ]),
+        }
     }
     out.push_str(end);
-}
-
-fn quote(value: &str) -> String {
-    if !value.is_empty() && !value.contains(|c: char| c.is_whitespace() || "/=\"\\".contains(c)) {
-        return value.to_owned();
-    }
-    format!("\"{}\"", value.replace('\\', "\\\\").replace('"', "\\\""))
 }

@@ -32,17 +32,24 @@ fn the_speaker_is_what_stands_before_the_first_plain_colon() {
 fn markup_becomes_ours() {
     assert_says(&[
         ("[a]1[b]2[/a]3[/b]", None, "[a]1[b]2[/b][/a][b]3[/b]"),
-        (
-            "[wave size=2 font=\"Big Caslon\"]1[/wave]",
-            None,
-            "[wave=size=2 font=\"Big Caslon\"]1[/wave]",
-        ),
-        ("[link=\"a]b/\"]1[/link]", None, "[link=a)b/ ]1[/link]"),
         ("[a][b = x]1[/]2", None, "[a][b=x]1[/b][/a]2"),
         ("A [nod/] B [nod trimwhitespace=false/] C", None, "A [nod/]B [nod/] C"),
         ("\\[b\\] [nomarkup][i][/nomarkup] \\{\\#\\} \\\\", None, "[[b] [[i] {#} \\"),
         ("{\"[b]\"}bold{\"[/b]\"}", None, "[b]bold[/b]"),
     ]);
+}
+
+#[test]
+fn a_tag_keeps_its_properties() {
+    let line = first_line(r#"[wave=big size = 2 font="Big \"C\" [1]\\"]a[/wave][go to="a/b"/]"#);
+    let shown = Markup::parse(&line.text).unwrap();
+    let [wave, go] = shown.tags() else { panic!("{shown:?}") };
+    assert_eq!(
+        Vec::from_iter(wave.attributes()),
+        [("wave", "big"), ("size", "2"), ("font", r#"Big "C" [1]\"#)]
+    );
+    assert_eq!((shown.text(), wave.value(), wave.range()), ("a", Some("big"), 0..1));
+    assert_eq!((go.is_point(), go.value(), go.attribute("to")), (true, None, Some("a/b")));
 }
 
 #[test]
