@@ -289,3 +289,67 @@ fn a_trace_that_is_malformed_or_does_not_fit_is_refused() {
     folder.run("play g.json --trace 2 --choices 1").assert(2, &["--choices"]);
     folder.run("play g.json --trace 2,3").assert(1, &["item 2", "does not fit"]);
 }
+
+#[test]
+fn set_reaches_a_variable_of_any_scope_in_a_new_game_or_a_loaded_one() {
+    let main = r#"{ "vars": { "name": { "value": "Ann", "scope": "run" }, "n": 1, "cap": { "value": 1, "const": true } },
+        "nodes": [{ "type": "say", "text": "Hi" }, { "type": "say", "text": "{name} {n}" }, { "type": "call", "graph": "b.json" }] }"#;
+    let called = r#"{ "vars": { "n": 0.5 }, "nodes": [{ "type": "say", "text": "{n}" }] }"#;
+    let folder = Folder::with(&[("g.json", main), ("b.json", called)]);
+    folder.run("play g.json --stop-after 1 --save s").assert(0, &[]);
+    for start in ["play g.json", "play g.json --load s"] {
+        let played = folder.run(&format!("{start} --set name=007 --set n=2 --set b.json#n=3"));
+        assert_eq!(played.out, "Hi\n007 2\n3\n\nThe end.\n");
+    }
+    for (set, says) in
+        [("nmae=x", "`name`"), ("n=x", "an int"), ("cap=2", "cannot be changed"), ("n", "gold=40")]
+    {
+        folder.run(&format!("play g.json --set {set}")).assert(2, &[says]);
+    }
+}
+
+#[test]
+fn a_translation_follows_earlier_names() {
+    let moved = GATE
+        .replacen('{', r#"{ "was": "gate.json","#, 1)
+        .replace(r#""id": "in""#, r#""id": "enter", "was": "in""#);
+    let moved = moved.replace(r#""id": "halt""#, r#""id": "stop", "was": "halt""#);
+    let french = "gate-json-halt = Halte { $n }\ngate-json-ask = Alors ?\n    .in = Entrer\ng-json-ask =\n    .out = Sortir";
+    let folder = Folder::with(&[("g.json", &moved), ("lang/fr.ftl", french)]);
+    assert_eq!(
+        folder.run("play g.json --lang fr").out,
+        "Guard: Halte 1\n\nAlors ?\n  1. Entrer\n  2. Sortir\nStopped.\n"
+    );
+}
+
+#[test]
+fn json_output_escapes_what_a_terminal_acts_on() {
+    let text = "\u{1b}\u{7f}\u{9b}\u{2028}";
+    let story = json!({ "nodes": [{ "id": text, "type": "say", "text": text }] }).to_string();
+    let folder = Folder::with(&[("g.json", &story)]);
+    assert_eq!(folder.run("play g.json --jsonl").events()[0]["text"], text);
+    for command in [
+        "play g.json --jsonl",
+        "explore g.json --json",
+        "play g.json",
+        "explore g.json",
+        "strings g.json",
+    ] {
+        let out = folder.run(command).out;
+        assert!(!out.contains(['\u{1b}', '\u{7f}', '\u{9b}']), "{command}: {out:?}");
+    }
+}
+
+#[test]
+fn draw_says_when_mermaid_would_refuse_the_chart() {
+    let story = json!({ "nodes": vec![json!({ "type": "say", "text": "A" }); 600] }).to_string();
+    Folder::with(&[("g.json", &story)]).run("draw g.json -o g.mmd").assert(0, &["maxEdges"]);
+}
+
+#[test]
+fn skip_gets_through_many_waits_on_the_calendar() {
+    let days = r#"{ "vars": { "day": 0 }, "nodes": [{ "id": "dawn", "type": "set", "var": "day", "value": "day + 1" },
+        { "type": "say", "text": "Dawn." }, { "type": "wait", "until": "day * 86400" },
+        { "type": "if", "branches": [{ "if": "day < 730", "next": "dawn" }] }] }"#;
+    assert_eq!(Folder::with(&[("g.json", days)]).run("play g.json --skip").out, "\nThe end.\n");
+}

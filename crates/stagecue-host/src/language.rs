@@ -6,7 +6,7 @@ use std::{fmt, fs, io};
 
 use stagecue::translation::Translation;
 use stagecue::{BacklogEntry, Choice, Line, Said};
-use stagecue_story::{AnyStory, Files, Translate};
+use stagecue_story::{AnyStory, Files, Renames, Report, Translate};
 
 use crate::error::Error;
 use crate::project::Project;
@@ -21,6 +21,7 @@ pub struct Language {
     origin: Option<Origin>,
     /// Nothing, too, while the translation is faulty.
     words: Option<Words>,
+    renames: Renames,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -37,7 +38,7 @@ enum Words {
 impl Language {
     /// The story's own text.
     pub fn new(project: Project) -> Self {
-        Self { project, asked_for: None, origin: None, words: None }
+        Self { project, asked_for: None, origin: None, words: None, renames: Renames::default() }
     }
 
     /// Shows the language with this tag, or the `.ftl` file at this path.
@@ -78,7 +79,7 @@ impl Language {
         self.read_again(story)
     }
 
-    /// Takes up an edit to the translation on show.
+    /// Takes up an edit to the translation on show, or to the story.
     ///
     /// # Errors
     ///
@@ -91,6 +92,10 @@ impl Language {
                 story.and_then(|it| it.translation(tag)).transpose()?.map(Words::Story)
             }
         };
+        self.renames = story
+            .filter(|_| self.words.is_some())
+            .map(|it| it.outline().renames)
+            .unwrap_or_default();
         Ok(())
     }
 
@@ -110,6 +115,12 @@ impl Language {
         }
     }
 
+    /// What is wrong with the translation on show that does not stop it from being used. A Fluent
+    /// file is checked against the story's [`Strings`](stagecue::translation::Strings) instead.
+    pub fn warnings(&self) -> Report {
+        self.words().map(Translate::warnings).unwrap_or_default()
+    }
+
     /// The Fluent file on show, and its content.
     pub fn fluent(&self) -> Option<(&Path, &Translation)> {
         match (&self.origin, &self.words) {
@@ -120,22 +131,23 @@ impl Language {
 
     /// The line as it is to be shown.
     pub fn line<'a>(&self, line: &'a Line) -> Cow<'a, Line> {
-        self.words().map_or(Cow::Borrowed(line), |words| Cow::Owned(words.line(line)))
+        self.words().map_or(Cow::Borrowed(line), |words| Cow::Owned(self.renames.line(words, line)))
     }
 
     /// The choice as it is to be shown.
     pub fn choice<'a>(&self, choice: &'a Choice) -> Cow<'a, Choice> {
-        self.words().map_or(Cow::Borrowed(choice), |words| Cow::Owned(words.choice(choice)))
+        self.words()
+            .map_or(Cow::Borrowed(choice), |words| Cow::Owned(self.renames.choice(words, choice)))
     }
 
     /// An entry of the backlog as it is to be shown.
     pub fn said<'a>(&self, entry: &'a BacklogEntry) -> Cow<'a, Said> {
         let translated = self.words().and_then(|words| match &entry.said {
-            Said::Line(line) => Some(Said::Line(words.line(line))),
+            Said::Line(line) => Some(Said::Line(self.renames.line(words, line))),
             Said::Pick(option) => {
                 let mut choice = Choice::new();
                 (choice.id, choice.options) = (entry.choice_id.clone(), vec![option.clone()]);
-                words.choice(&choice).options.pop().map(Said::Pick)
+                self.renames.choice(words, &choice).options.pop().map(Said::Pick)
             }
             _ => None,
         });

@@ -37,6 +37,7 @@ pub use files::Files;
 pub use files::reader::{FileError, NamedBy, Reader};
 pub use files::source::{Location, Source, Span};
 pub use outline::draw::{DrawError, Drawing, Picture};
+pub use outline::renames::Renames;
 pub use outline::{ActionUse, Link, LinkKind, Outline, Place, PlaceId, PlaceKind, Text, Words};
 pub use probe::{Breakpoint, Probe, ProbeSocket, Purpose};
 pub use report::faults::{Fault, Faults};

@@ -39,8 +39,8 @@ pub(super) fn check(
         }
     }
     if errors == 0 && !languages.is_empty() {
-        for problem in strings::check(formats, files, root, languages)? {
-            *(if problem.is_error() { &mut errors } else { &mut warnings }) += 1;
+        for severity in strings::check(formats, files, root, languages)? {
+            *(if severity == Severity::Error { &mut errors } else { &mut warnings }) += 1;
         }
     }
     let mut summary = format!("{} and {}", counted(errors, "error"), counted(warnings, "warning"));

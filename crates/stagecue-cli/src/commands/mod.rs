@@ -15,7 +15,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use stagecue_host::{Formats, Project};
-use stagecue_story::{AnyStory, StoryFormat};
+use stagecue_story::{AnyStory, Report, StoryFormat};
 
 use self::args::{Arguments, Command};
 use self::failure::{Failure, warn};
@@ -101,8 +101,12 @@ pub(crate) fn open(
 ) -> Result<(Project, Box<dyn AnyStory>), Failure> {
     let (project, path) = Project::around(file, root)?;
     let story = formats.load(&project.files(), &path)?;
-    story.warnings().diagnostics().iter().for_each(|warning| warn(format_args!("{warning}\n")));
+    tell_of(story.warnings());
     Ok((project, story))
+}
+
+pub(crate) fn tell_of(warnings: &Report) {
+    warnings.diagnostics().iter().for_each(|warning| warn(format_args!("{warning}\n")));
 }
 
 fn print(text: &str) -> Result<(), Failure> {

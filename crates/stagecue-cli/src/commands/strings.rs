@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use stagecue::translation::{Problem, Strings};
 use stagecue_host::{Formats, Language, Project};
-use stagecue_story::AnyStory;
+use stagecue_story::{AnyStory, Diagnostic, Severity};
 
 use super::failure::{Failure, warn};
-use super::{counted, print};
+use super::{counted, print, tell_of};
 
 /// The text of some files, as one project.
 struct Gathered {
@@ -33,22 +33,26 @@ pub(super) fn extract(
     print(&strings.to_fluent())
 }
 
-/// Reports on each translation, and gives what it found.
+/// Reports on each translation, and gives the severity of each thing that it found.
 pub(super) fn check(
     formats: &Formats,
     files: &[PathBuf],
     root: Option<&Path>,
     languages: &[PathBuf],
-) -> Result<Vec<Problem>, Failure> {
+) -> Result<Vec<Severity>, Failure> {
     let Gathered { project, stories, strings, .. } = gather(formats, files, root)?;
-    let (mut found, mut language) = (strings.problems().to_vec(), Language::new(project));
+    let (mut found, mut language) =
+        (Vec::from_iter(strings.problems().iter().map(severity)), Language::new(project));
     for name in languages {
         language.select(name, stories.first().map(AsRef::as_ref))?;
+        let warnings = language.warnings();
+        tell_of(&warnings);
+        found.extend(warnings.diagnostics().iter().map(Diagnostic::severity));
         let Some((file, translation)) = language.fluent() else { continue };
         for problem in strings.check(translation) {
             let line = problem.line().map(|line| format!(":{line}")).unwrap_or_default();
             tell(&problem, &format!("{}{line}: ", file.display()));
-            found.push(problem);
+            found.push(severity(&problem));
         }
     }
     Ok(found)
@@ -73,6 +77,10 @@ fn gather(formats: &Formats, files: &[PathBuf], root: Option<&Path>) -> Result<G
     }
     strings.problems().iter().for_each(|problem| tell(problem, ""));
     Ok(Gathered { project, stories, strings, assembled })
+}
+
+fn severity(problem: &Problem) -> Severity {
+    if problem.is_error() { Severity::Error } else { Severity::Warning }
 }
 
 fn tell(problem: &Problem, place: &str) {

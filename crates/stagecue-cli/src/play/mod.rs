@@ -20,7 +20,7 @@ use self::output::Format;
 use self::shown::Shown;
 use crate::commands::args::{Assignment, PlayOptions};
 use crate::commands::failure::Failure;
-use crate::commands::open;
+use crate::commands::{open, tell_of};
 use crate::screen;
 use crate::screen::canvas::Canvas;
 
@@ -76,6 +76,7 @@ impl<G: Game> Playing<G> {
             .lang
             .iter()
             .try_for_each(|name| self.language.select(name, self.session.story()))?;
+        tell_of(&self.language.warnings());
         self.save_file = options.save.as_ref().map(SaveFile::new).transpose()?;
         options.load.iter().try_for_each(|file| self.load_from(file))?;
         for Assignment { name, value } in &options.set {

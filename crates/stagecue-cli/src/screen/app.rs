@@ -272,6 +272,8 @@ impl<'a, G: Game> App<'a, G> {
             let outcome = self.playing.session.reload().map_err(Failure::from);
             self.story_files.follow(self.playing.session.watched(&self.playing.project.files()));
             if outcome.is_ok() {
+                // A faulty translation has been reported already, and stays as it was.
+                let _faulty = self.playing.language.read_again(self.playing.session.story());
                 self.clear();
                 self.tell("Reloaded.");
             }

@@ -8,6 +8,7 @@ use stagecue_story::{Fault, Faults, FileError, Files, NamedBy, Reader, Report, S
 use crate::catalog::{Catalog, Kind};
 use crate::check::{Callee, check_call, warn_unreachable};
 use crate::document::graph::Graph;
+use crate::document::limits::Room;
 use crate::document::{BlockId, Scope, Variable};
 use crate::format::reading;
 
@@ -40,6 +41,7 @@ pub(crate) fn load(
 ) -> (Vec<Graph>, Report) {
     let mut loader = Loader {
         reader: files.reader(),
+        room: Room::WHOLE,
         catalog,
         graphs: Vec::new(),
         faults: Vec::new(),
@@ -56,6 +58,7 @@ pub(crate) fn load(
     let entries = loader.follow_calls();
     let Loader { graphs, mut faults, mut report, .. } = loader;
     check_sharing(&graphs, bound, &mut faults);
+    super::renames::check_paths(&graphs, &mut faults);
     // A file that could not be read may be the one that declares it.
     if !report.has_errors() {
         check_bindings(&graphs, bound, &mut faults);
@@ -69,6 +72,7 @@ pub(crate) fn load(
 
 struct Loader<'a> {
     reader: Reader<'a>,
+    room: Room,
     catalog: &'a Catalog,
     graphs: Vec<Graph>,
     faults: Vec<Faults>,
@@ -85,7 +89,7 @@ impl Loader<'_> {
         }
         let mut faults = Faults::default();
         let read = match self.reader.read(&path, named_by) {
-            Ok(source) => reading::read(source, self.catalog, &mut faults),
+            Ok(source) => reading::read(source, self.catalog, &mut faults, &mut self.room),
             Err(FileError::NotText(report)) => Err(report),
             Err(error) => return Err(error),
         };

@@ -5,9 +5,9 @@ mod cells;
 mod cycles;
 pub(crate) mod loader;
 mod reach;
+mod renames;
 mod rules;
 
-use std::cell::OnceCell;
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
@@ -41,12 +41,15 @@ pub(crate) fn check(source: Source, script: Script, faults: &mut Faults) -> Grap
         variables: index_variables(&script, format, faults),
         order: cycles::order(&script, faults),
         types: vec![Type::Any; script.blocks.len()],
-        identities: OnceCell::new(),
+        identities: Default::default(),
+        former_nodes: HashMap::default(),
+        former_variables: HashMap::default(),
         path,
         source,
         script,
         start,
     };
+    renames::index(&mut graph, faults);
     for &id in &graph.order {
         let block = &graph.script[id];
         cells::check(&graph, block, faults);

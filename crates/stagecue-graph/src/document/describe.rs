@@ -46,6 +46,10 @@ impl Graph {
         lines.iter().map(|line| shorten(line, chars)).collect()
     }
 
+    pub(crate) fn option_text(&self, option: Record<'_>, chars: usize) -> String {
+        shorten(&Printer::brief(&self.script, 8 * chars).text(option.get("text")), chars)
+    }
+
     /// An option or a branch: when it is taken.
     pub(crate) fn describe_row(&self, row: Record<'_>, chars: usize) -> String {
         let text = row.iter().find(|(field, _)| field.name == "text");

@@ -1,6 +1,5 @@
 //! A checked script: finding its nodes and variables, and naming them for saves and for people.
 
-use std::cell::OnceCell;
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -8,7 +7,7 @@ use stagecue_story::wording::quoted;
 use stagecue_story::{Source, Type};
 
 use super::identity::Identities;
-use crate::catalog::Kind;
+use crate::catalog::{Kind, Pure};
 use crate::document::problem::Problem;
 use crate::document::{BlockId, Cell, Content, Script, Variable};
 
@@ -23,29 +22,41 @@ pub(crate) struct Graph {
     pub start: BlockId,
     /// Every block, after the blocks that are linked into it.
     pub order: Vec<BlockId>,
-    pub identities: OnceCell<Identities>,
+    pub identities: Identities,
     pub nodes: HashMap<Arc<str>, BlockId>,
     pub variables: HashMap<String, usize>,
+    /// What each earlier name in a `was` now stands for.
+    pub former_nodes: HashMap<String, BlockId>,
+    pub former_variables: HashMap<String, usize>,
     /// What each pure block gives.
     pub types: Vec<Type>,
 }
 
 impl Graph {
-    /// The node with exactly this id, as a save names it.
-    pub(crate) fn node_exactly(&self, id: &str) -> Option<BlockId> {
-        self.nodes.get(id).copied()
+    /// The node that has, or had, exactly this id.
+    pub(crate) fn node_since(&self, id: &str) -> Option<BlockId> {
+        self.nodes.get(id).or_else(|| self.former_nodes.get(id)).copied()
     }
 
     /// The node that a file or a caller means. `0007` also finds `7`, as ids in `.c11r` are decimal.
     pub(crate) fn node(&self, id: &str) -> Option<BlockId> {
-        self.node_exactly(id).or_else(|| self.node_exactly(&id.parse::<u64>().ok()?.to_string()))
+        let by_number = || self.nodes.get(&*id.parse::<u64>().ok()?.to_string());
+        self.nodes.get(id).or_else(by_number).copied()
     }
 
     /// The node that a caller outside the story names, or else the start.
     pub(crate) fn entry(&self, id: Option<&str>) -> Result<BlockId, Problem> {
         let Some(id) = id else { return Ok(self.start) };
         self.node(id)
+            .or_else(|| self.node_since(id))
             .ok_or_else(|| Problem::unknown(quoted(&self.path), "node", id, self.node_ids()))
+    }
+
+    /// The ids that `visits` is asked about.
+    pub(crate) fn counted_nodes(&self) -> impl Iterator<Item = &str> {
+        let counts =
+            self.script.blocks.iter().filter(|it| matches!(it.kind(), Kind::Pure(Pure::Visits)));
+        counts.filter_map(|block| block.get("of").word())
     }
 
     pub(crate) fn node_ids(&self) -> impl Iterator<Item = &str> {
@@ -55,6 +66,11 @@ impl Graph {
     /// A variable, and its position among the script's.
     pub(crate) fn variable(&self, name: &str) -> Option<(usize, &Variable)> {
         self.variables.get(name).map(|&index| (index, &self.script.variables[index]))
+    }
+
+    /// The position of the variable that has, or had, this name.
+    pub(crate) fn variable_since(&self, name: &str) -> Option<usize> {
+        self.variables.get(name).or_else(|| self.former_variables.get(name)).copied()
     }
 
     pub(crate) fn variable_names(&self) -> impl Iterator<Item = &str> {

@@ -6,6 +6,7 @@ pub(crate) mod identifier;
 pub(crate) mod identity;
 pub(crate) mod limits;
 pub(crate) mod problem;
+pub(crate) mod renames;
 pub(crate) mod value;
 
 use std::sync::Arc;
@@ -14,7 +15,8 @@ use smallvec::SmallVec;
 use stagecue_story::wording::quoted;
 use stagecue_story::{Faults, Span, Type, Value};
 
-use crate::catalog::{Field, Kind, Role, Shape};
+use self::renames::Renames;
+use crate::catalog::{Field, Kind, Pure, Role, Shape};
 use crate::format::excerpt::Excerpt;
 
 /// One file: its variables, and its blocks with the links between them.
@@ -24,6 +26,7 @@ pub(crate) struct Script {
     pub blocks: Vec<Block>,
     pub notes: Notes,
     pub extras: Extras,
+    pub renames: Renames,
 }
 
 /// Parts of a file that belong to other tools, kept to be written back.
@@ -157,6 +160,12 @@ pub(crate) struct Comment {
 pub(crate) struct Position(pub f64, pub f64);
 
 impl Position {
+    /// The two numbers with `between` them. A large one is written as a float, as no int holds it.
+    pub(crate) fn spelled(self, between: &str) -> String {
+        let number = |it: f64| if it.abs() < 1e15 { it.to_string() } else { format!("{it:e}") };
+        [number(self.0), number(self.1)].join(between)
+    }
+
     /// Reads `x;y`.
     pub(crate) fn parse(text: &str) -> Option<Self> {
         let number = |part: &str| part.trim().parse().ok().filter(|it: &f64| it.is_finite());
@@ -202,6 +211,34 @@ impl Script {
     /// The blocks that a run can stand at.
     pub(crate) fn nodes(&self) -> impl Iterator<Item = (BlockId, &Block)> {
         self.iter().filter(|(_, block)| block.kind().is_node())
+    }
+
+    /// The pure blocks of a node's inputs, each before its own inputs, as they are written out in
+    /// JSON. `None` stands for the `Text` that JSON puts around a value that is linked to a text.
+    pub(crate) fn parts<'a>(
+        &'a self,
+        node: &'a Block,
+    ) -> impl Iterator<Item = Option<BlockId>> + 'a {
+        let inputs = move |block: &Block| {
+            let mut inputs = Vec::new();
+            for (field, source) in
+                block.fields().filter_map(|(field, cell)| Some((field, cell.pulls()?.block)))
+            {
+                match (field.role, self[source].kind()) {
+                    (_, Kind::Pure(Pure::Text)) if self[source].rows().len() == 0 => {}
+                    (_, Kind::Pure(Pure::Text)) => inputs.push(Some(source)),
+                    (Role::Text(_), _) => inputs.extend([None, Some(source)]),
+                    _ => inputs.push(Some(source)),
+                }
+            }
+            inputs.into_iter().rev()
+        };
+        let mut pending = Vec::from_iter(inputs(node));
+        std::iter::from_fn(move || {
+            let part = pending.pop()?;
+            pending.extend(part.into_iter().flat_map(|part| inputs(&self[part])));
+            Some(part)
+        })
     }
 
     /// Where a run starts unless its caller names a node.
@@ -286,6 +323,12 @@ impl Block {
     #[inline]
     pub(crate) fn get(&self, field: &str) -> &Cell {
         self.head().get(field)
+    }
+
+    /// Whether all the name that it has is its number in a `.c11r` file, which an editor may change.
+    pub(crate) fn is_numbered(&self) -> bool {
+        self.number.is_some()
+            && self.name.as_deref().and_then(|name| name.parse().ok()) == self.number
     }
 
     /// The block as a message names it.

@@ -66,6 +66,8 @@ pub(crate) enum Cause {
     TooDeep,
     #[error("a string grew past the limit of {} MiB", limits::STRING_BYTES >> 20)]
     LongString,
+    #[error("the story's variables and runs hold more than the limit of {} MiB", limits::HELD_BYTES >> 20)]
+    HoldsTooMuch,
     #[error("{0} the limit of {steps} steps without waiting; is this a loop that never waits?", steps = grouped(.1))]
     Runaway(&'static str, u64),
 
@@ -73,6 +75,16 @@ pub(crate) enum Cause {
     NodeGone { node: String, path: String },
     #[error("the node {} in {} has no id, and was changed, copied or removed", quoted(.about), quoted(.path))]
     NodeChanged { about: String, path: String },
+    #[error("block {number} of {}, {}, was removed, or was changed as well as numbered anew", quoted(.path), quoted(.about))]
+    BlockGone { number: String, about: String, path: String },
+    #[error(
+        "{what} is gone, and there is no telling whether it is now {candidate}; if it is, give that `\"was\": [{former:?}]`"
+    )]
+    Uncertain { what: String, candidate: String, former: String },
+    #[error("the variable {} is now one, but the save has several values for it; rename all but one", quoted(.0))]
+    Merged(String),
+    #[error("the blocks of {} were numbered anew, and the visits to block {number} match none of them", quoted(.path))]
+    VisitsLost { number: String, path: String },
     #[error("the run is inside {node}, which is no longer a `{kind}`")]
     NoLonger { node: String, kind: &'static str },
     #[error("the variable {} was saved as {was}, but is now {is}", quoted(.name))]

@@ -12,7 +12,11 @@ use stagecue_story::wording::quoted;
 use stagecue_story::{Fault, Span};
 
 /// The newest `format` of either kind of file that this version reads.
-pub(crate) const FORMAT: i64 = 1;
+pub(crate) const FORMAT: i64 = 2;
+
+fn is_readable(format: f64) -> bool {
+    (1..=FORMAT).any(|known| known as f64 == format)
+}
 
 /// A file format for graphs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,5 +47,5 @@ impl Format {
 
 pub(crate) fn unsupported_format(span: Span, written: &str) -> Fault {
     Fault::error(span, format!("format {} is not one that this version reads", quoted(written)))
-        .help(format!("it reads format {FORMAT}"))
+        .help(format!("it reads formats 1 to {FORMAT}"))
 }

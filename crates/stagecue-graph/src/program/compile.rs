@@ -31,7 +31,7 @@ impl Compiled {
             home: Home::Temporary(index),
             ty: graph.script[output.block].shape.field(output.cell).ty(),
         }));
-        Program { graph, ops, heap, temporaries }
+        Program { graph, ops, heap, temporaries, once_options: Default::default() }
     }
 }
 
@@ -109,6 +109,7 @@ impl Compiler<'_> {
         let input = |name| self.operand(block.get(name));
         Some(match block.kind() {
             Kind::Say => Task::Say(Box::new(Say {
+                text_bytes: self.text_bytes(block),
                 speaker: input("speaker"),
                 text: input("text")?,
                 variant: word(block.get("variant")),
@@ -177,6 +178,7 @@ impl Compiler<'_> {
             })
         })?;
         Some(Choice {
+            text_bytes: self.text_bytes(block),
             prompt: self.operand(block.get("prompt")),
             timeout: self.operand(block.get("timeout")),
             default: block
@@ -185,6 +187,15 @@ impl Compiler<'_> {
                 .and_then(|id| options.iter().position(|it| it.key == id)),
             options,
         })
+    }
+
+    fn text_bytes(&self, block: &Block) -> usize {
+        let length = |cell: &Cell| {
+            let text =
+                cell.pulls().map_or(cell, |output| &self.graph.script[output.block].cells[0]);
+            size_of::<String>() + text.word().map_or(0, str::len)
+        };
+        block.cells.iter().map(length).sum()
     }
 
     fn draw(&self, row: Record<'_>) -> Draw {

@@ -1,23 +1,31 @@
 //! All the graphs of a story, and the variables that they share.
 
+use std::cell::OnceCell;
+
 use foldhash::HashMap;
-use stagecue_story::{Files, PlaceId, Report, Value};
+use stagecue_story::{Files, NamedBy, PlaceId, Report, Value};
 
 use super::compile::compile;
+use super::manifest::{self, stem};
 use super::{Home, Place, Program};
 use crate::catalog::Catalog;
 use crate::check::loader::{self, Bound};
 use crate::document::graph::Graph;
+use crate::document::identity::Fingerprint;
 use crate::document::problem::Problem;
+use crate::document::renames::Named;
 use crate::document::{BlockId, Scope, Variable};
+use crate::run::variables::only;
 
 /// A graph's position in its library.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct GraphId(pub usize);
 
 #[derive(Debug, Default)]
 pub(crate) struct Library {
     pub programs: Vec<Program>,
+    /// How many of the first were named by the game.
+    pub roots: usize,
     /// The variables that outlive a run.
     pub kept: Vec<Slot>,
     /// The positions in `kept`, in the order of the names, as a save has them.
@@ -30,7 +38,10 @@ pub(crate) struct Library {
     /// For each graph, how many nodes those before it have.
     first_places: Vec<usize>,
     by_path: HashMap<String, GraphId>,
+    by_former_path: HashMap<String, GraphId>,
     shared_by_name: HashMap<String, usize>,
+    files: Option<Files>,
+    manifest: OnceCell<String>,
 }
 
 /// One variable, however many graphs declare it.
@@ -59,7 +70,19 @@ impl Library {
         }
         let ids = || (0..graphs.len()).map(GraphId);
         let by_path = ids().map(|id| (graphs[id.0].path.clone(), id)).collect();
-        let mut library = Self { by_path, ..Self::default() };
+        let mut library = Self { by_path, files: Some(files.clone()), ..Self::default() };
+        library.roots = paths
+            .iter()
+            .filter_map(|path| library.find(path).ok())
+            .map(|id| id.0 + 1)
+            .max()
+            .unwrap_or(0);
+        for id in ids() {
+            let former = graphs[id.0].script.renames.of(Named::File).iter();
+            library
+                .by_former_path
+                .extend(former.filter_map(|it| Some((Files::resolve("", &it.text).ok()?, id))));
+        }
         let compiled: Vec<_> = ids().map(|id| compile(&graphs, id, &library.by_path)).collect();
         let mut places = 0;
         for (index, (graph, compiled)) in graphs.into_iter().zip(compiled).enumerate() {
@@ -100,8 +123,41 @@ impl Library {
         if scope == Scope::Run { Home::Run(index) } else { Home::Kept(index) }
     }
 
+    pub(crate) fn ids(&self) -> impl Iterator<Item = GraphId> + use<> {
+        (0..self.programs.len()).map(GraphId)
+    }
+
+    pub(crate) fn manifest(&self) -> &str {
+        self.manifest.get_or_init(|| manifest::write(self))
+    }
+
+    /// The paths that graphs had before they were moved.
+    pub(crate) fn former_paths(&self) -> impl Iterator<Item = &String> {
+        self.by_former_path.keys()
+    }
+
+    /// Whether there is such a file, in the story or not.
+    pub(crate) fn has_file(&self, path: &str) -> bool {
+        self.files.as_ref().is_some_and(|files| files.reader().read(path, NamedBy::Story).is_ok())
+    }
+
+    pub(crate) fn find_exactly(&self, path: &str) -> Option<GraphId> {
+        self.by_path.get(path).copied()
+    }
+
+    /// The only graph with this content, or among several the only one with the file name of `path`.
+    pub(crate) fn find_by_content(&self, content: Fingerprint, path: &str) -> Option<GraphId> {
+        let alike = || self.ids().filter(|&id| self[id].graph.content_print() == content);
+        only(alike())
+            .or_else(|| only(alike().filter(|&id| stem(&self[id].graph.path) == stem(path))))
+    }
+
+    /// The graph that has, or had, this path.
     pub(crate) fn find(&self, path: &str) -> Result<GraphId, Problem> {
-        let tidied = || self.by_path.get(&Files::resolve("", path).ok()?);
+        let tidied = || {
+            let path = Files::resolve("", path).ok()?;
+            self.by_path.get(&path).or(self.by_former_path.get(&path))
+        };
         let known = self.by_path.keys().map(String::as_str);
         let found = self.by_path.get(path).or_else(tidied).copied();
         found.ok_or_else(|| Problem::unknown("the story", "graph", path, known))

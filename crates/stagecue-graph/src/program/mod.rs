@@ -2,7 +2,9 @@
 
 mod compile;
 mod library;
+pub(crate) mod manifest;
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use stagecue_story::{Type, Value};
@@ -10,6 +12,7 @@ use stagecue_story::{Type, Value};
 use crate::catalog::Pure;
 use crate::document::graph::Graph;
 use crate::document::{BlockId, Output, Targets};
+use crate::run::variables::OnceOptions;
 
 pub(crate) use library::{GraphId, Library, Slot};
 
@@ -22,6 +25,7 @@ pub(crate) struct Program {
     pub heap: Vec<Place>,
     /// The output that each temporary holds.
     pub temporaries: Vec<Output>,
+    once_options: OnceCell<OnceOptions>,
 }
 
 /// A position in [`Program::heap`].
@@ -35,7 +39,7 @@ pub(crate) struct Place {
 }
 
 /// Who holds the value at an address, and under which index.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Home {
     /// [`Variables`](crate::Variables), since it outlives the run.
     Kept(usize),
@@ -121,6 +125,8 @@ pub(crate) struct Say {
     pub text: Operand,
     pub variant: Option<Arc<str>>,
     pub tags: Box<[Arc<str>]>,
+    /// About how much its cue holds, apart from values.
+    pub text_bytes: usize,
 }
 
 #[derive(Debug)]
@@ -129,6 +135,8 @@ pub(crate) struct Choice {
     pub timeout: Option<Operand>,
     pub default: Option<usize>,
     pub options: Box<[ChoiceOption]>,
+    /// About how much its cue holds, apart from values.
+    pub text_bytes: usize,
 }
 
 #[derive(Debug)]
@@ -197,6 +205,10 @@ impl Program {
 
     pub(crate) fn choice(&self, node: BlockId) -> Option<&Choice> {
         if let (Task::Choice(choice), _) = self.node(node) { Some(choice) } else { None }
+    }
+
+    pub(crate) fn once_options(&self) -> &OnceOptions {
+        self.once_options.get_or_init(|| OnceOptions::of(self))
     }
 
     /// The id of a line or a choice, unique in the story.

@@ -1,20 +1,18 @@
 //! Pulls values through pure blocks, and reads and writes the heap.
 
-use std::borrow::Cow;
-use std::fmt::Write;
 use std::time::Duration;
 
 use foldhash::HashMap;
-use stagecue::{Args, Dice, Scene, Timestamp, markup};
+use stagecue::{Dice, Scene, Timestamp};
 use stagecue_story::wording::quoted;
 use stagecue_story::{Type, Value};
 
+use super::shown::join;
 use super::strands::{Frame, StrandId};
+use crate::catalog::Pure;
 use crate::catalog::blocks::{Blocks, Inputs};
-use crate::catalog::{Pure, allow_string};
 use crate::document::BlockId;
 use crate::document::problem::{Cause, Problem};
-use crate::document::value::shown;
 use crate::program::{Address, Detail, Formula, Home, Library, Op, Operand, Program};
 use crate::run::variables::{RunValues, Variables};
 
@@ -29,6 +27,8 @@ pub(super) struct Workspace {
     step_limit: u64,
     steps: u64,
     work: u64,
+    /// About how many bytes it has come to hold since they were last counted.
+    pub taken_on: usize,
     /// The pure blocks that wait for an input, each with where its inputs start in `values`.
     pulling: Vec<(BlockId, usize)>,
     values: Vec<Value>,
@@ -87,7 +87,7 @@ pub(super) struct Evaluator<'a, 'p, G> {
     pub space: &'a mut Workspace,
 }
 
-impl<G> Evaluator<'_, '_, G> {
+impl<G: 'static> Evaluator<'_, '_, G> {
     #[inline]
     pub(super) fn value(&mut self, operand: &Operand) -> Result<Value, Problem> {
         self.space.spend(1)?;
@@ -98,18 +98,9 @@ impl<G> Evaluator<'_, '_, G> {
         }
     }
 
-    pub(super) fn values(&mut self, operands: &[Operand]) -> Result<Vec<Value>, Problem> {
-        operands.iter().map(|operand| self.value(operand)).collect()
-    }
-
     /// A condition that is left out holds.
     pub(super) fn holds(&mut self, condition: Option<&Operand>) -> Result<bool, Problem> {
         condition.map_or(Ok(true), |operand| Ok(self.value(operand)?.expect()?))
-    }
-
-    pub(super) fn seconds(&mut self, operand: &Operand) -> Result<Duration, Problem> {
-        let seconds: f64 = self.value(operand)?.expect()?;
-        Duration::try_from_secs_f64(seconds).map_err(|_| Cause::CannotWait(seconds).into())
     }
 
     pub(super) fn timestamp(&mut self, operand: &Operand) -> Result<Timestamp, Problem> {
@@ -117,44 +108,14 @@ impl<G> Evaluator<'_, '_, G> {
         Ok(Timestamp::from_unix_millis((seconds * 1000.0).round() as i64))
     }
 
-    /// Markup source. Only what the writer wrote is markup; values are escaped.
-    ///
-    /// If `named`, it also gives those values. Only text that has an id can be worded again.
-    #[inline]
-    pub(super) fn markup(
-        &mut self,
-        operand: &Operand,
-        named: bool,
-    ) -> Result<(String, Args), Problem> {
-        let (program, mut args) = (self.program, Args::default());
-        if let Operand::Literal(text) = operand {
-            return Ok((shown(text), args));
-        }
-        if let Operand::Pull(block) = operand
-            && let Op::Formula(Formula { detail: Detail::Pieces(pieces), inputs, .. }) =
-                &program.ops[block.index()]
-        {
-            let values = inputs.iter().enumerate().map(|(index, input)| {
-                let value = self.value(input)?;
-                if named {
-                    args.push(program.arg_name(input, index), serde_json::json!(value));
-                }
-                Ok(value)
-            });
-            return Ok((join(pieces, values, markup::escape)?, args));
-        }
-        let value = self.value(operand)?;
-        if named {
-            args.push(program.arg_name(operand, 0), serde_json::json!(value));
-        }
-        Ok((markup::escape(&value.to_string()).into_owned(), args))
-    }
-
     #[inline]
     fn read(&mut self, address: Address) -> Result<Value, Problem> {
         let place = self.program.heap[address.0];
+        if let Some(copy) = self.frame.copies.as_ref().and_then(|copies| copies.get(place.home)) {
+            return Ok(copy);
+        }
         let value = match place.home {
-            Home::Kept(index) => return Ok(self.variables.values[index].clone()),
+            Home::Kept(index) => return Ok(self.variables.kept(index).clone()),
             Home::Run(index) => self.run_values.borrow()[index].clone(),
             Home::Temporary(index) => self.frame.temporaries[index].clone(),
             Home::Game(index) => {
@@ -168,14 +129,41 @@ impl<G> Evaluator<'_, '_, G> {
     pub(super) fn write(&mut self, address: Address, value: Value) -> Result<(), Problem> {
         let place = self.program.heap[address.0];
         let value = value.fit(place.ty).map_err(|why| self.cannot("set", address, why))?;
+        if let Value::String(text) = &value {
+            self.take_on(text.len())?;
+        }
+        if let Some(copies) = &self.frame.copies {
+            copies.set(place.home, &value);
+        }
         match place.home {
-            Home::Kept(index) => self.variables.values[index] = value,
+            Home::Kept(index) => self.variables.keep(index, value),
             Home::Run(index) => self.run_values.borrow_mut()[index] = Some(value),
             Home::Temporary(index) => self.frame.temporaries[index] = Some(value),
             Home::Game(index) => (self.blocks.accessors[index].write)(self.game, &value)
                 .ok_or_else(|| self.cannot("set", address, Cause::OutOfRange(value)))?,
         }
         Ok(())
+    }
+
+    /// Fails if the story may not hold this many bytes more.
+    #[inline]
+    pub(super) fn take_on(&mut self, bytes: usize) -> Result<(), Problem> {
+        self.space.taken_on += bytes;
+        self.variables.make_room(bytes)
+    }
+
+    /// Gives the call that has just begun its own copy of each argument, and sets the variables too.
+    /// One that is bound stays the game's alone.
+    pub(super) fn take_arguments(&mut self, args: Vec<(Address, Value)>) -> Result<(), Problem> {
+        let copies = args
+            .iter()
+            .map(|(address, value)| (self.program.heap[address.0].home, *address, value.clone()));
+        let copies: Vec<_> = copies.filter(|(home, ..)| !matches!(home, Home::Game(_))).collect();
+        if !copies.is_empty() {
+            self.space.taken_on += size_of_val(&copies[..]);
+            self.variables.track_copies(self.frame.keep_copies(self.cx.run_id(), copies));
+        }
+        args.into_iter().try_for_each(|(address, value)| self.write(address, value))
     }
 
     /// Without a value, a variable keeps what it had, but a link does not offer an earlier one.
@@ -290,7 +278,7 @@ impl<G> Evaluator<'_, '_, G> {
         match (formula.pure, &formula.detail) {
             (Pure::Function(function), _) => (function.compute)(inputs),
             (_, Detail::Pieces(pieces)) => {
-                join(pieces, inputs.iter().cloned().map(Ok), |text| text.into()).map(Value::from)
+                join(pieces, inputs.iter().map(Ok), |text| text.into()).map(Value::from)
             }
             (_, &Detail::Node(node)) => {
                 let visits = self.variables.tallies[self.frame.graph.0].visits(node);
@@ -319,25 +307,7 @@ fn work(inputs: &[Value], value: &Value) -> usize {
     1 + (inputs.iter().map(length).sum::<usize>() + length(value)) / BYTES_PER_WORK
 }
 
-/// Only strings go through `show`, as nothing else can look like markup.
-fn join(
-    pieces: &[String],
-    mut values: impl Iterator<Item = Result<Value, Problem>>,
-    show: impl Fn(&str) -> Cow<'_, str>,
-) -> Result<String, Problem> {
-    const USUAL_VALUE: usize = 8;
-    let room = pieces.iter().map(|piece| piece.len() + USUAL_VALUE).sum();
-    let (mut text, mut written) = (String::with_capacity(room), 0);
-    for piece in pieces {
-        text += piece;
-        written += piece.len();
-        match values.next().transpose()? {
-            Some(Value::String(string)) => text += &show(&string),
-            Some(Value::Int(number)) => text += itoa::Buffer::new().format(number),
-            Some(other) => drop(write!(text, "{other}")),
-            None => {}
-        }
-        allow_string(text.len() - written)?;
-    }
-    Ok(text)
+pub(super) fn duration(seconds: &Value) -> Result<Duration, Problem> {
+    let seconds: f64 = seconds.expect()?;
+    Duration::try_from_secs_f64(seconds).map_err(|_| Cause::CannotWait(seconds).into())
 }

@@ -2,17 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use stagecue::{Choice, Line};
 use stagecue_story::{Action, Value};
 
-use super::eval::Evaluator;
+use super::eval::{Evaluator, duration};
+use super::holding::weigh;
 use super::survey::Follower;
 use super::waiting::{Reply, Site, Wait, Waiting};
 use crate::catalog::blocks::{Done, Inputs};
 use crate::document::BlockId;
 use crate::document::problem::{Cause, Problem};
-use crate::document::value::{compare, shown};
-use crate::program::{self, Address, Custom, Draw, Exit, GraphId, Invocation, Task};
+use crate::document::value::compare;
+use crate::program::{Address, Custom, Draw, Exit, GraphId, Invocation, Operand, Task};
 use crate::story::start::{Start, Target};
 
 /// What a strand does after a node.
@@ -37,12 +37,15 @@ impl<'p, G: 'static> Evaluator<'_, 'p, G> {
     ) -> Result<Flow<'p>, Problem> {
         loop {
             let next = match flow {
-                Flow::Follow(exit) => self.frame.follow(exit)?,
+                Flow::Follow(exit) => {
+                    self.space.taken_on += size_of_val(exit);
+                    self.frame.follow(exit)?
+                }
                 Flow::Repeat => Some(self.frame.latest_choice.ok_or(Cause::NothingToRepeat)?),
                 _ => return Ok(flow),
             };
             let Some(node) = next else { return Ok(Flow::Return(None)) };
-            self.frame.at = node;
+            (self.frame.at, self.frame.saved_step, self.frame.sent_bytes) = (node, None, 0);
             flow = match follower {
                 Some(follower) => self.approach(node, follower)?,
                 None => self.visit(node)?,
@@ -67,16 +70,43 @@ impl<'p, G: 'static> Evaluator<'_, 'p, G> {
 
     #[inline]
     pub(super) fn site(&self, node: BlockId) -> Site<'_, G> {
-        Site { cx: self.cx, blocks: self.blocks, program: self.program, node, strand: self.strand }
+        let (Self { cx, blocks, program, strand, .. }, saved_step) = (self, self.frame.saved_step);
+        Site { cx, blocks, program, node, strand: *strand, saved_step }
+    }
+
+    /// Notes what the step that is about to be made holds.
+    #[inline]
+    fn send(&mut self, bytes: usize) -> Result<(), Problem> {
+        self.frame.sent_bytes += bytes;
+        self.take_on(bytes)
+    }
+
+    /// The values of arguments that go to the game or to another run.
+    fn arguments<'o>(
+        &mut self,
+        operands: impl IntoIterator<Item = &'o Operand>,
+    ) -> Result<Vec<Value>, Problem> {
+        let values: Vec<_> =
+            operands.into_iter().map(|it| self.value(it)).collect::<Result<_, _>>()?;
+        self.send(weigh(&values)).map(|()| values)
     }
 
     pub(super) fn enter(&mut self, node: BlockId) -> Result<Flow<'p>, Problem> {
         let (task, next) = self.program.node(node);
         let wait = match task {
             Task::Nothing => return Ok(Flow::Follow(next)),
-            Task::Say(say) => return self.say(node, say),
+            Task::Say(say) => {
+                let values = self.line_values(say)?;
+                self.send(say.text_bytes + weigh(&values))?;
+                return self.site(node).say(say, values).map(Flow::Wait);
+            }
             Task::Choice(choice) => {
-                return Ok(self.choice(node, choice)?.map_or(Flow::Follow(next), Flow::Wait));
+                let Some(values) = self.choice_values(node, choice)? else {
+                    return Ok(Flow::Follow(next));
+                };
+                self.send(choice.text_bytes + weigh(&values))?;
+                self.frame.latest_choice = Some(node);
+                return self.site(node).choose(choice, values).map(Flow::Wait);
             }
             Task::If(branches) => {
                 let taken = first(branches, |test| self.holds(Some(test)))?;
@@ -113,10 +143,10 @@ impl<'p, G: 'static> Evaluator<'_, 'p, G> {
                 scene => Wait::Call(self.target(scene)?),
             },
             Task::Action(action) => {
-                let cue = Action::new(&action.name, self.values(&action.args)?);
+                let cue = Action::new(&action.name, self.arguments(&action.args)?);
                 Wait::Action { cue, all: action.all }
             }
-            Task::Wait(seconds) => Wait::Seconds(self.seconds(seconds)?),
+            Task::Wait(seconds) => Wait::Seconds(duration(&self.value(seconds)?)?),
             Task::WaitUntil(time) => Wait::Until(self.timestamp(time)?),
             Task::Schedule(schedule) => Wait::Schedule {
                 target: self.target(&schedule.what)?,
@@ -125,7 +155,7 @@ impl<'p, G: 'static> Evaluator<'_, 'p, G> {
             },
             Task::Custom(custom) => {
                 let shape = &self.program.graph.script[node].shape;
-                let inputs = Inputs::in_order(shape, &self.values(&custom.inputs)?)?;
+                let inputs = Inputs::in_order(shape, &self.arguments(&custom.inputs)?)?;
                 let inputs = inputs.iter().map(|(port, value)| (port.to_owned(), value.clone()));
                 Wait::Block { name: shape.name.clone(), inputs: inputs.collect() }
             }
@@ -163,64 +193,6 @@ impl<'p, G: 'static> Evaluator<'_, 'p, G> {
         Ok(Flow::Follow(next))
     }
 
-    fn say(&mut self, node: BlockId, say: &program::Say) -> Result<Flow<'p>, Problem> {
-        let id = self.program.cue_id(node);
-        let (text, args) = self.markup(&say.text, id.is_some())?;
-        let speaker = say.speaker.as_ref().map(|speaker| self.value(speaker)).transpose()?;
-        let mut line = Line::new(text);
-        (line.id, line.args, line.speaker) = (id, args, speaker.map(|it| shown(&it)));
-        line.variant = say.variant.as_deref().map(str::to_owned);
-        line.tags.extend(say.tags.iter().map(|tag| str::to_owned(tag)));
-        Ok(Flow::Wait(Waiting::Line(self.site(node).ask(line))))
-    }
-
-    /// Gives nothing if no option can be picked.
-    #[inline(never)]
-    fn choice(
-        &mut self,
-        node: BlockId,
-        choice: &program::Choice,
-    ) -> Result<Option<Waiting>, Problem> {
-        self.space.spend(choice.options.len())?;
-        let mut offered = Vec::with_capacity(choice.options.len());
-        for (index, option) in choice.options.iter().enumerate() {
-            if option.once
-                && self.variables.tallies[self.frame.graph.0].spent.contains(&(node, index))
-            {
-                continue;
-            }
-            let enabled = self.holds(option.condition.as_ref())?;
-            offered.extend((enabled || option.show).then_some((index, enabled)));
-        }
-        if !offered.iter().any(|&(_, enabled)| enabled) {
-            return Ok(None);
-        }
-        let default = choice.default.filter(|&index| offered.contains(&(index, true)));
-        let mut cue = Choice::new();
-        cue.id = self.program.cue_id(node);
-        cue.options.reserve_exact(offered.len());
-        for (index, enabled) in offered {
-            let option = &choice.options[index];
-            let (text, args) = self.markup(&option.text, cue.id.is_some())?;
-            cue = cue.option_if(enabled, &option.key, text);
-            if let Some(added) = cue.options.last_mut() {
-                added.args = args;
-            }
-        }
-        if let Some(prompt) = &choice.prompt {
-            let (text, args) = self.markup(prompt, cue.id.is_some())?;
-            (cue.prompt, cue.prompt_args) = (Some(text), args);
-        }
-        if let Some(timeout) = &choice.timeout {
-            cue = match (self.seconds(timeout)?, default) {
-                (limit, Some(default)) => cue.time_limit(limit, &choice.options[default].key),
-                (limit, None) => cue.lapses_after(limit),
-            };
-        }
-        self.frame.latest_choice = Some(node);
-        Ok(Some(Waiting::Choice(self.site(node).ask(cue))))
-    }
-
     fn draw(&mut self, draws: &'p [Draw]) -> Result<Option<&'p [BlockId]>, Problem> {
         let weight = |draw: &Draw| {
             if !self.holds(draw.condition.as_ref())? {
@@ -250,15 +222,18 @@ impl<'p, G: 'static> Evaluator<'_, 'p, G> {
                         .iter()
                         .fold(start, |start, id| start.entry(&**id));
                 }
-                for (address, value) in args {
-                    start = start.arg(&graph.script.variables[address.0].name, self.value(value)?);
+                for ((address, _), value) in
+                    args.iter().zip(self.arguments(args.iter().map(|it| &it.1))?)
+                {
+                    start = start.arg(&graph.script.variables[address.0].name, value);
                 }
                 Ok(start.into_target())
             }
             Invocation::Scene { name, args } => {
                 let (mut named, mut listed) = (BTreeMap::new(), Vec::new());
-                for (name, value) in args {
-                    let value = self.value(value)?;
+                for ((name, _), value) in
+                    args.iter().zip(self.arguments(args.iter().map(|it| &it.1))?)
+                {
                     match name {
                         Some(name) => drop(named.insert(name, value)),
                         None => listed.push(value),

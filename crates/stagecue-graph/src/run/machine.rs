@@ -1,7 +1,7 @@
 //! The snapshot scene that plays a graph: it moves each strand on until that has to wait.
 
 use std::rc::Rc;
-use std::task::Poll;
+use std::task::{Poll, Waker};
 
 use stagecue::{Error, ErrorKind, Result, Scene, Snapshot, Turn};
 use stagecue_story::Value;
@@ -9,14 +9,16 @@ use stagecue_story::wording::quoted;
 
 use super::eval::{Evaluator, Workspace};
 use super::execute::Flow;
-use super::saved::SavedRun;
+use super::holding::Share;
+use super::saved::{SavedRun, Unsettled};
 use super::shared::Shared;
 use super::strands::{Frame, Strand, StrandId, Strands};
 use super::waiting::{Reply, Waiting};
+use super::wakes::Woken;
 use crate::document::BlockId;
 use crate::document::problem::{Cause, Problem};
 use crate::program::{Address, GraphId, Home, Library, Task, Until};
-use crate::run::variables::{RunValues, Variables};
+use crate::run::variables::{Copies, RunValues, Variables};
 use crate::story::start::Arguments;
 
 /// Setting up this many places of a call's heap counts as computing one block.
@@ -29,11 +31,13 @@ pub(crate) struct Machine<G> {
     pub(super) start: Option<(Rc<str>, Arguments)>,
     pub(super) strands: Strands,
     pub(super) run_values: Rc<RunValues>,
-    /// Whether [`Variables`] has been told of `run_values`.
-    tracked: bool,
+    /// What a load has left for the next turn.
+    pub(super) unsettled: Option<Box<Unsettled>>,
+    pub(super) share: Share,
+    woken: Option<Woken>,
     /// The strands that can move in this turn, the next one last.
     ready: Vec<(StrandId, Move)>,
-    space: Workspace,
+    pub(super) space: Workspace,
 }
 
 /// The next thing for a strand to do.
@@ -69,19 +73,28 @@ impl<G: 'static> Snapshot<G> for Machine<G> {
 
     fn resume(&mut self, cx: &Scene<G>, turn: &mut Turn<'_, G>) -> Result<Poll<Option<Value>>> {
         self.space.refill(self.story.step_limit.get());
-        if !std::mem::replace(&mut self.tracked, true) && !self.library.per_run.is_empty() {
-            turn.states.get_mut::<Variables>()?.track(cx.run_id(), &self.run_values);
+        let was_loaded = self.unsettled.is_some();
+        if was_loaded {
+            self.settle_in(cx, turn.states.get_mut()?)?;
         }
         if let Some((path, arguments)) = self.start.take() {
             self.begin(&path, &arguments, cx, turn)?;
         }
-        let mut unpolled = self.strands.ids();
+        // The run's own line of control is always asked, and a branch only once its step has ended.
+        let woken = self.woken.as_ref().filter(|_| !was_loaded).map(Woken::take);
+        let asked_anyway = self.strands.ids().take(if was_loaded { usize::MAX } else { 1 });
+        let mut unpolled = asked_anyway.chain(woken.into_iter().flatten());
         loop {
             let Some((id, mut next)) = self.next_move(&mut unpolled)? else {
                 return Ok(Poll::Pending);
             };
             loop {
-                match self.make(id, next, cx, turn).map_err(|why| self.failure(id, why))? {
+                let progress =
+                    self.make(id, next, cx, turn).map_err(|why| self.failure(id, why))?;
+                if self.is_due_a_count() {
+                    self.count_holdings(turn.states.get()?).map_err(|why| self.failure(id, why))?;
+                }
+                match progress {
                     Progress::Then(then) => next = then,
                     Progress::Paused => break,
                     Progress::RunEnded(value) => return Ok(Poll::Ready(value)),
@@ -95,14 +108,16 @@ impl<G: 'static> Machine<G> {
     pub(crate) fn new(story: Rc<Shared<G>>, path: Rc<str>, arguments: Arguments) -> Self {
         let library = story.library();
         let run_values = Rc::new(vec![None; library.per_run.len()].into());
-        let (strands, tracked, ready, space) = Default::default();
+        let (strands, unsettled, share, woken, ready, space) = Default::default();
         Self {
             story,
             library,
             start: Some((path, arguments)),
             strands,
             run_values,
-            tracked,
+            unsettled,
+            share,
+            woken,
             ready,
             space,
         }
@@ -117,28 +132,39 @@ impl<G: 'static> Machine<G> {
         turn: &mut Turn<'_, G>,
     ) -> Result<(), Problem> {
         let library = self.library.clone();
+        if !library.per_run.is_empty() {
+            self.space.taken_on += size_of::<Value>() * library.per_run.len();
+            turn.states.get_mut::<Variables>()?.track(cx.run_id(), &self.run_values);
+        }
         let id = library.find(path)?;
         let graph = &library[id].graph;
         let entry = match &arguments.node {
             Some(node) => graph.find(node)?,
             None => graph.entry(arguments.entry.as_deref())?,
         };
-        let args = arguments.args.iter().map(|(name, value)| match graph.variable(name) {
-            Some((index, variable)) if !variable.constant => Ok((Address(index), value.clone())),
+        let args = arguments.args.iter().map(|(name, value)| match graph.variable_since(name) {
+            Some(index) if !graph.script.variables[index].constant => {
+                Ok((Address(index), value.clone()))
+            }
             Some(_) => Err(Cause::Constant(name.clone()).into()),
             None => {
                 Err(Problem::unknown(quoted(&graph.path), "variable", name, graph.variable_names()))
             }
         });
         let args = args.collect::<Result<_, _>>()?;
-        let frame = self.frame(id, entry);
+        let frame = self.frame(id, entry, None);
         let root = self.strands.add(Strand::new(None, 0, frame))?;
         self.ready.push((root, Move::Advance));
         self.pass(root, args, cx, turn)
     }
 
     /// A call that is about to enter `entry`.
-    pub(super) fn frame(&self, graph: GraphId, entry: BlockId) -> Frame {
+    pub(super) fn frame(
+        &self,
+        graph: GraphId,
+        entry: BlockId,
+        copies: Option<Rc<Copies>>,
+    ) -> Frame {
         let program = &self.library[graph];
         let mut run_values = self.run_values.borrow_mut();
         for (place, variable) in program.heap.iter().zip(&program.graph.script.variables) {
@@ -148,8 +174,7 @@ impl<G: 'static> Machine<G> {
                 run_values[index].clone_from(&variable.first);
             }
         }
-        let temporaries = vec![None; program.temporaries.len()];
-        Frame { graph, at: entry, pending: vec![entry], latest_choice: None, temporaries }
+        Frame::new(graph, entry, program.temporaries.len(), copies)
     }
 
     fn pass(
@@ -160,8 +185,8 @@ impl<G: 'static> Machine<G> {
         turn: &mut Turn<'_, G>,
     ) -> Result<(), Problem> {
         let library = self.library.clone();
-        let mut evaluator = self.evaluator(id, &library, cx, turn)?;
-        args.into_iter().try_for_each(|(address, value)| evaluator.write(address, value))
+        self.space.taken_on += self.strands[id].frame.weight();
+        self.evaluator(id, &library, cx, turn)?.take_arguments(args)
     }
 
     #[inline]
@@ -173,8 +198,9 @@ impl<G: 'static> Machine<G> {
             return Ok(Some(ready));
         }
         for id in unpolled {
+            let waker = self.waker(id);
             let Some(strand) = self.strands.get_mut(id) else { continue };
-            let next = match strand.waiting.poll() {
+            let next = match strand.waiting.poll(waker.as_ref()) {
                 Some(Ok(_)) if matches!(strand.waiting, Waiting::Breakpoint(_)) => Move::Enter,
                 Some(Ok(reply)) => Move::Leave(reply),
                 // The game can act on these by their kind, and no graph could mend them.
@@ -197,6 +223,11 @@ impl<G: 'static> Machine<G> {
             return Ok(Some((id, next)));
         }
         Ok(None)
+    }
+
+    #[inline]
+    fn waker(&mut self, id: StrandId) -> Option<Waker> {
+        (id != StrandId::ROOT).then(|| self.woken.get_or_insert_default().waker(id))
     }
 
     #[cold]
@@ -253,7 +284,6 @@ impl<G: 'static> Machine<G> {
                 None => evaluator.visit(at)?,
             },
             Move::Reenter => {
-                follower.iter().for_each(|it| evaluator.touch(at, &it.probe));
                 evaluator.space.forget();
                 evaluator.enter(at)?
             }
@@ -263,7 +293,9 @@ impl<G: 'static> Machine<G> {
             }
         };
         match evaluator.go_on(flow, follower.as_ref())? {
-            Flow::Wait(waiting) => {
+            Flow::Wait(mut waiting) => {
+                // A step cannot end within the turn that made it, so this only leaves the waker.
+                self.waker(id).and_then(|waker| waiting.poll(Some(&waker)));
                 self.strands[id].waiting = waiting;
                 Ok(Progress::Paused)
             }
@@ -287,7 +319,7 @@ impl<G: 'static> Machine<G> {
             Flow::Call { graph, entry, args } => {
                 strand.deeper()?;
                 self.space.spend(self.library[graph].heap.len() / PLACES_PER_WORK)?;
-                let callee = self.frame(graph, entry);
+                let callee = self.frame(graph, entry, self.strands[id].frame.copies.clone());
                 let strand = &mut self.strands[id];
                 strand.callers.push(std::mem::replace(&mut strand.frame, callee));
                 self.pass(id, args, cx, turn)?;
@@ -297,6 +329,8 @@ impl<G: 'static> Machine<G> {
                 let first = self.ready.len();
                 for exit in exits {
                     let frame = self.strands[id].frame.branch(exit)?;
+                    self.space.taken_on += frame.weight();
+                    turn.states.get::<Variables>()?.make_room(self.space.taken_on)?;
                     self.ready.push((
                         self.strands.add(Strand::new(Some(id), depth, frame))?,
                         Move::Advance,

@@ -1,13 +1,17 @@
 //! Where a run stands: a tree of strands, each with its own stack of calls.
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
+use stagecue::RunId;
 use stagecue_story::Value;
 
+use super::variables::Copies;
 use super::waiting::Waiting;
+use crate::document::identity::Fingerprint;
 use crate::document::problem::{Cause, Problem};
 use crate::document::{BlockId, limits};
-use crate::program::GraphId;
+use crate::program::{Address, GraphId, Home};
 
 /// One call.
 pub(super) struct Frame {
@@ -17,6 +21,13 @@ pub(super) struct Frame {
     pub pending: Vec<BlockId>,
     pub latest_choice: Option<BlockId>,
     pub temporaries: Vec<Option<Value>>,
+    /// Its own if it `has_own_copies`, and otherwise those of the calls around it.
+    pub copies: Option<Rc<Copies>>,
+    pub has_own_copies: bool,
+    /// The name under which a save has the step at `at`, if a patch has changed that since.
+    pub saved_step: Option<Fingerprint>,
+    /// About how much that step holds.
+    pub sent_bytes: usize,
 }
 
 /// The run's own line of control, or a branch of a `parallel` node.
@@ -46,6 +57,42 @@ pub(super) struct Strands {
 }
 
 impl Frame {
+    /// A call that is about to enter `entry`, inside a call that has `copies`.
+    pub(super) fn new(
+        graph: GraphId,
+        entry: BlockId,
+        temporaries: usize,
+        copies: Option<Rc<Copies>>,
+    ) -> Self {
+        let (latest_choice, has_own_copies, saved_step, sent_bytes) = Default::default();
+        let (pending, temporaries) = (vec![entry], vec![None; temporaries]);
+        Self {
+            graph,
+            at: entry,
+            pending,
+            latest_choice,
+            temporaries,
+            copies,
+            has_own_copies,
+            saved_step,
+            sent_bytes,
+        }
+    }
+
+    pub(super) fn keep_copies(
+        &mut self,
+        run: RunId,
+        copies: Vec<(Home, Address, Value)>,
+    ) -> &Rc<Copies> {
+        let outer = self.copies.take();
+        self.has_own_copies = true;
+        self.copies.insert(Rc::new(Copies::new(run, outer, copies)))
+    }
+
+    pub(super) fn own_copies(&self) -> Vec<(Address, Value)> {
+        self.copies.as_ref().filter(|_| self.has_own_copies).map(|it| it.own()).unwrap_or_default()
+    }
+
     /// Makes these nodes the next to run, in order.
     fn push(&mut self, nodes: &[BlockId]) -> Result<(), Problem> {
         if self.pending.len() + nodes.len() > limits::NODES {
@@ -68,7 +115,11 @@ impl Frame {
     /// The first frame of a branch. It starts with the outputs that this call has so far.
     pub(super) fn branch(&self, start: &[BlockId]) -> Result<Self, Problem> {
         let temporaries = self.temporaries.clone();
-        let mut frame = Self { pending: Vec::new(), latest_choice: None, temporaries, ..*self };
+        let mut frame = Self {
+            pending: Vec::new(),
+            temporaries,
+            ..Self::new(self.graph, self.at, 0, self.copies.clone())
+        };
         frame.push(start).map(|()| frame)
     }
 }

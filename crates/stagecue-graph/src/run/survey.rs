@@ -71,6 +71,7 @@ impl<'p, G: 'static> Evaluator<'_, 'p, G> {
     ) -> Result<Flow<'p>, Problem> {
         let (graph, Survey { ceilings, frozen, .. }) = (self.frame.graph.0, &*follower.survey);
         self.touch(node, &follower.probe);
+        self.variables.is_searched = !ceilings.is_empty();
         self.space.step()?;
         let visits = self.variables.tallies[graph].visits(node);
         if ceilings.get(graph).is_none_or(|ceilings| visits < ceilings[node.index()]) {

@@ -1,25 +1,31 @@
 //! What a strand waits for: the scene steps that it makes, and makes again after a load.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::pin::Pin;
+use std::task::{Context, Poll, Waker};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use stagecue::{Cue, Identity, Picked, Result, Scene, Stage, Step, Timestamp};
 use stagecue_story::{Action, Value};
 
+use super::shown::Wording;
 use super::strands::StrandId;
 use crate::catalog::blocks::{Blocks, Done, Inputs};
 use crate::document::BlockId;
-use crate::document::problem::Problem;
-use crate::program::{Invocation, Program, Task};
+use crate::document::graph::Graph;
+use crate::document::identity::Fingerprint;
+use crate::document::problem::{Cause, Problem};
+use crate::program::{Choice, Invocation, Program, Say, Task};
 use crate::story::start::Target;
 
 pub(super) enum Waiting {
     /// It is moving, which it does only within a turn.
     Nothing,
     Branches(BTreeSet<StrandId>),
-    Line(Step<Result>),
-    Choice(Step<Result<Picked>>),
+    /// Each with the values that it was worded with.
+    Line(Step<Result>, Vec<Value>),
+    Choice(Step<Result<Picked>>, Vec<Value>),
     Other(Box<Wait>, Poller),
     /// A debugger has stopped it before its node.
     Breakpoint(Step<Result>),
@@ -29,14 +35,20 @@ pub(super) enum Waiting {
     Reentry,
 }
 
-type Poller = Box<dyn FnMut() -> Option<Result<Reply>>>;
+type Poller = Box<dyn FnMut(Option<&Waker>) -> Option<Result<Reply>>>;
 
 /// An open step as a save holds it: all that is needed to make it again without the game.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub(super) enum Wait {
-    /// A line or a choice. After a load it is made from the graph as it then is.
+    /// A line or a choice that is to be worked out again, as all are in a save of format 1.
     Shown,
+    /// A line or a choice that is worded again from its values, unless its source has changed.
+    Asked {
+        source: Fingerprint,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        values: Vec<Value>,
+    },
     /// It has yet to enter its node.
     Before,
     Action {
@@ -68,25 +80,37 @@ pub(super) enum Reply {
 }
 
 impl Waiting {
-    pub(super) fn to_saved(&self) -> Option<Wait> {
+    pub(super) fn to_saved(&self, graph: &Graph, node: BlockId) -> Option<Wait> {
         match self {
             Self::Other(wait, _) => Some(Wait::clone(wait)),
-            Self::Line(_) | Self::Choice(_) | Self::Reentry | Self::Nothing => Some(Wait::Shown),
+            Self::Line(_, values) | Self::Choice(_, values) => {
+                Some(Wait::Asked { source: graph.source_of(node), values: values.clone() })
+            }
+            Self::Reentry | Self::Nothing => Some(Wait::Shown),
             Self::Breakpoint(_) | Self::Arrival => Some(Wait::Before),
             Self::Branches(_) => None,
         }
     }
 
-    /// What its step ended with, once it has.
+    /// What its step ended with, once it has. Until then, the step keeps `waker`.
     #[inline]
-    pub(super) fn poll(&mut self) -> Option<Result<Reply>> {
+    pub(super) fn poll(&mut self, waker: Option<&Waker>) -> Option<Result<Reply>> {
         match self {
-            Self::Line(step) => Some(step.try_take()?.map(|()| Reply::Nothing)),
-            Self::Choice(step) => Some(step.try_take()?.map(Reply::Picked)),
-            Self::Other(_, poll) => poll(),
-            Self::Breakpoint(step) => Some(step.try_take()?.map(|()| Reply::Nothing)),
+            Self::Line(step, _) => Some(take(step, waker)?.map(|()| Reply::Nothing)),
+            Self::Choice(step, _) => Some(take(step, waker)?.map(Reply::Picked)),
+            Self::Other(_, poll) => poll(waker),
+            Self::Breakpoint(step) => Some(take(step, waker)?.map(|()| Reply::Nothing)),
             Self::Nothing | Self::Branches(_) | Self::Reentry | Self::Arrival => None,
         }
+    }
+}
+
+#[inline]
+fn take<T>(step: &mut Step<T>, waker: Option<&Waker>) -> Option<T> {
+    let Some(waker) = waker else { return step.try_take() };
+    match Pin::new(step).poll(&mut Context::from_waker(waker)) {
+        Poll::Ready(output) => Some(output),
+        Poll::Pending => None,
     }
 }
 
@@ -97,6 +121,7 @@ pub(super) struct Site<'a, G> {
     pub program: &'a Program,
     pub node: BlockId,
     pub strand: StrandId,
+    pub saved_step: Option<Fingerprint>,
 }
 
 impl<G: 'static> Site<'_, G> {
@@ -105,11 +130,32 @@ impl<G: 'static> Site<'_, G> {
         self.cx.ask(cue).id(self.identity())
     }
 
+    #[inline]
+    pub(super) fn say(&self, say: &Say, values: Vec<Value>) -> Result<Waiting, Problem> {
+        let line = Wording::new(self.program, self.node, &values).line(say)?;
+        Ok(Waiting::Line(self.ask(line), values))
+    }
+
+    #[inline(never)]
+    pub(super) fn choose(&self, choice: &Choice, values: Vec<Value>) -> Result<Waiting, Problem> {
+        let choice = Wording::new(self.program, self.node, &values).choice(choice)?;
+        Ok(Waiting::Choice(self.ask(choice), values))
+    }
+
     pub(super) fn issue(&self, wait: Wait) -> Result<Waiting, Problem> {
         let cx = self.cx;
         let nothing = |()| Ok(Reply::Nothing);
         let poller = match &wait {
-            Wait::Shown => return Ok(Waiting::Reentry),
+            Wait::Asked { source, values }
+                if *source == self.program.graph.source_of(self.node) =>
+            {
+                return match self.program.node(self.node).0 {
+                    Task::Say(say) => self.say(say, values.clone()),
+                    Task::Choice(choice) => self.choose(choice, values.clone()),
+                    _ => Err(Cause::Damaged.into()),
+                };
+            }
+            Wait::Shown | Wait::Asked { .. } => return Ok(Waiting::Reentry),
             Wait::Before => return Ok(Waiting::Arrival),
             Wait::Action { cue, all: false } => {
                 self.poller(cx.ask(cue.clone()), |it| it.map(Reply::Value))
@@ -145,7 +191,7 @@ impl<G: 'static> Site<'_, G> {
                 *name == self.program.graph.script[self.node].shape.name
             }
             (Wait::Call(_), Task::Call(what, _)) => matches!(**what, Invocation::Scene { .. }),
-            (Wait::Before, _)
+            (Wait::Before | Wait::Asked { .. }, _)
             | (Wait::Action { .. }, Task::Action(_))
             | (Wait::Seconds(_), Task::Wait(_))
             | (Wait::Until(_), Task::WaitUntil(_))
@@ -158,7 +204,7 @@ impl<G: 'static> Site<'_, G> {
     /// It holds as long as a save can find the node, and no other open step has it.
     #[inline]
     fn identity(&self) -> Identity {
-        let node = self.program.graph.identity_in_story(self.node);
+        let node = self.saved_step.unwrap_or_else(|| self.program.graph.step_name(self.node));
         Identity::content(&node.with_word(self.strand.0 as u64).bits())
     }
 
@@ -168,6 +214,6 @@ impl<G: 'static> Site<'_, G> {
         reply: impl Fn(T) -> Result<Reply> + 'static,
     ) -> Poller {
         let mut step = step.id(self.identity());
-        Box::new(move || step.try_take().map(&reply))
+        Box::new(move |waker| take(&mut step, waker).map(&reply))
     }
 }

@@ -63,7 +63,7 @@ impl<G: 'static> Story<G> {
     }
 
     /// Reads the files again and swaps them in while they play. Each run stays on its node, and an
-    /// open line or choice is sent again as it now is.
+    /// open line or choice is sent again: as it was shown, or as it now is if it was edited.
     ///
     /// It works by saving and loading the director, so listeners see what they see after a load,
     /// and it gives the handles that replace those of the runs from before.
@@ -106,7 +106,9 @@ impl<G: 'static> Story<G> {
     }
 
     fn register_new_graphs(&self, director: &mut Director<G>) -> stagecue::Result {
-        for path in self.paths() {
+        // A saved run may be of a graph that has moved since.
+        let former = Vec::from_iter(self.shared.library().former_paths().cloned());
+        for path in self.paths().into_iter().chain(former) {
             if !director.states().get::<Variables>()?.scenes.contains(&path) {
                 self.register_graph(director, &path)?;
                 Rc::make_mut(&mut director.states_mut().get_mut::<Variables>()?.scenes)

@@ -1,11 +1,12 @@
 //! A whole story as an outline: its places, and what it says, does and calls there.
 
 use stagecue::{Choice, Line};
-use stagecue_story::{ActionUse, Link, LinkKind, Outline, Text, Words};
+use stagecue_story::{ActionUse, Link, LinkKind, Outline, Renames, Text, Words};
 
 use super::chart;
 use crate::catalog::Pure;
 use crate::document::BlockId;
+use crate::document::renames::Named;
 use crate::format::expr::escape_braces;
 use crate::program::{Detail, Formula, GraphId, Invocation, Library, Op, Operand, Program, Task};
 
@@ -42,6 +43,7 @@ pub(crate) fn of(library: &Library) -> Outline {
     for (index, program) in library.programs.iter().enumerate() {
         chart::add(&program.graph, &mut outline);
         add_contents(library, GraphId(index), &mut outline);
+        add_renames(program, &mut outline.renames);
         outline.reads_calendar |= program.ops.iter().any(reads_calendar);
     }
     outline
@@ -70,6 +72,26 @@ fn add_contents(library: &Library, id: GraphId, outline: &mut Outline) {
             _ => {
                 outline.texts.extend(words(program, node).map(|it| Text::new(it, place, location)))
             }
+        }
+    }
+}
+
+fn add_renames(program: &Program, renames: &mut Renames) {
+    let script = &program.graph.script;
+    let earlier = |named| script.renames.of(named).iter().map(|it| it.text.as_str());
+    for (node, block) in script.nodes().take_while(|_| !script.renames.is_empty()) {
+        let Some((id, name)) = program.cue_id(node).zip(block.name.as_deref()) else { continue };
+        let paths = [program.graph.path.as_str()].into_iter().chain(earlier(Named::File));
+        let ids = paths.flat_map(|path| {
+            [name]
+                .into_iter()
+                .chain(earlier(Named::Node(node)))
+                .map(move |name| format!("{path}#{name}"))
+        });
+        ids.skip(1).for_each(|former| renames.add_id(&id, former));
+        for (index, option) in program.choice(node).iter().flat_map(|it| &it.options).enumerate() {
+            earlier(Named::Option(node, index))
+                .for_each(|former| renames.add_key(&id, &option.key, former.to_owned()));
         }
     }
 }

@@ -83,7 +83,8 @@ fn the_schema_describes_every_node_type_with_its_fields() {
     let schema: Json = serde_json::from_str(&shop().catalog().schema()).unwrap();
     let cases = schema["definitions"]["node"]["allOf"].as_array().unwrap();
     let of = |ty: &Json| {
-        &cases.iter().find(|it| it["if"]["properties"]["type"]["const"] == *ty).unwrap()["then"]
+        let types = schema["definitions"]["node"]["properties"]["type"]["anyOf"].as_array();
+        &cases[types.unwrap().iter().position(|it| it["const"] == *ty).unwrap()]["then"]
     };
     let everything: Json = serde_json::from_str(EVERYTHING).unwrap();
     for node in everything["nodes"].as_array().unwrap() {

@@ -170,7 +170,7 @@ fn what_is_not_a_graph_is_refused_with_the_cause() {
         (r#"{ "nodes": [{ "type": "end" } { "type": "end" }] }"#, &["`,` or `]`"]),
         (r#"{ nodes: [] }"#, &["double quotes"]),
         ("{ \"nodes\": [{ \"type\": \"say\", \"text\": \"open }\n, \"x\"] }", &["end of its line"]),
-        (r#"{ "format": 2, "nodes": [] }"#, &["format `2`", "format 1"]),
+        (r#"{ "format": 3, "nodes": [] }"#, &["format `3`", "formats 1 to 2"]),
     ];
     for (text, words) in cases {
         assert_refused(text, words);

@@ -90,3 +90,41 @@ fn a_graph_with_errors_is_not_converted() {
     let refused = converted(&graph("", r#"{ "type": "say", "text": "A", "nxet": "b" }"#), C11r);
     assert_one_error(&refused.unwrap_err(), &["nxet"]);
 }
+
+fn there_and_back(text: &str) -> serde_json::Value {
+    serde_json::from_str(&converted(&converted(text, C11r).unwrap(), Json).unwrap()).unwrap()
+}
+
+#[test]
+fn long_lists_far_positions_and_white_space_come_back() {
+    let node = serde_json::json!({
+        "type": "end", "value": format!("max({}min(1, 2, 3))", "1, ".repeat(300)),
+        "doc": "  one\n", "comment": " two ", "pos": [1e20, -0.5],
+    });
+    assert_eq!(there_and_back(&graph("", &node.to_string()))["nodes"][0], node);
+}
+
+#[test]
+fn a_graph_that_names_its_own_file_still_calls_itself() {
+    let calls =
+        r#"{ "type": "call", "graph": "./g.json" }, { "type": "schedule", "scene": "g.json" }"#;
+    let expected = serde_json::json!([{ "type": "call" }, { "type": "schedule" }]);
+    assert_eq!(there_and_back(&graph("", calls))["nodes"], expected);
+}
+
+#[test]
+fn a_namespace_and_the_positions_of_pure_blocks_survive_a_trip_through_json() {
+    let blocks = r#"<block id="1" type="Event"/><block id="2" type="Say"/>
+                    <block id="3" type="Abs"/><block id="4" type="Now"/>"#;
+    let metadata =
+        r#"<metadata><ed:zoom/><gui id="3" pos="3;30"/><gui id="4" pos="4;40"/></metadata></c11r>"#;
+    let text = script("", blocks, "1.0>2.0 3.0>2.2 4.0>3.0").replace("</c11r>", metadata);
+    let text = text.replace("<c11r>", "<?xml\n version='1.0'?><c11r xmlns:ed='urn:ed'>");
+    let back = converted(&converted(&text, Json).unwrap(), C11r).unwrap();
+    assert_says(&back, &[r#"<ed:zoom xmlns:ed="urn:ed"/>"#]);
+    for (kind, position) in [("Abs", "3;30"), ("Now", "4;40")] {
+        let block = back.lines().find(|line| line.contains(&format!("type=\"{kind}\""))).unwrap();
+        let id = block.split('"').nth(1).unwrap();
+        assert_says(&back, &[&format!(r#"<gui id="{id}" pos="{position}"/>"#)]);
+    }
+}

@@ -76,3 +76,11 @@ fn a_tangle_that_would_take_too_long_to_lay_out_is_refused() {
     let text = graph("", &format!(r#"{{ "type": "choice", "options": [{options}] }}"#));
     assert_one_error(&drawn(&text, Picture::Svg).unwrap_err(), &["arrows", "2,000"]);
 }
+
+#[test]
+fn mermaid_reads_no_text_as_its_own_syntax() {
+    let text =
+        r#"{ "type": "choice", "options": [{ "text": "1. direction LR: [a](b)[/a] ~x~ %%" }] }"#;
+    let mermaid = drawn(&graph("", text), Picture::Mermaid).unwrap();
+    assert_says(mermaid, &["1#46; direction#32;LR#58; [a]#40;b)[/a] #126;x#126; #37;#37;"]);
+}

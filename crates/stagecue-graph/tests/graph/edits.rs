@@ -129,10 +129,10 @@ fn variables_may_come_and_go_but_not_change_type() {
             &named("at", "{kept} {new / 4}"),
         );
         assert_eq!(patched(&before, 1, &after, "").unwrap()[0], "5 0.5");
-        let retyped = graph(&var("kept", "1.0"), &named("at", ""));
+        let retyped = graph(&var("kept", "true"), &named("at", ""));
         assert_says(
             patched(&before, 1, &retyped, "").unwrap_err(),
-            &["`kept`", "an int", "a float"],
+            &["`kept`", "an int", "a bool"],
         );
     }
 }

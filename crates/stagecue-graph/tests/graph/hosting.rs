@@ -224,3 +224,14 @@ fn a_line_carries_its_markup_its_id_and_what_else_the_node_says() {
         expected.variant("sad").tag("a,b").tag("c").id("g.json#hello").arg("gold", 3)
     );
 }
+
+#[test]
+fn a_reload_is_refused_if_a_new_graph_has_the_name_of_a_scene() {
+    let line = r#"{ "id": "a", "type": "say", "text": "A" }"#;
+    let mut stage =
+        Stage::playing_files([("g.json", graph("", line)), ("shop.json", graph("", ""))]);
+    stage.director.register("shop.json", async |_: stagecue::Scene<Game>| Ok(())).unwrap();
+    let edited = graph("", &format!(r#"{line}, {{ "type": "call", "graph": "shop.json" }}"#));
+    assert_says(stage.edit("g.json", &edited).unwrap_err(), &["shop.json"]);
+    assert_eq!(stage.go(""), ["A", "= none"]);
+}

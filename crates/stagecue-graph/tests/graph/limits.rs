@@ -95,3 +95,46 @@ fn a_file_of_more_than_four_million_parts_is_refused_before_it_fills_the_memory(
         format!(r#"{{ "type": "action", "name": "a", "args": [{}] }}"#, "0,".repeat(4_000_001));
     assert_refused(&graph("", &action), &["4,000,000"]);
 }
+
+#[test]
+fn the_limit_on_parts_holds_for_all_the_files_of_a_story_together() {
+    let action =
+        format!(r#"{{ "type": "action", "name": "a", "args": [{}] }}"#, "0,".repeat(2_000_001));
+    let files = Files::embedded(["a.json", "b.json"].map(|path| (path, graph("", &action))));
+    let report = check(&files, &["a.json", "b.json"], &Catalog::new());
+    assert_one_error(&report, &["4,000,000", "in the story"]);
+    assert_eq!(report.diagnostics()[0].file(), "b.json");
+}
+
+#[test]
+fn what_variables_and_runs_hold_has_a_limit() {
+    let grow = r#"{ "id": "grow", "type": "set", "var": "page", "value": "page + page" },
+        { "type": "if", "branches": [{ "if": "len(page) < 1048576", "next": "grow" }] }"#;
+    let each = |piece: &str| {
+        Vec::from_iter((0..300).map(|n| piece.replace('N', &n.to_string()))).join(",")
+    };
+    let sets = each(r#"{ "type": "set", "var": "vN", "value": "page" }"#);
+    let branches = format!(r#"{{ "type": "parallel", "branches": [{}] }}"#, each(r#""own""#));
+    for (scope, nodes) in [
+        ("graph", sets.clone()),
+        ("run", sets),
+        ("run", format!(r#"{{ "type": "action", "name": "a", "args": [{}] }}"#, each(r#""page""#))),
+        (
+            "run",
+            format!(
+                r#"{branches}, {{ "id": "own", "type": "action", "name": "a", "args": ["page"] }}"#
+            ),
+        ),
+        (
+            "run",
+            format!(
+                r#"{branches}, {{ "id": "own", "type": "call", "entry": "nap", "args": {{ "v0": "page" }} }},
+                           {{ "id": "nap", "type": "wait", "seconds": 1 }}"#
+            ),
+        ),
+    ] {
+        let vars = each(&format!(r#""vN": {{ "value": "", "scope": "{scope}" }}"#));
+        let text = graph(&format!(r#""page": "x", {vars}"#), &format!("{grow}, {nodes}"));
+        assert_says(crate::stage::failure(&text), &["limit of 128 MiB"]);
+    }
+}

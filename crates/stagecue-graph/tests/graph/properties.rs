@@ -14,7 +14,7 @@ use crate::support::*;
 const NODES: usize = 8;
 
 /// `PROPTEST_CASES` turns these tests into a longer search.
-fn config() -> Config {
+pub(crate) fn config() -> Config {
     let cases = std::env::var("PROPTEST_CASES").map_or(96, |cases| cases.parse().unwrap());
     Config { cases, rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..Config::default() }
 }

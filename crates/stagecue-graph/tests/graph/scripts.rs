@@ -100,7 +100,7 @@ fn what_is_not_a_script_is_refused_with_the_cause() {
     assert_refused("<!DOCTYPE c11r [<!ENTITY a 'b'>]><c11r/>", &["DOCTYPE"]);
     assert_refused("<svg/>", &["`<c11r>`"]);
     assert_refused("<c11r/>", &["no `Event`"]);
-    assert_refused("<c11r format='2'/>", &["format `2`"]);
+    assert_refused("<c11r format='3'/>", &["format `3`"]);
     let found = report("<c11r>\n  <blocks é='1' é='2'/></c11r>");
     assert_one_error(&found, &["not XML"]);
     assert_eq!((found.diagnostics()[0].line(), found.diagnostics()[0].column()), (2, 17));

@@ -1,6 +1,7 @@
 //! A story as plain data: what translation, drawing, the explorer and an editor's map read.
 
 pub(crate) mod draw;
+pub(crate) mod renames;
 #[cfg(feature = "fluent")]
 mod strings;
 
@@ -9,6 +10,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use stagecue::{Choice, Line};
 
+use self::renames::Renames;
 use crate::files::source::Location;
 use crate::value::{Type, Value};
 
@@ -26,6 +28,8 @@ pub struct Outline {
     pub texts: Vec<Text>,
     /// How many more texts are put together while the story runs, and so cannot be.
     pub assembled_texts: usize,
+    /// The earlier ids of its texts, under which translations may still have them.
+    pub renames: Renames,
     /// Wherever it sends an [`Action`](crate::Action).
     pub actions: Vec<ActionUse>,
     /// Whether it reads the calendar, or waits or schedules by it.

@@ -2,6 +2,8 @@
 
 use stagecue::{Choice, Line};
 
+use crate::report::Report;
+
 /// A translation, in whatever form its format keeps it. A listener applies it to what it shows, so
 /// the language can change at any moment, and a save does not depend on it.
 pub trait Translate {
@@ -11,6 +13,11 @@ pub trait Translate {
     /// The choice in this language, with the same keys in the same order. For a backlog, it may be
     /// given a choice with only its id and the option that was picked.
     fn choice(&self, choice: &Choice) -> Choice;
+
+    /// What is wrong with it that does not stop it from being used, such as stale rows.
+    fn warnings(&self) -> Report {
+        Report::default()
+    }
 
     /// The paths of the story's files that it was read from, to watch for edits.
     fn paths(&self) -> Vec<String> {

@@ -145,6 +145,10 @@ impl Translate for StringTable {
         Self::choice(self, choice)
     }
 
+    fn warnings(&self) -> Report {
+        Self::warnings(self).clone()
+    }
+
     fn paths(&self) -> Vec<String> {
         vec![self.path.clone()]
     }

@@ -7,11 +7,16 @@ use stagecue_story::wording::quoted;
 
 use super::read::Reader;
 use super::{literal, xml};
+use crate::document::limits::Room;
 use crate::document::{BlockId, Comment, Extras, Notes, Position, Script};
+use crate::format::excerpt::Excerpt;
 
 impl Reader<'_> {
     pub(super) fn metadata(&mut self, section: Node<'_, '_>) {
         for entry in section.children().filter(Node::is_element) {
+            if self.into.count_row(xml::span(entry)).is_err() {
+                return;
+            }
             let kind = entry.tag_name().name();
             if !matches!(kind, "doc" | "gui" | "comment") {
                 self.into.script.extras.metadata.push(verbatim(entry));
@@ -36,7 +41,8 @@ impl Reader<'_> {
             let position = self.position(entry);
             let text: String =
                 entry.descendants().filter(Node::is_text).filter_map(|it| it.text()).collect();
-            let text = xml::unescape(text.trim()).into_owned();
+            let keeps_space = entry.attribute((roxmltree::NS_XML_URI, "space")) == Some("preserve");
+            let text = xml::unescape(if keeps_space { &text } else { text.trim() }).into_owned();
             let notes = notes_of(&mut self.into.script, block);
             match kind {
                 "gui" => notes.position = position,
@@ -84,13 +90,27 @@ pub(super) fn attach_comments(
     waiting.into_iter().for_each(|text| script.notes.comment(text.trim()));
 }
 
+/// An element as it was written, and with the namespaces that it uses but leaves to its ancestors.
 pub(super) fn verbatim(element: Node<'_, '_>) -> String {
-    element.document().input_text()[element.range()].replace("\r\n", "\n")
+    let mut text = element.document().input_text()[element.range()].replace("\r\n", "\n");
+    let opening = xml::tag(&text).0;
+    let inherited = element.namespaces().filter_map(|namespace| {
+        let prefix = namespace.name()?;
+        let declaration = format!("xmlns:{prefix}");
+        let is_own = opening.split([' ', '\t', '\n', '=']).any(|word| word == declaration);
+        (!is_own && text.contains(&format!("{prefix}:")))
+            .then(|| format!(" {declaration}=\"{}\"", xml::escape(namespace.uri())))
+    });
+    let inherited: String = inherited.collect();
+    let after_name = text.find([' ', '\t', '\n', '\r', '/', '>']).unwrap_or(text.len());
+    text.insert_str(after_name, &inherited);
+    text
 }
 
 /// Takes back an element that a JSON file carried for a `.c11r` one.
-pub(crate) fn keep_extra(text: &str, extras: &mut Extras) -> Result<(), String> {
-    let document = xml::parse(text).map_err(|_| "this must be one whole XML element".to_owned())?;
+pub(crate) fn keep_extra(written: Excerpt<'_>, extras: &mut Extras) -> Result<(), Fault> {
+    let refuse = |_| Fault::error(written.span, "this must be one whole XML element");
+    let document = xml::parse(written.text, Room::WHOLE).map_err(refuse)?;
     let element = document.root_element();
     match element.tag_name().name() {
         "godot" | "dependencies" => extras.sections.push(verbatim(element)),

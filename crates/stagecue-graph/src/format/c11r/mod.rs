@@ -10,7 +10,7 @@ mod xml;
 pub(crate) use metadata::keep_extra;
 pub(crate) use read::read;
 pub(crate) use write::{rewrite, write};
-pub(crate) use xml::declaration_first;
+pub(crate) use xml::without_declaration;
 
 use stagecue_story::Type;
 

@@ -2,16 +2,18 @@
 
 use foldhash::{HashMap, HashSet};
 use roxmltree::Node;
-use stagecue_story::wording::{quoted, too_many};
+use stagecue_story::wording::quoted;
 use stagecue_story::{Fault, Faults, Type, Value};
 
 use super::xml::{self, Attribute};
 use super::{TYPE_CODES, literal, metadata};
 use crate::catalog::{Catalog, Field, Kind, Role, Setting, Shape, unknown_shape};
-use crate::document::{Block, BlockId, Cell, Scope, Script, Variable, limits};
+use crate::document::limits::Room;
+use crate::document::renames::{FormerName, Named};
+use crate::document::{Block, BlockId, Cell, Scope, Script, Variable};
 use crate::format::excerpt::Excerpt;
 use crate::format::expr::Lowering;
-use crate::format::{FORMAT, unsupported_format};
+use crate::format::{is_readable, unsupported_format};
 
 const SECTIONS: [&str; 6] = ["godot", "dependencies", "vars", "blocks", "connections", "metadata"];
 
@@ -28,7 +30,7 @@ pub(super) fn root<'a, 'i>(document: &'a roxmltree::Document<'i>) -> Result<Node
         return Err(Fault::error(xml::span(root), "this is not a script: expected `<c11r>` here"));
     }
     match xml::attribute(root, "format").as_ref().map(Attribute::value) {
-        Some(Excerpt { text, span }) if text.trim().parse() != Ok(FORMAT) => {
+        Some(Excerpt { text, span }) if !text.trim().parse().is_ok_and(is_readable) => {
             Err(unsupported_format(span, text))
         }
         _ => Ok(root),
@@ -36,10 +38,15 @@ pub(super) fn root<'a, 'i>(document: &'a roxmltree::Document<'i>) -> Result<Node
 }
 
 /// Faults that leave the rest readable go to `faults`.
-pub(crate) fn read(text: &str, catalog: &Catalog, faults: &mut Faults) -> Result<Script, Fault> {
-    let document = xml::parse(text)?;
+pub(crate) fn read(
+    text: &str,
+    catalog: &Catalog,
+    faults: &mut Faults,
+    room: &mut Room,
+) -> Result<Script, Fault> {
+    let document = xml::parse(text, *room)?;
     let root = root(&document)?;
-    xml::allow_only(root, &["format", "schema"], faults);
+    xml::allow_only(root, &["format", "schema", "was"], faults);
     let sections = xml::children(root, &SECTIONS, faults);
     let named = |name| sections.iter().copied().filter(move |it| it.tag_name().name() == name);
     let mut entries = |section, entry| -> Vec<_> {
@@ -48,25 +55,28 @@ pub(crate) fn read(text: &str, catalog: &Catalog, faults: &mut Faults) -> Result
     let (items, blocks, links) =
         (entries("vars", "item"), entries("blocks", "block"), entries("connections", "link"));
 
-    let into = Lowering::new(catalog, faults);
+    let into = Lowering::new(catalog, faults, room);
     let mut reader =
         Reader { into, by_number: HashMap::default(), linked_inputs: HashSet::default() };
-    items.into_iter().for_each(|item| reader.variable(item));
-    let (mut nodes, mut by_element) = (0, HashMap::default());
+    reader.former_names(root, Named::File);
+    for item in items {
+        reader.into.count_variable(xml::span(item))?;
+        reader.variable(item);
+    }
+    let mut by_element = HashMap::default();
     for element in blocks {
         let id = reader.block(element);
         reader.into.within_limit(xml::span(element))?;
         by_element.insert(element.id(), id);
         let kind = reader.into.script[id].kind();
-        nodes += usize::from(kind.is_node() && kind.receives_event());
-        if nodes > limits::NODES {
-            return Err(Fault::error(xml::span(element), too_many("nodes", limits::NODES)));
-        }
+        let is_counted = kind.is_node() && kind.receives_event();
+        reader.into.count_nodes(is_counted.into(), xml::span(element))?;
     }
     links.into_iter().for_each(|link| reader.link(link));
     named("metadata").for_each(|section| reader.metadata(section));
 
-    let mut script = reader.into.script;
+    reader.into.count_comments(document.descendants().filter(Node::is_comment).count())?;
+    let mut script = reader.into.finish()?;
     metadata::attach_comments(&document, &by_element, &mut script);
     script.extras.schema = xml::attribute(root, "schema").map(|it| it.value().text.to_owned());
     script.extras.sections =
@@ -77,7 +87,7 @@ pub(crate) fn read(text: &str, catalog: &Catalog, faults: &mut Faults) -> Result
 impl Reader<'_> {
     fn variable(&mut self, item: Node<'_, '_>) {
         let faults = &mut *self.into.faults;
-        xml::allow_only(item, &["type", "name", "value", "isconst", "scope"], faults);
+        xml::allow_only(item, &["type", "name", "value", "isconst", "scope", "was"], faults);
         xml::children(item, &[], faults);
         let Some(name) = xml::required(item, "name", faults) else { return };
         let mut variable = Variable::new(name.value().text, name.value().span);
@@ -91,7 +101,18 @@ impl Reader<'_> {
         if let Some(scope) = xml::attribute(item, "scope") {
             variable.scope = Scope::read(scope.value(), faults);
         }
+        self.former_names(item, Named::Variable(self.into.script.variables.len()));
         self.into.script.variables.push(variable);
+    }
+
+    /// `was` holds one name, or a JSON list of several.
+    fn former_names(&mut self, element: Node<'_, '_>, named: Named) {
+        let Some(attribute) = xml::attribute(element, "was") else { return };
+        let Excerpt { text, span } = attribute.value();
+        let names = serde_json::from_str(text).unwrap_or_else(|_| vec![text.to_owned()]);
+        let names = names.into_iter().take_while(|_| self.into.count_row(span).is_ok());
+        let names = names.map(|text| FormerName { text, span }).collect();
+        self.into.script.renames.add(named, names);
     }
 
     /// An attribute that holds a block's id or a port's number.
@@ -126,6 +147,18 @@ impl Reader<'_> {
         }
         let (number, span) = (block.number, block.span);
         let id = self.into.script.add(block);
+        if shape.kind.is_node() && shape.position("was").is_none() {
+            self.former_names(element, Named::Node(id));
+        }
+        if matches!(shape.kind, Kind::Choice) {
+            let options = element
+                .children()
+                .filter(|it| it.has_tag_name("option"))
+                .take(self.into.script[id].rows().len());
+            options
+                .enumerate()
+                .for_each(|(row, option)| self.former_names(option, Named::Option(id, row)));
+        }
         if let Some(number) = number
             && *self.by_number.entry(number).or_insert(id) != id
         {
@@ -138,10 +171,11 @@ impl Reader<'_> {
 
     fn cells(&mut self, element: Node<'_, '_>, shape: &Shape, block: &mut Block) {
         let (own, fields): (&[_], _) = match shape.kind {
-            Kind::Event => (&["id", "type", "name"], &shape.fields[..]),
+            Kind::Event => (&["id", "type", "name", "was"], &shape.fields[..]),
             Kind::Pure(_) => (&["id", "type"], &shape.fields[..shape.fields.len() - 1]),
             Kind::Jump => (&["id", "type"], &shape.fields[..]),
-            _ => (&["id", "type", "node"], &shape.fields[..]),
+            _ if shape.position("was").is_some() => (&["id", "type", "node"], &shape.fields[..]),
+            _ => (&["id", "type", "node", "was"], &shape.fields[..]),
         };
         self.record(element, own, fields, &mut block.cells);
         let row_name = shape.rows.as_ref().map(|rows| rows.singular);
@@ -152,7 +186,8 @@ impl Reader<'_> {
                 return;
             }
             let first = block.add_row(xml::span(row));
-            self.record(row, &[], shape.row_fields(), &mut block.cells[first..]);
+            let own: &[_] = if matches!(shape.kind, Kind::Choice) { &["was"] } else { &[] };
+            self.record(row, own, shape.row_fields(), &mut block.cells[first..]);
             xml::children(row, &[], self.into.faults);
         }
     }

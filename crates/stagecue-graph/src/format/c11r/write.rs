@@ -9,7 +9,10 @@ use super::{TYPE_CODES, literal, read};
 use crate::catalog::{Kind, Role, Side};
 use crate::document::graph::Graph;
 use crate::document::identity::Fingerprint;
-use crate::document::{Block, Notes, Position, Record, Scope, Variable};
+use crate::document::limits::Room;
+use crate::document::renames::Named;
+use crate::document::{Block, BlockId, Notes, Position, Record, Scope, Script};
+use crate::format::FORMAT;
 use crate::format::expr::escape_braces;
 
 const DECLARATION: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
@@ -18,9 +21,8 @@ const IDS: std::ops::Range<u64> = 1_000_000..10_000_000;
 
 /// A `.c11r` file as it was, but as UTF-8 with plain line ends. It must parse; it need not check.
 pub(crate) fn rewrite(text: &str) -> Result<String, Fault> {
-    read::root(&xml::parse(text)?)?;
-    let declared = text.strip_prefix("<?xml ").and_then(|rest| rest.split_once("?>"));
-    let body = declared.map_or(text, |(_, body)| body).trim().replace("\r\n", "\n");
+    read::root(&xml::parse(text, Room::WHOLE)?)?;
+    let body = text.trim().replace("\r\n", "\n");
     Ok(format!("{DECLARATION}{body}\n"))
 }
 
@@ -29,8 +31,8 @@ pub(crate) fn write(graph: &Graph) -> String {
     let numbers = numbers(graph);
     let (mut blocks, mut links, mut metadata) = (Vec::new(), Vec::new(), Vec::new());
     write_notes(&script.notes, "", &mut metadata);
-    for (block, &number) in script.blocks.iter().zip(&numbers) {
-        write_block(block, number, &mut blocks);
+    for ((id, block), &number) in script.iter().zip(&numbers) {
+        write_block(script, id, number, &mut blocks);
         let (mut input, mut output) = (block.shape.first_port(Side::Input), 0);
         for (field, cell) in block.fields() {
             if let Some(from) = cell.pulls() {
@@ -50,9 +52,12 @@ pub(crate) fn write(graph: &Graph) -> String {
     metadata.extend_from_slice(&script.extras.metadata);
 
     let schema = script.extras.schema.as_deref().map(|it| attribute("schema", it));
-    let mut file = format!("{DECLARATION}<c11r{}>\n", schema.unwrap_or_default());
+    let format = (!script.renames.is_empty()).then(|| attribute("format", &FORMAT.to_string()));
+    let own: String =
+        [format, schema, Some(was(script, Named::File))].into_iter().flatten().collect();
+    let mut file = format!("{DECLARATION}<c11r{own}>\n");
     file.extend(script.extras.sections.iter().map(|section| format!("    {section}\n")));
-    let variables = script.variables.iter().map(variable).collect();
+    let variables = (0..script.variables.len()).map(|index| variable(script, index)).collect();
     for (name, lines) in
         [("vars", variables), ("blocks", blocks), ("connections", links), ("metadata", metadata)]
     {
@@ -98,16 +103,27 @@ fn attribute(name: &str, value: &str) -> String {
     format!(" {name}=\"{}\"", escape(value))
 }
 
-fn variable(variable: &Variable) -> String {
+fn was(script: &Script, named: Named) -> String {
+    match script.renames.of(named) {
+        [only] if !only.text.trim_start().starts_with('[') => attribute("was", &only.text),
+        _ => {
+            script.renames.to_json(named).map(|names| attribute("was", &names)).unwrap_or_default()
+        }
+    }
+}
+
+fn variable(script: &Script, index: usize) -> String {
+    let (variable, was) = (&script.variables[index], was(script, Named::Variable(index)));
     let code = TYPE_CODES.iter().position(|&ty| ty == variable.ty()).unwrap_or(0);
     let value = variable.first.as_ref().map(|it| literal::write(it, it.ty())).unwrap_or_default();
     let (name, value) = (attribute("name", &variable.name), attribute("value", &value));
     let scope = (variable.scope != Scope::Graph).then(|| attribute("scope", variable.scope.name()));
     let (constant, scope) = (variable.constant, scope.unwrap_or_default());
-    format!("<item type=\"{code}\"{name}{value} isconst=\"{constant}\"{scope}/>")
+    format!("<item type=\"{code}\"{name}{value} isconst=\"{constant}\"{scope}{was}/>")
 }
 
-fn write_block(block: &Block, number: u64, lines: &mut Vec<String>) {
+fn write_block(script: &Script, id: BlockId, number: u64, lines: &mut Vec<String>) {
+    let block = &script[id];
     let name = match (block.kind(), block.name.as_deref()) {
         (Kind::Event, Some(name)) => attribute("name", name),
         (Kind::Event | Kind::Jump | Kind::Pure(_), _) => String::new(),
@@ -116,13 +132,21 @@ fn write_block(block: &Block, number: u64, lines: &mut Vec<String>) {
         (_, name) => attribute("node", name.unwrap_or_default()),
     };
     let kind = attribute("type", block.shape.short_name());
-    let open = format!("<block id=\"{number}\"{kind}{name}{}", literals(block.head()));
+    let open = format!(
+        "<block id=\"{number}\"{kind}{name}{}",
+        literals(block.head()) + &was(script, Named::Node(id))
+    );
     match &block.shape.rows {
         Some(rows) if block.rows().len() > 0 => {
             lines.push(open + ">");
-            lines.extend(
-                block.rows().map(|row| format!("    <{}{}/>", rows.singular, literals(row))),
-            );
+            lines.extend(block.rows().enumerate().map(|(index, row)| {
+                format!(
+                    "    <{}{}{}/>",
+                    rows.singular,
+                    literals(row),
+                    was(script, Named::Option(id, index))
+                )
+            }));
             lines.push("</block>".to_owned());
         }
         _ => lines.push(open + "/>"),
@@ -148,11 +172,15 @@ fn link((left, left_port): (u64, usize), (right, right_port): (u64, usize)) -> S
 }
 
 fn write_notes(notes: &Notes, id: &str, lines: &mut Vec<String>) {
-    let position = |Position(x, y)| format!(" pos=\"{x};{y}\"");
-    lines.extend(notes.doc.iter().map(|doc| format!("<doc{id}>{}</doc>", escape(doc))));
+    let position = |at: Position| attribute("pos", &at.spelled(";"));
+    let content = |text: &str| {
+        let space = if text.trim() == text { "" } else { r#" xml:space="preserve""# };
+        format!("{space}>{}", escape(text))
+    };
+    lines.extend(notes.doc.iter().map(|doc| format!("<doc{id}{}</doc>", content(doc))));
     lines.extend(notes.position.map(|at| format!("<gui{id}{}/>", position(at))));
     lines.extend(notes.comments.iter().map(|comment| {
         let at = comment.position.map(position).unwrap_or_default();
-        format!("<comment{id}{at}>{}</comment>", escape(&comment.text))
+        format!("<comment{id}{at}{}</comment>", content(&comment.text))
     }));
 }

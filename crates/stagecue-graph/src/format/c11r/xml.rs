@@ -8,16 +8,18 @@ use stagecue_story::wording::too_many;
 use stagecue_story::{Fault, Faults, Span};
 
 use crate::document::limits;
+use crate::document::limits::Room;
 use crate::format::excerpt::Excerpt;
 
 /// The parser compares each attribute of an element with every other.
 const ATTRIBUTES: usize = 256;
-/// Elements and the text between them. No graph within the other limits has as many.
-const XML_NODES: u32 = 8_000_000;
+/// Elements and the text between them.
+const XML_NODES_PER_PART: usize = 2;
 
-pub(super) fn parse(text: &str) -> Result<Document<'_>, Fault> {
+pub(super) fn parse(text: &str, room: Room) -> Result<Document<'_>, Fault> {
     within_limits(text)?;
-    let options = ParsingOptions { nodes_limit: XML_NODES, ..ParsingOptions::default() };
+    let nodes_limit = room.syntax(XML_NODES_PER_PART) as u32;
+    let options = ParsingOptions { nodes_limit, ..ParsingOptions::default() };
     Document::parse_with_options(text, options).map_err(|error| {
         use roxmltree::Error::{NodesLimitReached, UnclosedRootNode, UnexpectedEndOfStream};
         let at = match error {
@@ -25,7 +27,7 @@ pub(super) fn parse(text: &str) -> Result<Document<'_>, Fault> {
             _ => offset(text, error.pos()),
         };
         let message = match error {
-            NodesLimitReached => too_many("XML nodes", XML_NODES as usize),
+            NodesLimitReached => limits::too_many_parts(),
             _ => format!("this is not XML: {error}").replace(&format!(" at {}", error.pos()), ""),
         };
         if text[at..].starts_with(['\u{A0}', '“', '”']) {
@@ -37,16 +39,16 @@ pub(super) fn parse(text: &str) -> Result<Document<'_>, Fault> {
     })
 }
 
-/// XML allows nothing before its declaration, but pasting often leaves a blank line there. Changing
-/// their order keeps every later place in the file as it was.
-pub(crate) fn declaration_first(mut text: String) -> String {
-    let blank = text.len() - text.trim_ascii_start().len();
-    if blank > 0
-        && text[blank..].starts_with("<?xml ")
+/// The declaration says nothing that is of use once the text is decoded, and the parser refuses one
+/// that follows a blank line or breaks after its name. Spaces in its stead keep every place as it was.
+pub(crate) fn without_declaration(mut text: String) -> String {
+    let start = text.len() - text.trim_ascii_start().len();
+    if text[start..].strip_prefix("<?xml").is_some_and(|rest| rest.starts_with(char::is_whitespace))
         && let Some(end) = text.find("?>")
     {
-        let swapped = [&text[blank..end + 2], &text[..blank]].concat();
-        text.replace_range(..end + 2, &swapped);
+        let blank = |byte| if matches!(byte, b'\n' | b'\r') { char::from(byte) } else { ' ' };
+        let blanks: String = text[start..end + 2].bytes().map(blank).collect();
+        text.replace_range(start..end + 2, &blanks);
     }
     text
 }
@@ -90,7 +92,7 @@ fn within_limits(text: &str) -> Result<(), Fault> {
 }
 
 /// The tag that `text` starts with, up to its `>`, and how many attributes it has.
-fn tag(text: &str) -> (&str, usize) {
+pub(super) fn tag(text: &str) -> (&str, usize) {
     let (mut quote, mut attributes) = (None, 0);
     for (at, byte) in text.bytes().enumerate() {
         match (quote, byte) {

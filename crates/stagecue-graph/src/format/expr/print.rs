@@ -96,6 +96,23 @@ impl<'a> Printer<'a> {
         self.room > 0
     }
 
+    /// `max(max(a, b), c)` as `max(a, b, c)`, which is how it was read, and nests no deeper.
+    fn list(&mut self, name: &'a str, mut block: &'a Block) -> Vec<Task<'a>> {
+        let mut backwards = vec![write(")")];
+        loop {
+            backwards.extend([Task::Expand(&block.cells[1], Precedence::Or), write(", ")]);
+            let first = block.cells[0].pulls().map(|output| output.block);
+            let Some(inner) = first.filter(|&it| self.script[it].shape.name == block.shape.name)
+            else {
+                break;
+            };
+            self.written.push(inner);
+            block = &self.script[inner];
+        }
+        backwards.extend([Task::Expand(&block.cells[0], Precedence::Or), write("("), write(name)]);
+        backwards.into_iter().rev().collect()
+    }
+
     fn expand(&mut self, cell: &'a Cell) -> (Precedence, Vec<Task<'a>>) {
         let output = match &cell.content {
             Content::Pull(output) => *output,
@@ -121,7 +138,12 @@ impl<'a> Printer<'a> {
         };
         self.written.push(output.block);
         if let Some(name) = called_as(&block.shape) {
-            return (Precedence::Atom, call(name, block));
+            let arguments = if matches!(name, "min" | "max") {
+                self.list(name, block)
+            } else {
+                call(name, block)
+            };
+            return (Precedence::Atom, arguments);
         }
         match (operator, &block.cells[..], Precedence::of_infix(operator)) {
             (_, [a, b, _], Some(precedence)) => {

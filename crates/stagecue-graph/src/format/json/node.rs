@@ -7,6 +7,7 @@ use stagecue_story::Fault;
 use super::read::Reader;
 use super::tree::Json;
 use crate::catalog::{Field, Kind, Layout, Role, Rows, Setting, Shape, core_shape, unknown_shape};
+use crate::document::renames::{FormerName, Named};
 use crate::document::{Block, BlockId, Cell, Content, Notes};
 use crate::format::excerpt::Excerpt;
 
@@ -22,13 +23,17 @@ struct Draft<'t> {
     block: Block,
     notes: Notes,
     exits: Vec<(usize, Excerpt<'t>)>,
+    /// The node's own earlier names, and those of each row.
+    was: Vec<(Option<usize>, Vec<FormerName>)>,
+    parts: Option<Json<'t>>,
 }
 
 impl<'a, 't> Reader<'a, 't> {
     pub(super) fn node(&mut self, json: Json<'t>, notes: Notes) -> Option<BlockId> {
         let members = self.expect(json.members(), json, "a node")?;
         let shape = self.shape(json);
-        let mut draft = Draft { block: Block::new(shape, json.span()), notes, exits: Vec::new() };
+        let (exits, was, parts) = Default::default();
+        let mut draft = Draft { block: Block::new(shape, json.span()), notes, exits, was, parts };
         for (key, value) in members {
             self.node_field(shape, key, value, &mut draft);
         }
@@ -45,10 +50,17 @@ impl<'a, 't> Reader<'a, 't> {
             }
             _ => {}
         }
-        let Draft { mut block, notes, exits } = draft;
+        let Draft { mut block, notes, exits, was, parts } = draft;
         block.notes = (!notes.is_empty()).then(|| Box::new(notes));
         let from = self.into.script.add(block);
         self.exits.extend(exits.into_iter().map(|(cell, to)| Exit { from, cell, to }));
+        for (row, names) in was {
+            self.into
+                .script
+                .renames
+                .add(row.map_or(Named::Node(from), |row| Named::Option(from, row)), names);
+        }
+        parts.into_iter().for_each(|parts| self.place_parts(from, parts));
         Some(from)
     }
 
@@ -95,6 +107,8 @@ impl<'a, 't> Reader<'a, 't> {
             },
             (_, Some(cell), _) => self.cell(&shape.fields[cell], cell, value, draft),
             (_, _, Some(rows)) => self.rows(rows, value, draft),
+            ("was", ..) => draft.was.push((None, self.former_names(value))),
+            ("parts", ..) => draft.parts = Some(value).filter(|it| !it.is_null()),
             ("next", ..) if matches!(shape.kind, Kind::Pure(_)) => {
                 draft.exits.extend(self.string(value).map(|to| (0, to)));
             }
@@ -108,7 +122,7 @@ impl<'a, 't> Reader<'a, 't> {
                 let rows = shape.rows.as_ref().map(|rows| rows.plural);
                 self.unknown_key(
                     key,
-                    own.chain(rows).chain(["id", "type", "comment", "doc", "pos"]),
+                    own.chain(rows).chain(["id", "type", "comment", "doc", "pos", "was"]),
                 );
             }
         }
@@ -151,6 +165,9 @@ impl<'a, 't> Reader<'a, 't> {
                 Some(_) if value.is_null() => {}
                 Some(index) => self.cell(&rows.fields[index], first + index, value, draft),
                 None if key.text == "comment" => self.note(key.text, value, &mut draft.notes),
+                None if key.text == "was" && matches!(draft.block.kind(), Kind::Choice) => {
+                    draft.was.push((Some(draft.block.rows().len() - 1), self.former_names(value)));
+                }
                 None => self.unknown_key(key, names().chain(["comment"])),
             }
         }

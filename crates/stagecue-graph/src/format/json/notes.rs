@@ -4,7 +4,7 @@ use stagecue_story::Span;
 
 use super::read::Reader;
 use super::tree::{Json, Tree};
-use crate::document::{Comment, Notes, Position};
+use crate::document::{BlockId, Comment, Notes, Position};
 
 impl<'t> Reader<'_, 't> {
     pub(super) fn note(&mut self, key: &str, json: Json<'t>, notes: &mut Notes) {
@@ -20,6 +20,7 @@ impl<'t> Reader<'_, 't> {
     }
 
     fn comment(&mut self, json: Json<'t>) -> Option<Comment> {
+        self.into.count_row(json.span()).ok()?;
         for (key, _) in json.members().into_iter().flatten() {
             if !matches!(key.text, "text" | "pos") {
                 self.unknown_key(key, ["text", "pos"]);
@@ -27,6 +28,20 @@ impl<'t> Reader<'_, 't> {
         }
         let position = json.get("pos").and_then(|it| self.position(it));
         Some(Comment { text: self.owned_string(json.get("text").unwrap_or(json))?, position })
+    }
+
+    /// Gives the pure blocks of a node's expressions the positions that its `parts` lists.
+    pub(super) fn place_parts(&mut self, node: BlockId, json: Json<'t>) {
+        let elements =
+            self.expect(json.elements(), json, "a list of positions").into_iter().flatten();
+        let positions: Vec<_> =
+            elements.map(|it| if it.is_null() { None } else { self.position(it) }).collect();
+        let script = &mut self.into.script;
+        let placed: Vec<_> = positions.into_iter().zip(script.parts(&script[node])).collect();
+        for (position, part) in placed.into_iter().filter_map(|(position, part)| position.zip(part))
+        {
+            script.blocks[part.index()].notes.get_or_insert_default().position = Some(position);
+        }
     }
 
     fn position(&mut self, json: Json<'_>) -> Option<Position> {

@@ -2,17 +2,19 @@
 
 use foldhash::HashMap;
 use smallvec::smallvec;
-use stagecue_story::wording::{quoted, too_many};
+use stagecue_story::wording::quoted;
 use stagecue_story::{Fault, Faults, Value};
 
 use super::node::Exit;
 use super::notes::FileComments;
 use super::tree::{Json, Tree};
 use crate::catalog::{Catalog, Kind, core_shape};
-use crate::document::{Block, BlockId, Cell, Content, Notes, Scope, Script, Variable, limits};
+use crate::document::limits::Room;
+use crate::document::renames::{FormerName, Named};
+use crate::document::{Block, BlockId, Cell, Content, Notes, Scope, Script, Variable};
 use crate::format::excerpt::Excerpt;
 use crate::format::expr::Lowering;
-use crate::format::{FORMAT, c11r, unsupported_format};
+use crate::format::{c11r, is_readable, unsupported_format};
 
 pub(super) struct Reader<'a, 't> {
     pub into: Lowering<'a>,
@@ -21,16 +23,22 @@ pub(super) struct Reader<'a, 't> {
 }
 
 /// Faults that leave the rest readable go to `faults`.
-pub(crate) fn read(text: &str, catalog: &Catalog, faults: &mut Faults) -> Result<Script, Fault> {
-    let tree = Tree::parse(text, faults)?;
+pub(crate) fn read(
+    text: &str,
+    catalog: &Catalog,
+    faults: &mut Faults,
+    room: &mut Room,
+) -> Result<Script, Fault> {
+    let tree = Tree::parse(text, faults, *room)?;
     let root = tree.root();
     let members = root.members().ok_or_else(|| root.instead_of("an object with `nodes`"))?;
     if let Some(format) = root.get("format")
-        && format.scalar().and_then(Result::ok).and_then(|it| it.get()) != Some(FORMAT as f64)
+        && !format.scalar().and_then(Result::ok).and_then(|it| it.get()).is_some_and(is_readable)
     {
         return Err(unsupported_format(format.span(), &text[format.span().range()]));
     }
-    let into = Lowering::new(catalog, faults);
+    let mut into = Lowering::new(catalog, faults, room);
+    into.count_comments(tree.comments().len())?;
     let mut reader = Reader { into, exits: Vec::new() };
     let mut notes = Notes::default();
     let mut comments = FileComments::new(&tree);
@@ -38,7 +46,11 @@ pub(crate) fn read(text: &str, catalog: &Catalog, faults: &mut Faults) -> Result
         match key.text {
             "format" => {}
             "vars" | "nodes" | "$schema" | "c11r" if value.is_null() => {}
-            "vars" => reader.variables(value, &mut notes),
+            "vars" => reader.variables(value, &mut notes)?,
+            "was" => {
+                let names = reader.former_names(value);
+                reader.into.script.renames.add(Named::File, names);
+            }
             "nodes" => {
                 comments.take_before(value.span().start, &mut notes);
                 reader.nodes(value, &mut comments)?;
@@ -46,7 +58,8 @@ pub(crate) fn read(text: &str, catalog: &Catalog, faults: &mut Faults) -> Result
             "$schema" => reader.into.script.extras.schema = reader.owned_string(value),
             "c11r" => reader.extras(value),
             "doc" | "comment" => reader.note(key.text, value, &mut notes),
-            _ => reader.unknown_key(key, ["format", "vars", "nodes", "doc", "comment", "$schema"]),
+            _ => reader
+                .unknown_key(key, ["format", "vars", "nodes", "doc", "comment", "$schema", "was"]),
         }
     }
     if root.get("nodes").is_none() {
@@ -56,7 +69,7 @@ pub(crate) fn read(text: &str, catalog: &Catalog, faults: &mut Faults) -> Result
         );
     }
     comments.take_before(u32::MAX, &mut notes);
-    Ok(Script { notes, ..reader.into.script })
+    Ok(Script { notes, ..reader.into.finish()? })
 }
 
 impl<'t> Reader<'_, 't> {
@@ -99,9 +112,20 @@ impl<'t> Reader<'_, 't> {
         self.expect(flag, json, "`true` or `false`")
     }
 
-    fn variables(&mut self, json: Json<'t>, notes: &mut Notes) {
+    /// A list of names, or one alone.
+    pub(super) fn former_names(&mut self, json: Json<'t>) -> Vec<FormerName> {
+        let alone = (!json.is_null() && json.elements().is_none()).then_some(json);
+        let mut name = |json: Json<'t>| {
+            self.into.count_row(json.span()).ok()?;
+            self.string(json).map(|it| FormerName { text: it.text.to_owned(), span: it.span })
+        };
+        json.elements().into_iter().flatten().chain(alone).filter_map(&mut name).collect()
+    }
+
+    fn variables(&mut self, json: Json<'t>, notes: &mut Notes) -> Result<(), Fault> {
         let members = self.expect(json.members(), json, "an object of variables");
         for (name, declaration) in members.into_iter().flatten() {
+            self.into.count_variable(name.span)?;
             let mut variable = Variable::new(name.text, name.span);
             let mut first = Some(declaration);
             if let Some(members) = declaration.members() {
@@ -120,6 +144,7 @@ impl<'t> Reader<'_, 't> {
             };
             self.into.script.variables.push(variable);
         }
+        Ok(())
     }
 
     fn variable_field(
@@ -131,6 +156,10 @@ impl<'t> Reader<'_, 't> {
     ) {
         match key.text {
             "value" => {}
+            "was" => {
+                let (names, index) = (self.former_names(value), self.into.script.variables.len());
+                self.into.script.renames.add(Named::Variable(index), names);
+            }
             "scope" | "const" | "comment" if value.is_null() => {}
             "scope" => {
                 if let Some(name) = self.string(value) {
@@ -143,7 +172,7 @@ impl<'t> Reader<'_, 't> {
                     notes.comment(&format!("{}: {}", variable.name, comment.text));
                 }
             }
-            _ => self.unknown_key(key, ["value", "scope", "const", "comment"]),
+            _ => self.unknown_key(key, ["value", "scope", "const", "comment", "was"]),
         }
     }
 
@@ -152,9 +181,9 @@ impl<'t> Reader<'_, 't> {
             self.expect(json.elements(), json, "a list of XML elements").into_iter().flatten()
         {
             if let Some(xml) = self.string(element)
-                && let Err(problem) = c11r::keep_extra(xml.text, &mut self.into.script.extras)
+                && let Err(fault) = c11r::keep_extra(xml, &mut self.into.script.extras)
             {
-                self.into.faults.error(xml.span, problem);
+                self.into.faults.add(fault);
             }
         }
     }
@@ -164,11 +193,7 @@ impl<'t> Reader<'_, 't> {
             return Ok(());
         };
         let count = elements.clone().count();
-        if count > limits::NODES
-            && let Some(extra) = elements.clone().nth(limits::NODES)
-        {
-            return Err(Fault::error(extra.span(), too_many("nodes", limits::NODES)));
-        }
+        self.into.count_nodes(count, json.span())?;
         let mut nodes = Vec::with_capacity(count + 1);
         self.into.script.blocks.reserve(count + 1);
         let first_type = elements.clone().next().and_then(|node| node.get("type")?.string());

@@ -14,10 +14,11 @@ impl Catalog {
         let shapes: Vec<_> = self.shapes().filter(|shape| shape.is_json_node()).collect();
         let types: Vec<_> = (shapes.iter())
             .map(|shape| json!({ "const": shape.json_name(), "description": shape.doc }))
+            .chain(shapes.iter().map(|shape| type_name(shape)))
             .collect();
         let cases: Vec<_> = (shapes.iter())
             .map(|shape| {
-                let is_this = json!({ "type": { "const": shape.json_name() } });
+                let is_this = json!({ "type": type_name(shape) });
                 json!({ "if": { "properties": is_this, "required": ["type"] }, "then": node(shape) })
             })
             .collect();
@@ -25,13 +26,18 @@ impl Catalog {
         let comment = json!({ "$ref": "#/definitions/comment" });
         let declaration = json!({
             "value": scalar,
-            "scope": { "enum": with_null(&Scope::NAMES), "description": "Who shares it, and for how long." },
+            "scope": {
+                "anyOf": [{ "enum": with_null(&Scope::NAMES) }, pattern(&Scope::NAMES.map(any_case).join("|"))],
+                "description": "Who shares it, and for how long.",
+            },
+            "was": was(),
             "const": { "type": ["boolean", "null"] },
             "comment": { "type": ["string", "null"] },
         });
         let file = json!({
-            "$schema": { "type": "string" },
-            "format": { "enum": [FORMAT, null] },
+            "$schema": { "type": ["string", "null"] },
+            "was": was(),
+            "format": { "enum": [1, FORMAT, null] },
             "doc": { "type": ["string", "null"] },
             "comment": comment,
             "vars": {
@@ -40,7 +46,7 @@ impl Catalog {
                 "additionalProperties": { "anyOf": [scalar, closed(declaration, &["value"])] },
             },
             "nodes": { "type": "array", "items": { "$ref": "#/definitions/node" } },
-            "c11r": { "type": "array", "items": { "type": "string" } },
+            "c11r": { "type": ["array", "null"], "items": { "type": "string" } },
         });
         let mut schema = closed(file, &["nodes"]);
         schema["$schema"] = json!("http://json-schema.org/draft-07/schema#");
@@ -64,6 +70,29 @@ fn closed(properties: Json, required: &[&str]) -> Json {
     json!({ "type": "object", "properties": properties, "required": required, "additionalProperties": false })
 }
 
+fn was() -> Json {
+    let description = "Earlier names, which old saves follow.";
+    json!({ "type": ["array", "string", "null"], "items": { "type": "string" }, "description": description })
+}
+
+fn pattern(alternatives: &str) -> Json {
+    json!({ "type": "string", "pattern": format!("^({alternatives})$") })
+}
+
+/// The patterns of JSON Schema have no flag for this.
+fn any_case(word: &str) -> String {
+    let either = |c: char| format!("[{}{}]", c.to_lowercase(), c.to_uppercase());
+    word.chars().map(either).collect()
+}
+
+fn type_name(shape: &Shape) -> Json {
+    pattern(&[any_case(shape.short_name()), any_case(&shape.name)].join("|"))
+}
+
+fn given(field: &str) -> Json {
+    json!({ "required": [field], "properties": { field: { "not": { "type": "null" } } } })
+}
+
 fn with_null(words: &[&str]) -> Vec<Json> {
     words.iter().map(|&word| word.into()).chain([Json::Null]).collect()
 }
@@ -74,19 +103,36 @@ fn node(shape: &Shape) -> Json {
     properties["type"] = json!({});
     properties["id"] = json!({
         "type": ["string", "null"],
+        "minLength": 1,
         "description": "The name by which `next`, callers and saves know the node.",
     });
     properties["doc"] = json!({ "type": ["string", "null"] });
     properties["pos"] =
         json!({ "type": ["array", "object", "string", "null"], "description": "[x, y]" });
-    if matches!(shape.kind, Kind::Pure(_)) {
-        properties["next"] = json!({ "type": ["string", "null"] });
+    for (key, schema) in [
+        ("next", json!({ "type": ["string", "null"] })),
+        ("was", was()),
+        ("parts", json!({ "type": ["array", "null"] })),
+    ] {
+        if shape.position(key).is_none() {
+            properties[key] = schema;
+        }
     }
     if let Some(described) = &shape.rows {
         properties[described.plural] = rows(described);
     }
-    if let Some(required) = node["required"].as_array_mut() {
-        required.extend(shape.essential_rows().map(|rows| rows.plural.into()));
+    if matches!(shape.kind, Kind::Choice) {
+        properties["options"]["items"]["properties"]["was"] = was();
+    }
+    match (shape.kind, shape.essential_rows(), shape.fields.last()) {
+        (_, Some(rows), _) => node["allOf"] = json!([given(rows.plural)]),
+        (Kind::Event, ..) => node["allOf"] = json!([given("id")]),
+        (Kind::Pure(_), _, Some(output)) => node["allOf"] = json!([given(&output.name)]),
+        (Kind::Wait, ..) => node["oneOf"] = json!([given("seconds"), given("until")]),
+        (Kind::Call | Kind::Schedule, ..) => {
+            node["not"] = json!({ "allOf": [given("graph"), given("scene")] })
+        }
+        _ => {}
     }
     node
 }
@@ -115,7 +161,8 @@ fn rows(rows: &Rows) -> Json {
 fn field(field: &Field) -> Json {
     let mut types = match field.role {
         Role::Input(Type::Bool) => vec!["string", "boolean"],
-        Role::Input(Type::Int | Type::Float) => vec!["string", "number"],
+        Role::Input(Type::Int) => vec!["string", "integer"],
+        Role::Input(Type::Float) => vec!["string", "number"],
         Role::Input(Type::Any) | Role::Setting(Setting::Literal) => {
             vec!["string", "number", "boolean"]
         }

@@ -8,12 +8,15 @@ use stagecue_story::{Fault, Faults, Span, Value};
 
 use super::tokens::{Scalar, Token, Tokens};
 use crate::document::limits;
+use crate::document::limits::Room;
 use crate::document::problem::Problem;
 use crate::document::value::read_number;
 use crate::format::excerpt::Excerpt;
 
 /// The bytes of text that there usually are to a value or a key.
 const USUAL_ITEM: usize = 16;
+/// Values and keys. A node with all its fields has more, but also takes too many bytes.
+const ITEMS_PER_PART: usize = 8;
 
 pub(super) struct Tree<'a> {
     tokens: Tokens<'a>,
@@ -37,10 +40,14 @@ pub(super) struct Json<'t> {
 
 impl<'a> Tree<'a> {
     /// A duplicate key goes to `faults`, since the rest can still be read.
-    pub(super) fn parse(text: &'a str, faults: &mut Faults) -> Result<Self, Fault> {
-        let tree =
-            Self { tokens: Tokens::new(text), items: Vec::with_capacity(text.len() / USUAL_ITEM) };
-        Parser { tree, keys: Vec::new(), faults }.file().map_err(|fault| *fault)
+    pub(super) fn parse(text: &'a str, faults: &mut Faults, room: Room) -> Result<Self, Fault> {
+        let tree = Self {
+            tokens: Tokens::new(text),
+            items: Vec::with_capacity(room.syntax(ITEMS_PER_PART).min(text.len() / USUAL_ITEM)),
+        };
+        Parser { tree, keys: Vec::new(), faults, most_items: room.syntax(ITEMS_PER_PART) }
+            .file()
+            .map_err(|fault| *fault)
     }
 
     #[inline]
@@ -146,6 +153,7 @@ struct Parser<'a, 'f> {
     /// The keys of the open objects: a little of the text, which tells most apart, and the item.
     keys: Vec<([u8; 4], usize)>,
     faults: &'f mut Faults,
+    most_items: usize,
 }
 
 /// Boxed, since every token's result would otherwise be as large as a fault.
@@ -207,6 +215,9 @@ impl<'a> Parser<'a, '_> {
                 token = self.key(token)?;
             }
             self.value(token, depth)?;
+            if self.tree.items.len() > self.most_items {
+                return Err(Fault::error(self.span(), limits::too_many_parts()).into());
+            }
             token = match self.token()? {
                 Token::Sign(b',') => self.token()?,
                 end if end == Token::Sign(closer) => end,

@@ -6,8 +6,9 @@ use stagecue_story::{Fault, Value};
 
 use crate::catalog::{Field, Kind, Layout, Role, Rows};
 use crate::document::graph::Graph;
+use crate::document::renames::Named;
 use crate::document::value::spelled;
-use crate::document::{Block, BlockId, Cell, Comment, Notes, Position, Record, Scope, Variable};
+use crate::document::{Block, BlockId, Cell, Comment, Notes, Position, Record, Scope, Script};
 use crate::format::FORMAT;
 use crate::format::expr::Printer;
 
@@ -24,6 +25,7 @@ pub(crate) fn write(graph: &Graph) -> Result<String, Fault> {
         printer: Printer::new(script),
         made_up_ids: HashMap::new(),
         placed: HashSet::new(),
+        has_placed_parts: false,
     };
     let order = writer.order()?;
     let mut nodes = Vec::new();
@@ -42,10 +44,16 @@ pub(crate) fn write(graph: &Graph) -> Result<String, Fault> {
 
     let mut file: Members<'_> =
         script.extras.schema.iter().map(|it| ("$schema", string(it))).collect();
-    file.push(("format", FORMAT.to_string()));
+    // What an earlier release can read is marked so that it does.
+    let is_newer = writer.has_placed_parts || !script.renames.is_empty();
+    file.push(("format", if is_newer { FORMAT } else { 1 }.to_string()));
+    file.extend(was(script, Named::File));
     file.extend(note_members(&notes));
     if !script.variables.is_empty() {
-        file.push(("vars", lines("{}", 1, script.variables.iter().map(variable))));
+        file.push((
+            "vars",
+            lines("{}", 1, (0..script.variables.len()).map(|index| variable(script, index))),
+        ));
     }
     file.push(("nodes", lines("[]", 1, nodes)));
     let extras: Vec<_> = script.extras.sections.iter().chain(&script.extras.metadata).collect();
@@ -62,6 +70,7 @@ struct Writer<'a> {
     made_up_ids: HashMap<Target, String>,
     /// The blocks whose notes have been written.
     placed: HashSet<BlockId>,
+    has_placed_parts: bool,
 }
 
 impl<'a> Writer<'a> {
@@ -122,7 +131,7 @@ impl<'a> Writer<'a> {
     }
 
     fn node(&mut self, id: BlockId, following: Target) -> Result<Members<'a>, Fault> {
-        let block = &self.graph.script[id];
+        let (script, block) = (&self.graph.script, &self.graph.script[id]);
         let is_if_else = matches!(block.kind(), Kind::IfElse);
         let exit = if is_if_else { "else" } else { "next" };
         let next = self.target(id, block.get(exit))?;
@@ -145,8 +154,22 @@ impl<'a> Writer<'a> {
         if let Some((block, why)) = self.printer.obstacle {
             return Err(self.refuse(block, why));
         }
+        members.extend(was(script, Named::Node(id)));
         members.extend(note_members(&self.notes(id)));
+        members.extend(self.parts(block));
         Ok(members)
+    }
+
+    /// The positions of the blocks that have become a node's expressions.
+    fn parts(&mut self, node: &Block) -> Option<(&'static str, String)> {
+        let script = &self.graph.script;
+        let position = |part: Option<BlockId>| script[part?].notes.as_ref()?.position;
+        let positions: Vec<_> = script.parts(node).map(position).collect();
+        let positions = positions[..=positions.iter().rposition(Option::is_some)?].iter();
+        let written: Vec<_> =
+            positions.map(|it| it.map_or("null".to_owned(), spell_position)).collect();
+        self.has_placed_parts = true;
+        Some(("parts", format!("[{}]", written.join(", "))))
     }
 
     /// A node's notes, with those of the blocks that were just written into it.
@@ -172,8 +195,11 @@ impl<'a> Writer<'a> {
         next: Target,
     ) -> Result<Option<String>, Fault> {
         let implied = (rows.layout == Layout::Objects).then_some(next);
-        let records: Vec<_> =
+        let mut records: Vec<_> =
             block.rows().map(|row| self.record(id, row, implied)).collect::<Result<_, _>>()?;
+        for (row, record) in records.iter_mut().enumerate() {
+            record.extend(was(&self.graph.script, Named::Option(id, row)));
+        }
         if rows.layout == Layout::Objects
             || (records.is_empty() && block.shape.essential_rows().is_some())
         {
@@ -219,19 +245,28 @@ impl<'a> Writer<'a> {
     }
 }
 
-fn variable(variable: &Variable) -> String {
+fn was(script: &Script, named: Named) -> Option<(&'static str, String)> {
+    script.renames.to_json(named).map(|names| ("was", names))
+}
+
+fn spell_position(position: Position) -> String {
+    format!("[{}]", position.spelled(", "))
+}
+
+fn variable(script: &Script, index: usize) -> String {
+    let variable = &script.variables[index];
     let mut members: Members<'_> = variable.first.iter().map(|it| ("value", literal(it))).collect();
     members
         .extend((variable.scope != Scope::Graph).then(|| ("scope", string(variable.scope.name()))));
     members.extend(variable.constant.then(|| ("const", "true".to_owned())));
+    members.extend(was(script, Named::Variable(index)));
     let declaration = if let [(_, bare)] = &members[..] { bare.clone() } else { object(&members) };
     member(&(&variable.name, declaration))
 }
 
 fn note_members(notes: &Notes) -> Members<'static> {
-    let position = |Position(x, y)| format!("[{x}, {y}]");
     let comment = |comment: &Comment| match comment.position {
-        Some(at) => object(&[("text", string(&comment.text)), ("pos", position(at))]),
+        Some(at) => object(&[("text", string(&comment.text)), ("pos", spell_position(at))]),
         None => string(&comment.text),
     };
     let comments = match &notes.comments[..] {
@@ -244,7 +279,7 @@ fn note_members(notes: &Notes) -> Members<'static> {
     [
         ("doc", notes.doc.as_deref().map(string)),
         ("comment", comments),
-        ("pos", notes.position.map(position)),
+        ("pos", notes.position.map(spell_position)),
     ]
     .into_iter()
     .filter_map(|(key, json)| Some((key, json?)))

@@ -42,7 +42,7 @@ impl Variables {
         let Ok(Found::Kept(index)) = self.find(variable) else {
             return Err(SetError::Unknown(id.clone()));
         };
-        self.values[index] = fitted(&self.library.kept[index], id, to)?;
+        self.overrule(index, fitted(&self.library.kept[index], id, to)?);
         Ok(())
     }
 
@@ -55,10 +55,10 @@ impl Variables {
         let unknown = || SetError::Unknown(id.clone());
         let index = *self.library.per_run_by_name.get(&id.name).ok_or_else(unknown)?;
         let value = fitted(&self.library.per_run[index], id, to)?;
-        match self.runs.get(&run) {
-            Some(values) => values.upgrade().ok_or_else(unknown)?.borrow_mut()[index] = Some(value),
-            None => self.presets.entry(run).or_default().push((index, value)),
+        if self.runs.has_ended(run) {
+            return Err(unknown());
         }
+        self.overrule_in_run(run, index, value);
         Ok(())
     }
 }

@@ -1,24 +1,30 @@
 //! What graphs remember between runs, and how the game reads and writes it.
 
+mod copies;
 mod listing;
+mod patch;
+mod runs;
 mod saved;
 mod tally;
 mod values;
 mod watch;
 
-use std::cell::RefCell;
-use std::collections::{BTreeMap, HashSet};
+use std::cell::{Cell, RefCell};
+use std::collections::HashSet;
 use std::fmt;
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 
 use stagecue::{ErrorKind, Result, RunId};
 use stagecue_story::Value;
 use stagecue_story::wording::quoted;
 
-use crate::document::Scope;
 use crate::document::problem::{Cause, Problem};
+use crate::document::{Scope, limits};
 use crate::program::{Library, Slot};
 
+pub(crate) use copies::Copies;
+pub(crate) use patch::only;
+pub(crate) use patch::options::OnceOptions;
 pub(crate) use saved::revive;
 pub(crate) use tally::Tally;
 pub use watch::Watch;
@@ -51,16 +57,17 @@ pub struct Variables {
     current: Option<Current>,
     library: Rc<Library>,
     /// One for each of the library's kept variables.
-    pub(crate) values: Vec<Value>,
+    values: Vec<Value>,
+    /// How long their strings are in all.
+    text_bytes: usize,
+    pub(crate) held_by_runs: Rc<Cell<usize>>,
     /// One for each of its graphs.
     pub(crate) tallies: Vec<Tally>,
     /// What a save held for graphs and shared variables that this story lacks.
     dormant: saved::Saved,
-    runs: BTreeMap<RunId, Weak<RunValues>>,
-    /// How many `runs` were alive when the ended ones were last swept out.
-    swept_to: usize,
-    /// What has been set for runs that have yet to have a turn.
-    presets: BTreeMap<RunId, Vec<(usize, Value)>>,
+    runs: runs::Tracked,
+    /// A search makes countless saves that no patch will ever meet, so they note nothing for one.
+    pub(crate) is_searched: bool,
     /// The paths that this director has as scenes of the story.
     pub(crate) scenes: Rc<HashSet<String>>,
 }
@@ -103,7 +110,7 @@ impl<'a> From<&'a str> for Var<'a> {
 
 enum Found {
     Kept(usize),
-    Run(Rc<RunValues>, usize),
+    Run(RunId, Rc<RunValues>, usize),
 }
 
 impl Variables {
@@ -115,13 +122,13 @@ impl Variables {
     pub fn get<'a>(&self, variable: impl Into<Var<'a>>) -> Result<Value> {
         Ok(match self.find(variable.into())? {
             Found::Kept(index) => self.values[index].clone(),
-            Found::Run(values, index) => values.borrow()[index]
+            Found::Run(_, values, index) => values.borrow()[index]
                 .clone()
                 .unwrap_or_else(|| self.library.per_run[index].first.clone()),
         })
     }
 
-    /// Changes a variable.
+    /// Changes a variable, and the copy that any call has of it.
     ///
     /// # Errors
     ///
@@ -135,9 +142,9 @@ impl Variables {
             fitted.map_err(|why| Problem::about(why, format!("cannot set {}", quoted(&slot.name))))
         };
         match self.find(variable.into())? {
-            Found::Kept(index) => self.values[index] = fitted(&self.library.kept[index])?,
-            Found::Run(values, index) => {
-                values.borrow_mut()[index] = Some(fitted(&self.library.per_run[index])?);
+            Found::Kept(index) => self.overrule(index, fitted(&self.library.kept[index])?),
+            Found::Run(run, _, index) => {
+                self.overrule_in_run(run, index, fitted(&self.library.per_run[index])?)
             }
         }
         Ok(())
@@ -146,9 +153,9 @@ impl Variables {
     /// Gives every variable of scope `level` its first value again.
     pub fn clear_level(&mut self) {
         self.dormant.level = values::Values::default();
-        for (slot, value) in self.library.kept.iter().zip(&mut self.values) {
+        for (index, slot) in self.library.clone().kept.iter().enumerate() {
             if slot.scope == Scope::Level {
-                *value = slot.first.clone();
+                self.overrule(index, slot.first.clone());
             }
         }
     }
@@ -175,7 +182,7 @@ impl Variables {
 
     /// The name and value of each variable of scope `run` that this run has come to.
     pub fn iter_run(&self, run: RunId) -> impl Iterator<Item = (&str, Value)> {
-        let values = self.runs.get(&run).and_then(Weak::upgrade).map(|it| it.borrow().clone());
+        let values = self.runs.values(run).map(|it| it.borrow().clone());
         let slots = self.library.per_run.iter().zip(values.unwrap_or_default());
         slots.filter_map(|(slot, value)| Some((slot.name.as_str(), value?)))
     }
@@ -185,12 +192,12 @@ impl Variables {
         let named = library.kept_by_name.get(name).map_or(&[][..], Vec::as_slice);
         let found = match owner {
             Owner::Run(run) => {
-                let values = self.runs.get(&run).and_then(Weak::upgrade);
+                let values = self.runs.values(run);
                 let index = library.per_run_by_name.get(name).ok_or_else(|| {
                     let known = library.per_run_by_name.keys().map(String::as_str);
                     Problem::unknown("the story", "variable of scope `run` called", name, known)
                 })?;
-                return Ok(Found::Run(values.ok_or(Cause::NotPlaying(run))?, *index));
+                return Ok(Found::Run(run, values.ok_or(Cause::NotPlaying(run))?, *index));
             }
             Owner::Graph(path) => {
                 let program = &library[library.find(path)?];
@@ -217,17 +224,28 @@ impl Variables {
         Ok(())
     }
 
-    pub(crate) fn track(&mut self, run: RunId, values: &Rc<RunValues>) {
-        // Sweeping only after the map has doubled keeps the cost for each run constant.
-        if self.runs.len() > 2 * self.swept_to {
-            self.runs.retain(|_, values| values.strong_count() > 0);
-            self.swept_to = self.runs.len();
-        }
-        self.runs.insert(run, Rc::downgrade(values));
-        for (index, value) in self.presets.remove(&run).unwrap_or_default() {
-            values.borrow_mut()[index] = Some(value);
-        }
+    #[inline]
+    pub(crate) fn kept(&self, index: usize) -> &Value {
+        &self.values[index]
     }
+
+    #[inline]
+    pub(crate) fn keep(&mut self, index: usize, value: Value) {
+        self.text_bytes += text_bytes(&value);
+        self.text_bytes -= text_bytes(&std::mem::replace(&mut self.values[index], value));
+    }
+
+    /// Fails unless the story may hold this many bytes more.
+    #[inline]
+    pub(crate) fn make_room(&self, bytes: usize) -> Result<(), Problem> {
+        let held = self.text_bytes + self.held_by_runs.get() + bytes;
+        if held > limits::HELD_BYTES { Err(Cause::HoldsTooMuch.into()) } else { Ok(()) }
+    }
+}
+
+#[inline]
+fn text_bytes(value: &Value) -> usize {
+    value.as_str().map_or(0, str::len)
 }
 
 impl fmt::Debug for Variables {

@@ -6,12 +6,17 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use stagecue::State;
 use stagecue_story::Value;
 
+use super::patch::files::{Moves, find_moves};
+use super::patch::options::{self, Trace};
+use super::patch::scopes::Rehoming;
+use super::patch::visits;
 use super::values::Values;
-use super::{Current, Tally, Variables};
+use super::{Current, Tally, Variables, text_bytes};
 use crate::document::Scope;
-use crate::document::identity::NodeRef;
+use crate::document::identity::{Likeness, NodeRef};
 use crate::document::problem::{Cause, Problem};
-use crate::program::{Program, Slot};
+use crate::program::manifest::Entry;
+use crate::program::{Library, Program, Slot};
 
 /// Each graph may have few of the story's variables.
 const MOST_RESERVED: usize = 128;
@@ -20,30 +25,55 @@ const MOST_RESERVED: usize = 128;
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Saved {
     #[serde(skip_serializing_if = "Values::is_empty")]
-    global: Values,
+    pub global: Values,
     #[serde(skip_serializing_if = "Values::is_empty")]
     pub level: Values,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    graphs: BTreeMap<String, SavedGraph>,
+    pub graphs: BTreeMap<String, SavedGraph>,
+    /// What variables held before they were given the scope `run`, for the runs that were under way.
+    #[serde(skip_serializing_if = "Values::is_empty")]
+    pub for_runs: Values,
+    /// The story's [manifest](crate::program::manifest). A save of format 1 has none.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub story: String,
+    /// The same for the graphs of earlier stories that are still remembered.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub others: String,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct SavedGraph {
+pub(super) struct SavedGraph {
     #[serde(skip_serializing_if = "Values::is_empty")]
-    vars: Values,
+    pub vars: Values,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    visits: BTreeMap<String, u64>,
+    pub visits: BTreeMap<String, u64>,
+    /// The content of each block in `visits` that has only a number.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub blocks: BTreeMap<String, Likeness>,
     /// Choices, each with the key of a `once` option that has been picked.
-    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
-    once: BTreeSet<(NodeRef, String)>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub once: Vec<(NodeRef, String)>,
+    /// One for each of `once`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub traces: Vec<Trace>,
+    /// A word for each `once` option that the graph had, if any is spent.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub offered: String,
 }
 
 impl Variables {
     pub(super) fn to_saved(&self) -> Saved {
         let mut saved = self.dormant.clone();
         let programs = &self.library.programs;
-        let mut graphs: Vec<_> = programs.iter().zip(&self.tallies).map(SavedGraph::new).collect();
+        let remember = |(program, tally)| {
+            let saved = SavedGraph::new(program, tally);
+            if self.is_searched { saved } else { saved.ready_for_patches(program, tally) }
+        };
+        let mut graphs: Vec<_> = programs.iter().zip(&self.tallies).map(remember).collect();
+        if self.current.is_some() && !self.is_searched {
+            saved.story = self.library.manifest().to_owned();
+        }
         for &index in &self.library.kept_in_order {
             let (slot, value) = (&self.library.kept[index], &self.values[index]);
             if slot.constant {
@@ -66,8 +96,18 @@ impl Variables {
 
     pub(super) fn from_saved(mut saved: Saved, current: &Current) -> Result<Self, Problem> {
         let library = current.borrow().clone();
-        let take = |program: &Program| saved.graphs.remove(&program.graph.path).unwrap_or_default();
-        let mut graphs: Vec<_> = library.programs.iter().map(take).collect();
+        let is_patched = saved.story != library.manifest();
+        // Without a manifest, only a graph or a value that is left over shows that anything has changed.
+        let has_strays = || saved.graphs.keys().any(|path| library.find_exactly(path).is_none());
+        let may_have_moved = is_patched && (!saved.story.is_empty() || has_strays());
+        let moves = if may_have_moved { find_moves(&saved, &library)? } else { Moves::new() };
+        let take = |id| {
+            saved
+                .graphs
+                .remove(moves.get(&id).unwrap_or(&library[id].graph.path))
+                .unwrap_or_default()
+        };
+        let mut graphs: Vec<_> = library.ids().map(take).collect();
         let mut found = vec![None; library.kept.len()];
         saved.level.move_into(&mut found, |name| library.shared(name));
         saved.global.move_into(&mut found, |name| library.shared(name));
@@ -77,14 +117,31 @@ impl Variables {
                 (library.kept[index].scope == Scope::Graph).then_some(index)
             });
         }
+        let may_have_shared = is_patched
+            && !(saved.story.is_empty() && saved.global.is_empty() && saved.level.is_empty());
+        let mut rehoming =
+            Rehoming { library: &library, found: &mut found, saved: &mut saved, graphs: &graphs };
+        if may_have_shared {
+            rehoming.follow_shared(&moves);
+        }
+        rehoming.follow_private()?;
+        saved.for_runs.retain(|name| library.per_run_by_name.contains_key(name));
+        if is_patched {
+            saved.others = saved.dormant_entries(&library, &moves);
+        }
+        saved.story = String::new();
         let mut values = Vec::with_capacity(found.len());
         for (slot, value) in library.kept.iter().zip(found) {
             values.push(revive(slot, value)?.unwrap_or_else(|| slot.first.clone()));
         }
-        let tallies =
-            graphs.iter().zip(&library.programs).map(|(it, program)| it.tally(program)).collect();
+        let tallies = graphs
+            .iter()
+            .zip(&library.programs)
+            .map(|(it, program)| it.tally(program))
+            .collect::<Result<_, _>>()?;
         Ok(Self {
             current: Some(current.clone()),
+            text_bytes: values.iter().map(text_bytes).sum(),
             library,
             values,
             tallies,
@@ -94,19 +151,31 @@ impl Variables {
     }
 }
 
-/// The saved value that a variable takes up again. One of another type refuses the load.
+impl Saved {
+    /// The manifest of the graphs that the library lacks.
+    fn dormant_entries(&self, library: &Library, moves: &Moves) -> String {
+        let moved: BTreeSet<_> = moves.values().map(String::as_str).collect();
+        let entries = Entry::all(&self.story).chain(Entry::all(&self.others));
+        let dormant = entries
+            .filter(|it| library.find_exactly(it.path).is_none() && !moved.contains(it.path));
+        dormant.map(|entry| entry.to_string()).collect()
+    }
+}
+
+/// The saved value that a variable takes up again. One of another type refuses the load, but a
+/// whole number fits a float: many JSON tools write 2.0 as 2.
 #[inline]
 pub(crate) fn revive(slot: &Slot, saved: Option<Value>) -> Result<Option<Value>, Problem> {
     let Some(value) = saved.filter(|_| !slot.constant) else { return Ok(None) };
     let (was, is) = (value.ty(), slot.first.ty());
-    if was != is {
+    if !is.accepts(was) {
         return Err(Cause::Retyped { name: slot.name.clone(), was, is }.into());
     }
     Ok(Some(value.fit(is)?))
 }
 
 impl SavedGraph {
-    fn new((program, tally): (&Program, &Tally)) -> Self {
+    fn new(program: &Program, tally: &Tally) -> Self {
         let graph = &program.graph;
         let visits = tally.visited().filter_map(|(node, count)| {
             Some((graph.script[node].name.as_deref()?.to_owned(), count))
@@ -114,28 +183,34 @@ impl SavedGraph {
         let once = tally.spent.iter().filter_map(|&(node, option)| {
             Some((graph.refer_to(node), program.choice(node)?.options[option].key.clone()))
         });
-        Self { vars: Values::default(), visits: visits.collect(), once: once.collect() }
+        Self { visits: visits.collect(), once: once.collect(), ..Self::default() }
+    }
+
+    /// Adds what it takes to find the nodes and options again after an edit.
+    fn ready_for_patches(mut self, program: &Program, tally: &Tally) -> Self {
+        let graph = &program.graph;
+        let numbered = tally.visited().filter(|(node, _)| graph.script[*node].is_numbered());
+        self.blocks.extend(numbered.filter_map(|(node, _)| {
+            Some((graph.script[node].name.as_deref()?.to_owned(), graph.likeness(node)))
+        }));
+        if !tally.spent.is_empty() {
+            let options = program.once_options();
+            self.traces
+                .extend(tally.spent.iter().filter_map(|&option| options.trace(option).cloned()));
+            self.offered.clone_from(&options.words);
+        }
+        self
     }
 
     fn is_empty(&self) -> bool {
         self.vars.is_empty() && self.visits.is_empty() && self.once.is_empty()
     }
 
-    /// Counts and marks of nodes and options that are gone are dropped.
-    fn tally(&self, program: &Program) -> Tally {
+    fn tally(&self, program: &Program) -> Result<Tally, Problem> {
         let mut tally = Tally::default();
-        for (id, &count) in &self.visits {
-            program
-                .graph
-                .node_exactly(id)
-                .into_iter()
-                .for_each(|node| tally.add_visits(node, count));
-        }
-        tally.spent.extend(self.once.iter().filter_map(|(node, key)| {
-            let node = program.graph.find(node).ok()?;
-            Some((node, program.choice(node)?.options.iter().position(|it| it.key == *key)?))
-        }));
-        tally
+        visits::count(self, &program.graph, &mut tally)?;
+        tally.spent = options::spent(self, program)?;
+        Ok(tally)
     }
 }
 
@@ -146,7 +221,7 @@ impl State for Variables {
         if let Some(current) = &previous.current {
             let saved = std::mem::take(&mut self.dormant);
             *self = Self::from_saved(saved, current)?;
-            self.scenes = previous.scenes.clone();
+            (self.scenes, self.is_searched) = (previous.scenes.clone(), previous.is_searched);
         }
         Ok(())
     }

@@ -23,6 +23,20 @@ impl Values {
         self.entries.is_empty()
     }
 
+    pub(super) fn iter(&self) -> impl Iterator<Item = (&str, &Value)> {
+        self.entries.iter().map(|(name, value)| (&self.names[name.clone()], value))
+    }
+
+    pub(super) fn get(&self, name: &str) -> Option<&Value> {
+        let at =
+            self.entries.binary_search_by(|(known, _)| self.names[known.clone()].cmp(name)).ok()?;
+        Some(&self.entries[at].1)
+    }
+
+    pub(super) fn retain(&mut self, keep: impl Fn(&str) -> bool) {
+        self.entries.retain(|(name, _)| keep(&self.names[name.clone()]));
+    }
+
     pub(super) fn reserve(&mut self, count: usize) {
         self.names.reserve(count * USUAL_NAME);
         self.entries.reserve(count);
@@ -73,8 +87,7 @@ impl Values {
 
 impl Serialize for Values {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let entries = self.entries.iter();
-        serializer.collect_map(entries.map(|(name, value)| (&self.names[name.clone()], value)))
+        serializer.collect_map(self.iter())
     }
 }
 
