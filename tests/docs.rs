@@ -23,4 +23,5 @@ pages! {
     Testing: "docs/testing.md",
     Tutorial: "docs/tutorial.md",
     Text: "docs/text.md",
+    YarnInRust: "docs/yarn-in-rust.md",
 }

@@ -7,7 +7,7 @@ use stagecue::{Args, Choice, Line};
 use stagecue_story::wording::{grouped, quoted};
 use stagecue_story::{Fault, Faults, Report, Source, Span, Translate};
 
-use crate::program::{self, Id, Pc, Program, Value};
+use crate::program::{self, Id, Pc, Program, Value, limits};
 use crate::text::{self, Filled, Plurals, Role, Shown};
 
 /// A spreadsheet would take a cell that begins with one of these for a formula.
@@ -173,18 +173,23 @@ struct Row<'a> {
 }
 
 impl<'a> Rows<'a> {
-    /// The delimiter is the one by which the first row has the columns that are needed.
+    /// The delimiter is the one by which an early row has the columns that are needed. Above that row
+    /// there may be a title, or Excel's `sep=`.
     fn of(text: &'a str) -> Option<Self> {
+        const EARLY_ROWS: usize = 10;
         b",;\t".iter().find_map(|delimiter| {
             let mut reader = csv::ReaderBuilder::new()
                 .delimiter(*delimiter)
+                .has_headers(false)
                 .flexible(true)
                 .from_reader(text.as_bytes());
-            let record = reader.headers().ok()?.clone();
-            let column = |name| record.iter().position(|it| it.trim().eq_ignore_ascii_case(name));
-            let (id, words, lock, width) =
-                (column("id")?, column("text")?, column("lock"), record.len());
-            Some(Self { text, reader, record, width, id, words, lock })
+            let (id, words, lock, record) =
+                reader.records().take(EARLY_ROWS).flatten().find_map(|record| {
+                    let column =
+                        |name| record.iter().position(|it| it.trim().eq_ignore_ascii_case(name));
+                    Some((column("id")?, column("text")?, column("lock"), record))
+                })?;
+            Some(Self { text, reader, width: record.len(), record, id, words, lock })
         })
     }
 
@@ -259,6 +264,9 @@ fn fill(text: &str, values: &[Value]) -> Filled {
     for (range, value) in
         placeholders(text).filter_map(|(range, number)| Some((range, values.get(number)?)))
     {
+        if filled.is_too_long() {
+            break;
+        }
         filled.push_markup(&text[at..range.start]);
         filled.push_value(value);
         at = range.end;
@@ -269,6 +277,9 @@ fn fill(text: &str, values: &[Value]) -> Filled {
 
 /// Why a translation cannot stand for its line.
 fn flaw(text: &str, base: &str, values: usize) -> Option<String> {
+    if text.len() > limits::STRING_BYTES {
+        return Some(format!("it is over the limit of {} MiB", limits::STRING_BYTES >> 20));
+    }
     let is_unknown = |(range, number): &(std::ops::Range<usize>, usize)| {
         *number >= values && !base.contains(&text[range.clone()])
     };

@@ -2,7 +2,7 @@
 
 use super::cursor::{Cursor, lines};
 use super::{Fault, Parsed, Parser, TooLarge};
-use crate::program::{GroupKind, Guard, Node, NodeId, Op, Pc, Span};
+use crate::program::{GroupKind, Guard, Node, NodeId, Op, Pc, Span, Statement, limits};
 use stagecue_story::wording::quoted;
 
 /// A node that is being read.
@@ -35,6 +35,13 @@ impl Parser<'_> {
                     self.blank_line(indentation, cursor.since(start));
                 }
                 _ if cursor.is_done() => {}
+                _ if cursor.rest().len() > limits::STRING_BYTES => {
+                    let message = format!(
+                        "this line is over the limit of {} MiB",
+                        limits::STRING_BYTES >> 20
+                    );
+                    self.damage(Fault::new(span(), message).help("split it"), span());
+                }
                 None if cursor.sees("#") => {}
                 _ if is_rule(&cursor, "===") => self.end_node(open.take(), span()),
                 Some(Head { enter: Some(_), .. }) => self.body_line(indentation, cursor),
@@ -217,14 +224,16 @@ impl Parser<'_> {
 
     /// A node that lacks its `===` would else show the next one's headers as dialogue.
     fn check_not_header_rule(&self, cursor: &Cursor<'_>) -> Parsed {
+        /// How far back a `title` is looked for.
+        const HEADERS: usize = 32;
         if !is_rule(cursor, "---") {
             return Ok(());
         }
-        let said = |statement: &crate::program::Statement| {
+        let said = |statement: &Statement| {
             matches!(statement.op, Op::Say(_))
                 .then(|| (statement.span, &self.source[statement.span]))
         };
-        let before = self.program.statements.iter().rev().map_while(said);
+        let before = self.program.statements.iter().rev().take(HEADERS).map_while(said);
         let mut like_headers = before.take_while(|(_, text)| text.contains(':'));
         let Some((span, _)) = like_headers.find(|(_, text)| text.starts_with("title:")) else {
             return Ok(());

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::program::{Origin, Program, Text, Value};
+use crate::program::{Origin, Program, Text, Value, limits};
 
 /// Source in which a backslash makes the next character plain, whatever that is.
 #[derive(Default)]
@@ -54,6 +54,11 @@ impl Filled {
 
     pub(super) fn source(&self) -> &str {
         &self.0
+    }
+
+    /// Longer than any line with its values can be, even with every character escaped.
+    pub(crate) fn is_too_long(&self) -> bool {
+        self.0.len() > 8 * limits::STRING_BYTES
     }
 
     pub(crate) fn markup_problem(&self) -> Option<super::markup::Problem> {

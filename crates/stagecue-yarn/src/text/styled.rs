@@ -46,6 +46,9 @@ impl Shown {
 }
 
 pub(crate) fn show(filled: &Filled, role: Role, plurals: &Plurals) -> Result<Shown, Problem> {
+    if filled.is_too_long() {
+        return Err(Problem::TooLong);
+    }
     let mut pieces = markup::parse(filled.source(), Some(plurals))?;
     let speaker = take_character(&mut pieces, role).or_else(|| take_prefix(&mut pieces, role));
     Ok(Shown { speaker: speaker.filter(|name| !name.is_empty()), text: write(&pieces)? })

@@ -50,7 +50,8 @@ fn smart_variables_that_double_the_work_use_up_the_steps() {
 }
 
 #[test]
-fn a_story_over_the_size_limit_is_refused_unread() {
+fn a_story_or_a_line_over_its_size_limit_is_refused_unread() {
+    assert_has(load(&"[".repeat(2 << 20)).unwrap_err(), "limit of 1 MiB");
     let files = Files::embedded([("a.yarn", "x".repeat(33 << 20))]);
     assert_has(
         Story::<()>::load("a", files, &["a.yarn"], Library::new()).unwrap_err(),

@@ -96,7 +96,7 @@ fn with_table(csv: &str) -> Story {
 
 #[test]
 fn a_string_table_translates_lines_and_options_with_its_own_plurals() {
-    let csv = "\u{feff}Text;ID\r\n\
+    let csv = "\u{feff}sep=;\r\nText;ID\r\n\
         \"Kupiec: {1} monety; [plural value={0} one=figa few=figi many=fig/]\";line:figs\r\n;\r\nTak;line:yes\r\n";
     let story = with_table(csv);
     assert_eq!(story.languages(), ["pl"]);
