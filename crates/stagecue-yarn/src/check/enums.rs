@@ -65,5 +65,5 @@ fn cases(program: &Program, declared: &EnumDeclaration, faults: &mut Faults) -> 
         fault.into_iter().for_each(|fault| faults.error(fault));
         cases.push((name, value.unwrap_or(Value::Number(number as f32))));
     }
-    Enum { name: declared.name, cases }
+    Enum::new(&program.source, declared.name, cases)
 }

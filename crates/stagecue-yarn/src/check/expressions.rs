@@ -46,7 +46,6 @@ struct Inference<'a> {
     variables: Vec<Guess>,
     functions: Vec<Callee>,
     enums: HashMap<&'a str, EnumId>,
-    cases: HashMap<(EnumId, &'a str), &'a Value>,
     enums_with_case: HashMap<&'a str, Vec<EnumId>>,
     found_cases: Vec<(usize, Value)>,
     later: Vec<Later>,
@@ -84,15 +83,14 @@ impl<'a> Inference<'a> {
     fn new(program: &'a Program, faults: &'a mut Faults) -> Self {
         let mut unknowns = Unknowns::default();
         let variables = program.variables.iter().map(|_| unknowns.fresh()).collect();
-        let (mut enums, mut cases) = (HashMap::new(), HashMap::new());
+        let mut enums = HashMap::new();
         let mut enums_with_case = HashMap::<_, Vec<_>>::new();
         for (index, declared) in program.enums.iter().enumerate() {
             let id = EnumId::at(index);
             enums.insert(&program.source[declared.name], id);
-            for (name, value) in &declared.cases {
-                if cases.insert((id, &program.source[*name]), value).is_none() {
-                    enums_with_case.entry(&program.source[*name]).or_default().push(id);
-                }
+            for (name, _) in &declared.cases {
+                let having = enums_with_case.entry(&program.source[*name]).or_default();
+                having.extend(Some(id).filter(|id| having.last() != Some(id)));
             }
         }
         let (functions, found_cases, later, stack) = Default::default();
@@ -103,7 +101,6 @@ impl<'a> Inference<'a> {
             variables,
             functions,
             enums,
-            cases,
             enums_with_case,
             found_cases,
             later,
@@ -305,7 +302,7 @@ impl<'a> Inference<'a> {
     fn case_of(&mut self, id: EnumId, term: usize) -> Guess {
         let (source, span) = (&self.program.source, self.program.terms[term].span);
         let (_, name) = source[span].split_once('.').unwrap_or_default();
-        if let Some(&value) = self.cases.get(&(id, name)) {
+        if let Some(value) = self.program.enums[id].value_of(name) {
             self.found_cases.push((term, value.clone()));
         } else {
             let declared = &self.program.enums[id];

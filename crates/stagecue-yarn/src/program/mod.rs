@@ -1,6 +1,7 @@
 //! A story as flat tables. `syntax` fills them, `check` completes them, and `machine` runs them.
 
 mod builtin;
+mod enums;
 mod expression;
 mod ids;
 pub(crate) mod limits;
@@ -12,6 +13,7 @@ use std::hash::Hasher;
 use std::rc::Rc;
 
 pub(crate) use builtin::{Builtin, Signature};
+pub(crate) use enums::Enum;
 pub(crate) use expression::{Expression, Level, Operator, Term, TermKind};
 pub(crate) use ids::{
     ConstantId, EnumId, FunctionId, LineId, NodeId, Pc, Span, TitleId, VariableId,
@@ -202,13 +204,6 @@ pub(crate) enum Body {
     Missing,
 }
 
-#[derive(Debug)]
-pub(crate) struct Enum {
-    pub name: Span,
-    /// Each name with its raw value. There is at least one.
-    pub cases: Vec<(Span, Value)>,
-}
-
 impl Program {
     pub(crate) fn terms_of(&self, expression: Expression) -> &[Term] {
         &self.terms[expression.terms.range()]
@@ -307,23 +302,22 @@ impl Program {
         }
     }
 
-    fn cases(&self, ty: Type) -> impl Iterator<Item = (&str, &Value)> {
-        let cases = if let Type::Enum(id) = ty { &self.enums[id].cases[..] } else { &[] };
-        cases.iter().map(|(name, value)| (&self.source[*name], value))
+    fn enum_of(&self, ty: Type) -> Option<&Enum> {
+        if let Type::Enum(id) = ty { Some(&self.enums[id]) } else { None }
     }
 
     pub(crate) fn case_name(&self, ty: Type, raw: &Value) -> Option<&str> {
-        self.cases(ty).find(|(_, value)| *value == raw).map(|(name, _)| name)
+        Some(&self.source[self.enum_of(ty)?.case_of(raw)?.0])
     }
 
     pub(crate) fn case_named(&self, ty: Type, name: &str) -> Option<&Value> {
-        self.cases(ty).find(|(known, _)| *known == name).map(|(_, value)| value)
+        self.enum_of(ty)?.value_of(name)
     }
 
     /// The value, if a variable of this type can hold it.
     pub(crate) fn fit(&self, ty: Type, value: Value) -> Option<Value> {
         match ty {
-            Type::Enum(_) => self.cases(ty).map(|(_, raw)| raw).find(|raw| **raw == value).cloned(),
+            Type::Enum(id) => self.enums[id].case_of(&value).map(|(_, raw)| raw.clone()),
             _ => Some(value).filter(|value| value.raw_type() == ty),
         }
     }

@@ -31,6 +31,10 @@ impl<'a> Side<'a> {
         range.filter(|at| self.partners[*at].is_none())
     }
 
+    fn has_head(&self) -> bool {
+        self.marks.first().is_some_and(|mark| mark.kind() == Kind::Node)
+    }
+
     fn all(&self) -> Range<usize> {
         0..self.marks.len()
     }
@@ -63,21 +67,21 @@ impl<'a> Alignment<'a> {
     ) -> Self {
         let mut it = Self { old: Side::new(old), new: Side::new(new), gaps: Vec::new() };
         known.for_each(|(old, new)| it.join(old, new));
-        if old.first().is_some_and(|mark| mark.kind() == Kind::Node) {
+        if it.old.has_head() {
             it.join(0, 0);
         }
         it.join_unique();
         it.join_by_content(|_| true);
         it.join_within_parents();
         it.join_untouched_runs();
-        it.join_in_order((it.old.all(), it.new.all()), false);
+        it.join_across_node();
         for gap in it.find_gaps() {
             it.join_in_order(gap.clone(), false);
             it.join_at_edges(gap);
         }
         it.join_by_content(Kind::is_container);
         it.join_within_parents();
-        it.join_in_order((it.old.all(), it.new.all()), false);
+        it.join_across_node();
         it.join_by_content(Kind::is_container);
         it.find_gaps().into_iter().for_each(|gap| it.join_in_order(gap, true));
         it.gaps = it.find_gaps();
@@ -160,8 +164,11 @@ impl<'a> Alignment<'a> {
         };
         let in_old = sole_owners(self.old.all().filter_map(|at| with_parent(&self.old, at)));
         let in_new = sole_owners(self.new.all().filter_map(|at| with_parent(&self.new, at)));
+        let last = self.old.all().last().filter(|_| !self.has_old_end());
+        let cut_short: Vec<_> = std::iter::successors(last, |at| self.old.parents[*at]).collect();
         for old in self.old.all() {
             if let Some((_, (parent, key))) = with_parent(&self.old, old)
+                && !cut_short.contains(&parent)
                 && in_old[&(parent, key)].is_some()
                 && let Some(&Some(new)) =
                     self.old.partners[parent].and_then(|it| in_new.get(&(it, key)))
@@ -181,6 +188,17 @@ impl<'a> Alignment<'a> {
             if old.len() == new.len() && old.clone().zip(new.clone()).all(is_same) {
                 old.zip(new).for_each(|(old, new)| self.join(old, new));
             }
+        }
+    }
+
+    /// Whether the sketch goes on to the node's `===`. If not, there may be more of any words.
+    fn has_old_end(&self) -> bool {
+        self.old.marks.last().map(|mark| mark.key) == self.new.marks.last().map(|mark| mark.key)
+    }
+
+    fn join_across_node(&mut self) {
+        if self.old.has_head() && self.has_old_end() {
+            self.join_in_order((self.old.all(), self.new.all()), false);
         }
     }
 

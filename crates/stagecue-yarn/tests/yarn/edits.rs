@@ -66,6 +66,14 @@ fn a_repeated_line_is_told_from_its_twins() {
 }
 
 #[test]
+fn a_removed_line_is_not_taken_for_its_twin_far_down_the_node() {
+    let filler: String = (0..100).map(|n| format!("L{n}\n")).collect();
+    let save = save_at(&format!("A\nHm\n{filler}Hm"), "Hm", 1);
+    assert_refused(resume(&save, &format!("A\n{filler}Hm")), "`Hm`");
+    assert!(resume(&save, &format!("X\nA\nY\nHm\nZ\n{filler}Hm")).unwrap().starts_with("Hm Z"));
+}
+
+#[test]
 fn the_line_itself_may_be_reworded_but_not_removed() {
     let save = save_at("A\nB\nC", "B", 1);
     assert_eq!(resume(&save, "A\nQuite other words\nC").unwrap(), "Quite other words C");
@@ -243,4 +251,17 @@ fn a_reload_swaps_in_an_edit_or_leaves_the_old_story_playing() {
     assert!(!open.is_withdrawn());
     assert_eq!(reload("X\nA\nBetter\nC").unwrap().len(), 1);
     assert_eq!(player.line().text, "Better");
+}
+
+/// The file was written by this story, at its line `Hm 2`.
+#[test]
+fn a_stored_save_opens_in_its_story_and_in_an_edit_of_it() {
+    let story = "title: Start\n---\n<<enum Sky>><<case Sun>><<case Rain>><<endenum>>\n<<set $sky = .Rain>>\n\
+        <<detour Gull>>\n<<detour Inn>>\n<<detour Gull>>\n{$sky == .Rain} {visited_count(\"Gull\")}\n===\n\
+        title: Gull\n---\n<<once>>\nGull.\n<<endonce>>\n=> First. <<if true>>\n=> Second.\n===\n\
+        title: Inn\n---\nHm {1 + 1}\n===";
+    let save = Save::from_json(include_str!("gull.save.json")).unwrap();
+    for story in [story, &story.replace("---\n", "---\n<<set $new = 1>>\n")] {
+        assert_eq!(resume(&save, story).unwrap(), "Hm 2 Second. True 2");
+    }
 }

@@ -1,7 +1,7 @@
 //! Random stories, saved at a random line, edited at random, and loaded.
 //!
 //! Each line carries a hashtag that says which it is. Saves do not look at those, so the test knows
-//! the truth that they have to work out.
+//! the truth that they have to work out. It leaves out the edits that the manual says cannot be seen.
 
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -21,6 +21,7 @@ enum Form {
     Line,
     OnceLine,
     OnceBlock,
+    OnceOption,
 }
 
 #[derive(Clone, Debug)]
@@ -31,7 +32,7 @@ enum Edit {
 }
 
 fn form() -> impl Strategy<Value = Form> + Clone {
-    prop_oneof![3 => Just(Form::Line), 1 => Just(Form::OnceLine), 1 => Just(Form::OnceBlock)]
+    prop_oneof![3 => Just(Form::Line), 1 => Just(Form::OnceLine), 1 => Just(Form::OnceBlock), 1 => Just(Form::OnceOption)]
 }
 
 fn edit() -> impl Strategy<Value = Edit> {
@@ -51,6 +52,7 @@ fn write(beats: &[Beat]) -> String {
     let written = beats.iter().map(|Beat { number, words, form }| match form {
         Form::Line => format!("{words} #{number}\n"),
         Form::OnceLine => format!("{words} <<once>> #{number}\n"),
+        Form::OnceOption => format!("-> {words} <<once>> #{number}\n\n"),
         Form::OnceBlock => format!("<<once>>\n{words} #{number}\n<<endonce>>\n"),
     });
     written.collect::<String>() + "The end. #end"
@@ -77,14 +79,31 @@ fn apply(edit: &Edit, beats: &mut Vec<Beat>, open: usize, fresh: usize) {
     }
 }
 
-fn numbers_to_the_end(player: &mut Player) -> Vec<usize> {
-    let next = || {
-        let line = player.line();
-        let number = line.tags[0].parse().ok();
-        line.respond(());
-        number
+/// Whether some repeated lines now stand between the very neighbours that others had.
+fn has_usurper(before: &[Beat], after: &[Beat]) -> bool {
+    let runs = |beats: &[Beat]| {
+        let landmarks = beats.iter().enumerate().filter(|(_, beat)| beat.words != "Hm");
+        let ends: Vec<_> = [(0, String::new())]
+            .into_iter()
+            .chain(landmarks.map(|(at, beat)| (at + 1, beat.words.clone())))
+            .chain([(beats.len() + 1, String::new())])
+            .collect();
+        let numbers = |from: usize, to: usize| {
+            Vec::from_iter(beats[from..to - 1].iter().map(|beat| beat.number))
+        };
+        Vec::from_iter(
+            ends.windows(2)
+                .map(|it| ((it[0].1.clone(), it[1].1.clone()), numbers(it[0].0, it[1].0))),
+        )
     };
-    let numbers = std::iter::from_fn(next).collect();
+    let after = runs(after);
+    runs(before).iter().any(|(ends, was)| {
+        after.iter().any(|(now, is)| now == ends && is.len() == was.len() && is != was)
+    })
+}
+
+fn numbers_to_the_end(player: &mut Player) -> Vec<usize> {
+    let numbers = std::iter::from_fn(|| player.answer()[0].parse().ok()).collect();
     player.settle();
     numbers
 }
@@ -108,10 +127,12 @@ fn editing_other_lines_changes_neither_the_place_nor_what_is_spent() {
         let mut beats: Vec<_> = story.into_iter().enumerate().map(beat).collect();
         let open = open.index(beats.len());
         let mut first = Player::of(&write(&beats)).started();
-        (0..open).for_each(|_| first.line().respond(()));
-        let _open = first.line();
+        (0..open).for_each(|_| drop(first.answer()));
+        first.settle();
 
+        let before = beats.clone();
         edits.iter().zip(100..).for_each(|(edit, fresh)| apply(edit, &mut beats, open, fresh));
+        prop_assume!(!has_usurper(&before, &beats));
         let mut second = Player::of(&write(&beats));
         second.load(&first.save()).map_err(|error| TestCaseError::fail(error.to_string()))?;
 

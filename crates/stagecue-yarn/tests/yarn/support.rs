@@ -84,6 +84,20 @@ impl<G: 'static> Player<G> {
         self.choices.try_next().expect("a choice is open")
     }
 
+    /// Answers the next line, or picks the first option, and gives its tags.
+    pub(crate) fn answer(&mut self) -> Vec<String> {
+        self.settle();
+        if let Some(choice) = self.choices.try_next() {
+            let tags = choice.options[0].tags.clone();
+            choice.pick_index(0).unwrap();
+            return tags;
+        }
+        let line = self.line();
+        let tags = line.tags.clone();
+        line.respond(());
+        tags
+    }
+
     /// Answers lines until this one is open.
     pub(crate) fn read_to(&mut self, text: &str, times: usize) -> Request<Line> {
         let mut seen = 0;
