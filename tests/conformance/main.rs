@@ -56,6 +56,7 @@ macro_rules! conform {
 
 conform! {
     graph: "inn.json", breaking "\"next\": \"road\"" into "\"next\": \"raod\"";
+    ink: "inn.ink.json", breaking "{\"->\":\"road\"}" into "{\"->\":\"raod\"}";
     own_format: "inn.tale", breaking "go hub" into "go pub";
     yarn: "inn.yarn", breaking "<<set $gold to $gold - 1>>" into "<<set $gold to>>";
 }

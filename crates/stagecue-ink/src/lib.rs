@@ -22,26 +22,16 @@
 //! | Show it | [`stagecue::Line`], [`stagecue::Choice`], [`Tags`] |
 //! | Supply an `EXTERNAL` | [`Functions`] |
 //! | Read and write a `VAR` | [`Variables`], [`Value`] |
+//! | Load it as any kind of story, and reload it | [`InkFormat`] |
 
-mod access;
+mod entries;
 mod export;
-mod flow;
-mod format;
-mod functions;
-mod memory;
-mod runtime;
-mod scene;
-mod start;
+mod machine;
+mod saved;
 mod story;
-
-mod value;
-mod variables;
+mod tools;
 
 pub use export::LoadError;
-pub use format::InkFormat;
-pub use functions::Functions;
 pub use stagecue_story::Tags;
-pub use start::Start;
-pub use story::Story;
-pub use value::Value;
-pub use variables::Variables;
+pub use story::{Functions, Start, Story, Value, Variables};
+pub use tools::InkFormat;

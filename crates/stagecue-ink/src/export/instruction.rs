@@ -1,108 +1,263 @@
-//! Telling apart the things that an export is made of.
+//! The instructions that an export is compiled to, one for each element of its arrays.
 
-use serde::Deserialize;
-use serde_json::{Map, Value as Json};
+use super::ids::{ContainerId, ExternalId, LiteralId, NameId, Pc};
 
-use crate::value::Stored;
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Op {
+    /// The start of a container, which counts a visit.
+    Enter(ContainerId),
+    /// The end of a container that is a part of its parent's content. It skips its named children.
+    Leave(Pc),
+    /// The end of any other container.
+    RunOut,
 
-/// More than any function has, and few enough that making room for them is safe.
-const MOST_ARGUMENTS: u64 = 255;
+    Text(Text, Shape),
+    Glue,
+    BeginTag,
+    EndTag,
+    /// A tag as ink wrote it before version 21.
+    Tag(Text),
+    BeginExpression,
+    EndExpression,
+    BeginString,
+    EndString,
+    Print,
 
-const IS_FALLBACK: u64 = 8;
-const IS_ONCE_ONLY: u64 = 16;
+    Bool(bool),
+    Int(i32),
+    Float(f32),
+    Void,
+    List(LiteralId),
+    Target(Pc),
+    Reference(NameId),
+    Load(NameId),
+    Store(NameId),
+    DeclareGlobal(NameId),
+    DeclareTemporary(NameId),
+    Pop,
+    Duplicate,
+    Unary(Unary),
+    Binary(Binary),
+    ItemByValue,
+    ListRange,
 
-/// The keys that say what an object is.
-const KINDS: [&str; 13] =
-    ["^->", "^var", "->", "f()", "->t->", "x()", "*", "VAR?", "CNT?", "VAR=", "temp=", "#", "list"];
-
-pub(crate) enum Instruction<'a> {
-    Container,
-    /// A command or an operator.
-    Command(&'a str),
-    /// A constant, a tag or the value of a variable.
-    Datum,
-    /// A divert target, as a value.
-    Target(&'a str),
-    Reference(&'a str),
-    /// A divert or a call. There is no path if a variable holds it.
-    Jump(Option<&'a str>),
-    External(&'a str),
-    Option {
-        target: &'a str,
-        is_fallback: bool,
-        is_once_only: bool,
+    Divert {
+        to: Pc,
+        kind: DivertKind,
+        is_conditional: bool,
     },
-    VisitCount(&'a str),
-    Assign(&'a str),
+    DivertVia {
+        variable: NameId,
+        kind: DivertKind,
+        is_conditional: bool,
+    },
+    External {
+        function: ExternalId,
+        arguments: u8,
+    },
+    Return,
+    TunnelReturn,
+    /// Always followed by the divert that the new thread takes.
+    Thread,
+    Offer {
+        body: ContainerId,
+        flags: OfferFlags,
+    },
+    Done,
+    End,
+    Nothing,
+
+    Visits(ContainerId),
+    VisitsOfTarget,
+    /// How often the container that it is in was visited before.
+    EarlierVisits,
+    Turns,
+    TurnsSince,
+    OfferCount,
+    Random,
+    RandomItem,
+    Shuffle,
+    Seed,
 }
 
-impl<'a> Instruction<'a> {
-    pub(crate) fn read(json: &'a Json) -> Result<Self, String> {
-        match json {
-            Json::Array(_) => Ok(Self::Container),
-            Json::String(text) if text.starts_with('^') || text == "\n" => Ok(Self::Datum),
-            Json::String(command) => Ok(Self::Command(command)),
-            Json::Object(fields) => Self::read_object(json, fields),
-            Json::Number(number) if !number.is_f64() && i32::deserialize(json).is_err() => {
-                Err(format!("{number} does not fit in 32 bits"))
-            }
-            _ => Self::read_constant(json),
+/// A range of a program's text.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Text {
+    pub start: u32,
+    pub end: u32,
+}
+
+/// What a text means for glue and for the end of a line.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Shape {
+    Words,
+    /// Spaces and tabs, or nothing.
+    Blank,
+    LineBreak,
+    /// Line breaks among other things.
+    Mixed,
+}
+
+impl Shape {
+    pub(crate) fn of(text: &str) -> Self {
+        match text {
+            "\n" => Self::LineBreak,
+            _ if text.contains('\n') => Self::Mixed,
+            _ => Self::of_unbroken(text),
         }
     }
 
-    fn read_object(json: &'a Json, fields: &'a Map<String, Json>) -> Result<Self, String> {
-        let kind = KINDS.into_iter().find(|kind| fields.contains_key(*kind));
-        let kind = kind.ok_or("an object is not an ink instruction")?;
-        if kind == "list" {
-            return Self::read_constant(json);
+    pub(crate) fn of_unbroken(text: &str) -> Self {
+        if text.bytes().all(|byte| matches!(byte, b' ' | b'\t')) {
+            Self::Blank
+        } else {
+            Self::Words
         }
-        let name = fields[kind].as_str().ok_or_else(|| format!("`{kind}` is not a string"))?;
-        let number = |key: &str| match fields.get(key) {
-            Some(number) => number.as_u64().filter(|number| *number <= MOST_ARGUMENTS),
-            None => Some(0),
-        };
-        let (Some(flags), Some(_)) = (number("flg"), number("exArgs")) else {
-            return Err(format!("`flg` or `exArgs` is not a number up to {MOST_ARGUMENTS}"));
-        };
-        Ok(match kind {
-            "^->" => Self::Target(name),
-            "^var" => Self::Reference(name),
-            "->" | "f()" | "->t->" => Self::Jump((!fields.contains_key("var")).then_some(name)),
-            "x()" => Self::External(name),
-            "*" => Self::Option {
-                target: name,
-                is_fallback: flags & IS_FALLBACK != 0,
-                is_once_only: flags & IS_ONCE_ONLY != 0,
-            },
-            "CNT?" => Self::VisitCount(name),
-            "VAR=" | "temp=" => Self::Assign(name),
-            _ => Self::Datum,
+    }
+}
+
+/// The only characters that ink trims. An ideographic or a no-break space is text.
+pub(crate) const BLANKS: [char; 2] = [' ', '\t'];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum DivertKind {
+    Jump,
+    Call(CallKind),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum CallKind {
+    Tunnel,
+    Function,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct OfferFlags(pub u8);
+
+impl OfferFlags {
+    pub(crate) fn has_condition(self) -> bool {
+        self.0 & 1 != 0
+    }
+
+    /// Whether it has text before its `[`, which its body shows again.
+    pub(crate) fn has_opening(self) -> bool {
+        self.0 & 2 != 0
+    }
+
+    /// How many strings its text is made of: the one before `[`, and the one inside.
+    pub(crate) fn strings(self) -> usize {
+        (self.0 & 0b110).count_ones() as usize
+    }
+
+    /// Whether it is taken, unseen, when there is no other.
+    pub(crate) fn is_fallback(self) -> bool {
+        self.0 & 8 != 0
+    }
+
+    pub(crate) fn is_once_only(self) -> bool {
+        self.0 & 16 != 0
+    }
+}
+
+macro_rules! operators {
+    ($type:ident { $($variant:ident = $name:literal,)* }) => {
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        pub(crate) enum $type {
+            $($variant,)*
+        }
+
+        impl $type {
+            fn named(name: &str) -> Option<Self> {
+                match name {
+                    $($name => Some(Self::$variant),)*
+                    _ => None,
+                }
+            }
+
+            /// As an export spells it.
+            pub(crate) fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name,)*
+                }
+            }
+        }
+    };
+}
+
+operators!(Unary {
+    Negate = "_",
+    Not = "!",
+    Floor = "FLOOR",
+    Ceiling = "CEILING",
+    Int = "INT",
+    Float = "FLOAT",
+    ListMin = "LIST_MIN",
+    ListMax = "LIST_MAX",
+    ListAll = "LIST_ALL",
+    ListCount = "LIST_COUNT",
+    ListValue = "LIST_VALUE",
+    ListInvert = "LIST_INVERT",
+});
+
+operators!(Binary {
+    Add = "+",
+    Subtract = "-",
+    Multiply = "*",
+    Divide = "/",
+    Remainder = "%",
+    Power = "POW",
+    Min = "MIN",
+    Max = "MAX",
+    Equal = "==",
+    Unequal = "!=",
+    Less = "<",
+    Greater = ">",
+    AtMost = "<=",
+    AtLeast = ">=",
+    And = "&&",
+    Or = "||",
+    Has = "?",
+    Lacks = "!?",
+    Intersect = "L^",
+});
+
+impl Op {
+    /// The instruction that an export writes as this bare string.
+    pub(super) fn command(name: &str) -> Option<Self> {
+        Some(match name {
+            "ev" => Self::BeginExpression,
+            "/ev" => Self::EndExpression,
+            "str" => Self::BeginString,
+            "/str" => Self::EndString,
+            "#" => Self::BeginTag,
+            "/#" => Self::EndTag,
+            "<>" => Self::Glue,
+            "out" => Self::Print,
+            "void" => Self::Void,
+            "pop" => Self::Pop,
+            "du" => Self::Duplicate,
+            "listInt" => Self::ItemByValue,
+            "range" => Self::ListRange,
+            "~ret" => Self::Return,
+            "->->" => Self::TunnelReturn,
+            "thread" => Self::Thread,
+            "done" => Self::Done,
+            "end" => Self::End,
+            "nop" => Self::Nothing,
+            "readc" => Self::VisitsOfTarget,
+            "visit" => Self::EarlierVisits,
+            "turn" => Self::Turns,
+            "turns" => Self::TurnsSince,
+            "choiceCnt" => Self::OfferCount,
+            "rnd" => Self::Random,
+            "lrnd" => Self::RandomItem,
+            "seq" => Self::Shuffle,
+            "srnd" => Self::Seed,
+            _ => {
+                return Binary::named(name)
+                    .map(Self::Binary)
+                    .or(Unary::named(name).map(Self::Unary));
+            }
         })
     }
-
-    fn read_constant(json: &Json) -> Result<Self, String> {
-        Stored::deserialize(json)
-            .map_err(|_| "there is something that is no ink value")?
-            .check()?;
-        Ok(Self::Datum)
-    }
-}
-
-/// What a container is made of.
-pub(super) struct Parts<'a> {
-    pub content: &'a [Json],
-    /// The containers that are entered only by name.
-    pub named: Vec<(&'a str, &'a Json)>,
-    pub name: Option<&'a str>,
-}
-
-pub(super) fn parts(container: &Json) -> Result<Parts<'_>, String> {
-    let items = container.as_array().ok_or("a container is not an array")?;
-    let Some((last @ (Json::Null | Json::Object(_)), content)) = items.split_last() else {
-        return Err("a container does not end with an object or null".to_owned());
-    };
-    let fields = last.as_object().into_iter().flatten().map(|(key, value)| (key.as_str(), value));
-    let named = Vec::from_iter(fields.filter(|(key, _)| !matches!(*key, "#f" | "#n")));
-    let name = last["#n"].as_str().filter(|name| !name.is_empty());
-    Ok(Parts { content, named, name })
 }

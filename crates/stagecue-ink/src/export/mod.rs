@@ -1,84 +1,136 @@
-//! Reading an export, and what there is to know of it before it runs.
+//! Reading an export, and all that there is to know of it before it runs.
 
 mod containers;
 mod digest;
-mod document;
+mod error;
+mod ids;
 mod instruction;
-mod survey;
+mod lists;
+mod options;
+mod read;
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
-use std::fmt;
+use std::fmt::Display;
+use std::ops::RangeInclusive;
 
-use self::containers::Containers;
-pub(crate) use self::document::Document;
-pub(crate) use self::instruction::Instruction;
-use crate::value::ListItems;
+use self::containers::Container;
+pub(crate) use self::containers::Found;
+pub use self::error::LoadError;
+pub(crate) use self::error::Refusal;
+use self::ids::LiteralId;
+pub(crate) use self::ids::{ContainerId, CounterId, ExternalId, Id, NameId, Pc, Table};
+use self::instruction::Text;
+pub(crate) use self::instruction::{
+    BLANKS, Binary, CallKind, DivertKind, OfferFlags, Op, Shape, Unary,
+};
+pub(crate) use self::lists::{Item, List, Lists};
 
-const HOW_TO_EXPORT: &str = "export it as JSON with a current Inky (File > Export to JSON) or with \
-                             `inklecate -o story.ink.json story.ink`";
+const VERSIONS: RangeInclusive<i32> = 18..=21;
 
-#[derive(Default)]
-pub(crate) struct Export {
-    pub containers: Containers,
-    pub items: ListItems,
-    /// By knot. What comes before the first knot has an empty name.
-    pub digests: BTreeMap<String, String>,
-    /// The externals that have no ink function to fall back on.
-    pub needed_functions: BTreeSet<String>,
-    /// The variables that are passed by reference somewhere.
-    pub referenced: HashSet<String>,
-    /// The containers whose visits or turns something reads. To keep the others would only stop
-    /// the explorer from seeing that a hub has come round.
-    pub counted: HashSet<String>,
-    pub reads_turns: bool,
-    pub draws: bool,
-    /// Each command and operator, with the first place that has it.
-    pub commands: BTreeMap<String, String>,
-    /// The places of the options that are taken, unseen, when there is no other.
-    pub fallbacks: HashSet<String>,
+/// Many times the largest published story, and small enough for 32-bit positions.
+const LARGEST_EXPORT: usize = 256 << 20;
+
+/// An export as flat code, with every path and name looked up.
+#[derive(Debug, Default)]
+pub(crate) struct Program {
+    /// The export, and after it those of its strings that had escapes.
+    text: String,
+    pub ops: Table<Pc, Op>,
+    sites: Table<Pc, Site>,
+    pub containers: Table<ContainerId, Container>,
+    elements: Vec<Pc>,
+    children: Vec<ContainerId>,
+    pub counters: Table<CounterId, ContainerId>,
+    pub names: Table<NameId, Box<str>>,
+    /// The first name that is not a global's.
+    pub globals_end: NameId,
+    /// The compiler's temporary for coming back from the text that an option shares with its body.
+    pub option_return: Option<NameId>,
+    pub externals: Table<ExternalId, External>,
+    pub lists: Lists,
+    pub literals: Table<LiteralId, List>,
+    pub uses: Uses,
 }
 
-impl Export {
-    /// The runtime runs this container as it loads, where no step limit applies.
-    pub(crate) const DECLARATIONS: &str = "global decl";
+/// Where an instruction is written.
+#[derive(Debug)]
+struct Site {
+    owner: ContainerId,
+    offset: u32,
+}
 
-    pub(crate) fn read(text: &str) -> Result<(Self, Document), LoadError> {
-        let document = Document::parse(text)?;
-        Ok((survey::survey(&document).map_err(LoadError::damaged)?, document))
+#[derive(Debug)]
+pub(crate) struct External {
+    pub name: Box<str>,
+    /// The ink function of the same name.
+    pub fallback: Option<ContainerId>,
+}
+
+/// What a story can tell. A save leaves out the history that it cannot.
+#[derive(Debug, Default)]
+pub(crate) struct Uses {
+    pub turns: bool,
+    pub turns_since: bool,
+    pub seed: bool,
+    /// The order in which list items of equal value were added.
+    pub item_order: bool,
+}
+
+impl Program {
+    pub(crate) fn read(export: &str) -> Result<Self, Refusal> {
+        read::read(export)
     }
-}
 
-/// The knot that a path is in, which is empty before the first knot.
-pub(crate) fn knot_of(path: &str) -> &str {
-    let first = path.split('.').next().unwrap_or_default();
-    if first.parse::<usize>().is_ok() { "" } else { first }
+    pub(crate) fn text(&self, text: Text) -> &str {
+        &self.text[text.start as usize..text.end as usize]
+    }
+
+    /// Text that begins with the export.
+    pub(crate) fn source(&self) -> &str {
+        &self.text
+    }
+
+    /// Where an instruction is in the export, in bytes.
+    pub(crate) fn offset(&self, pc: Pc) -> usize {
+        self.sites[pc].offset as usize
+    }
+
+    /// The container that gives the globals their first values.
+    pub(crate) fn declarations(&self) -> Option<ContainerId> {
+        self.child(ContainerId::ROOT, "global decl")
+    }
+
+    /// The names of the globals, which are sorted.
+    pub(crate) fn globals(&self) -> &[Box<str>] {
+        &self.names.values()[..self.globals_end.index()]
+    }
+
+    pub(crate) fn global(&self, name: &str) -> Option<NameId> {
+        self.globals().binary_search_by(|it| (**it).cmp(name)).ok().map(NameId::new)
+    }
+
+    /// The knot of this name. What comes before the first has an empty one.
+    pub(crate) fn knot(&self, name: &str) -> Option<ContainerId> {
+        let knot = self.child(ContainerId::ROOT, name).filter(|it| self.is_section(*it));
+        if name.is_empty() { Some(ContainerId::ROOT) } else { knot }
+    }
+
+    /// The root and then the knots, in the order of the export.
+    pub(crate) fn knots(&self) -> impl Iterator<Item = ContainerId> {
+        let declarations = self.declarations();
+        let is_knot =
+            move |id: &ContainerId| self.containers[*id].knot == *id && Some(*id) != declarations;
+        self.containers.ids().filter(is_knot)
+    }
+
+    pub(crate) fn digest(&self, knot: ContainerId) -> String {
+        digest::of_knot(self, knot)
+    }
+
+    pub(crate) fn damage(&self, pc: Pc, why: impl Display) -> Refusal {
+        Refusal::damaged(self.offset(pc), why).at(self.path_to(pc))
+    }
 }
 
 pub(crate) fn shown_knot(knot: &str) -> String {
     if knot.is_empty() { "the story's opening".to_owned() } else { format!("the knot `{knot}`") }
-}
-
-/// Why a text cannot be played as an ink story. Its message says what to do.
-#[derive(Clone, Debug)]
-pub struct LoadError(String);
-
-impl LoadError {
-    pub(crate) fn damaged(why: impl fmt::Display) -> Self {
-        Self(format!("the ink export is damaged: {why}; {HOW_TO_EXPORT}"))
-    }
-}
-
-impl fmt::Display for LoadError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for LoadError {}
-
-/// This lets a game's setup use `?` throughout.
-impl From<LoadError> for stagecue::Error {
-    fn from(error: LoadError) -> Self {
-        Self::failed(error)
-    }
 }

@@ -142,8 +142,7 @@ fn the_explorer_finds_a_soft_lock() {
     assert_eq!(report.findings()[0].kind(), FindingKind::Stuck);
     let transcript = report.findings()[0].transcript().to_string();
     assert_eq!(transcript, "? Enter | Leave\n> Enter\n? Knock\n");
-    // The story draws elsewhere, so only some of its seeds were tried.
-    assert!(!report.is_exhaustive());
+    assert!(report.is_exhaustive());
 }
 
 #[test]
