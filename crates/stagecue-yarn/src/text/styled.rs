@@ -24,7 +24,7 @@ impl Shown {
     pub(super) fn of_plain(text: &str, role: Role) -> Self {
         match memchr::memchr(b':', text.as_bytes()).filter(|at| *at > 0 && role == Role::Line) {
             Some(colon) => Self {
-                speaker: Some(text[..colon].trim_end().to_owned()),
+                speaker: Some(text[..colon].to_owned()),
                 text: text[colon + 1..].trim_start().to_owned(),
             },
             None => Self { speaker: None, text: text.to_owned() },
@@ -85,9 +85,9 @@ fn take_prefix(pieces: &mut Vec<Piece>, role: Role) -> Option<String> {
     let colon = pieces.iter().position(|piece| matches!(piece, Piece::Text(Glyph::Bare(':'))));
     let colon = colon.filter(|_| role == Role::Line)?;
     let name: String = pieces[..colon].iter().filter_map(char_of).collect();
-    let name = Some(name.trim()).filter(|name| !name.is_empty())?;
+    let name = Some(name).filter(|name| !name.is_empty())?;
     remove_text(pieces, colon + 1);
-    Some(name.to_owned())
+    Some(name)
 }
 
 /// Our tags nest, so one that overlaps another is closed there and opened again. A tag is written

@@ -18,6 +18,7 @@ fn the_speaker_is_what_stands_before_the_first_plain_colon() {
     assert_says(&[
         ("Old Nan:   Tea: now.", Some("Old Nan"), "Tea: now."),
         ("At 10\\:45.", None, "At 10:45."),
+        ("Nice :)", Some("Nice "), ")"),
         (":)", None, ":)"),
         ("[b]Nan[/b]: Tea.", Some("Nan"), "Tea."),
         ("[i]Nan: Tea.[/i]", Some("Nan"), "[i]Tea.[/i]"),
