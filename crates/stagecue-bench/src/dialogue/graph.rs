@@ -2,6 +2,7 @@
 
 use stagecue::{Director, Line, Listener, Request, Save};
 use stagecue_graph::{Blocks, Files, Start, Story, Value, Variables};
+use stagecue_story::AnyStory;
 
 use super::*;
 use crate::contest::time_each;
@@ -70,7 +71,7 @@ pub(crate) fn load() -> f64 {
     let (files, mut story) = (Files::embedded([(PATH, lines(LOADED_LINES))]), None);
     let took = time_each(1, || story = Some(read(files)));
     // The start counts as a node.
-    assert_eq!(story.map(|story| story.survey().unreached().len()), Some(LOADED_LINES + 1));
+    assert_eq!(story.map(|story| story.outline().places.len()), Some(LOADED_LINES + 1));
     took
 }
 

@@ -165,7 +165,10 @@ pub(crate) struct ExploreOptions {
     /// Goes on with random samples once it has found this many states
     #[arg(long, value_name = "N", default_value_t = 250_000)]
     pub(crate) max_states: usize,
-    /// Seeds those samples
+    /// Plays the story up to this many times in a row, as a player who comes back does
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub(crate) plays: u32,
+    /// Seeds the samples
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub(crate) seed: u64,
     /// Prints the report as JSON

@@ -20,7 +20,7 @@ pub(super) fn explore(formats: &Formats, options: &ExploreOptions) -> Result<(),
     let bound = options.max_states;
     let mut last_told = Instant::now();
     // The player runs no Rust code that could read a variable.
-    let search = Search::new().max_states(bound).ignore_unread_variables();
+    let search = Search::new().max_states(bound).plays(options.plays).ignore_unread_variables();
     let search = search.on_progress(move |states| {
         if last_told.elapsed() >= PROGRESS_EVERY {
             last_told = Instant::now();
@@ -42,6 +42,7 @@ pub(super) fn explore(formats: &Formats, options: &ExploreOptions) -> Result<(),
             "{} has faults; to watch one, give its trace to `stagecue play` with `--trace`",
             options.file.display()
         ))),
+        _ if !report.is_exhaustive() => Err(Failure::NoVerdict),
         _ => Ok(()),
     }
 }
@@ -59,7 +60,7 @@ fn json(report: &Report) -> Value {
 fn finding(finding: &Finding) -> Value {
     let kind = match finding.kind() {
         FindingKind::Stuck => "stuck",
-        FindingKind::Unreached => "unreached",
+        kind if kind.is_warning() => "unreached",
         _ => "error",
     };
     let picks = finding.transcript().entries().iter().filter_map(|entry| match entry {
@@ -67,7 +68,7 @@ fn finding(finding: &Finding) -> Value {
         Entry::TimedOut => Some(json!("t")),
         _ => None,
     });
-    let is_reached = finding.kind() != FindingKind::Unreached;
+    let is_reached = !finding.kind().is_warning();
     json!({
         "kind": kind,
         "node": finding.node(),

@@ -16,6 +16,8 @@ pub(crate) enum Failure {
     /// A file, a save, a language or a variable.
     Host(Error),
     Usage(String),
+    /// A search has found no fault, but has not tried everything.
+    NoVerdict,
     /// The arguments do not parse, or they ask for help.
     Grammar(clap::Error),
     /// The terminal or the pipe.
@@ -44,6 +46,7 @@ pub(crate) fn status(outcome: Result<(), Failure>) -> ExitCode {
             | Error::Set(_),
         ) => 2,
         Failure::Story(_) | Failure::Host(_) | Failure::Output(_) => 1,
+        Failure::NoVerdict => 3,
     };
     warn(failure);
     ExitCode::from(status)
@@ -56,6 +59,9 @@ impl Display for Failure {
             // These say for themselves that they are errors.
             Self::Host(Error::Faulty(report)) => report.fmt(f),
             Self::Grammar(error) => error.fmt(f),
+            Self::NoVerdict => {
+                f.write_str("no verdict: no fault was found, but not every way was tried")
+            }
             Self::Host(error) => write!(f, "error: {error}"),
             Self::Output(error) => write!(f, "error: cannot write the output: {error}"),
         }

@@ -1,5 +1,6 @@
 //! Pulls values through pure blocks, and reads and writes the heap.
 
+use std::cell::Cell;
 use std::time::Duration;
 
 use foldhash::HashMap;
@@ -29,6 +30,8 @@ pub(super) struct Workspace {
     work: u64,
     /// About how many bytes it has come to hold since they were last counted.
     pub taken_on: usize,
+    /// Whether it has read the calendar, other than for a time to wait for or to schedule at.
+    pub has_read_calendar: Cell<bool>,
     /// The pure blocks that wait for an input, each with where its inputs start in `values`.
     pulling: Vec<(BlockId, usize)>,
     values: Vec<Value>,
@@ -104,7 +107,9 @@ impl<G: 'static> Evaluator<'_, '_, G> {
     }
 
     pub(super) fn timestamp(&mut self, operand: &Operand) -> Result<Timestamp, Problem> {
+        let had_read = self.space.has_read_calendar.get();
         let seconds: f64 = self.value(operand)?.expect()?;
+        self.space.has_read_calendar.set(had_read);
         Ok(Timestamp::from_unix_millis((seconds * 1000.0).round() as i64))
     }
 
@@ -284,7 +289,10 @@ impl<G: 'static> Evaluator<'_, '_, G> {
                 let visits = self.variables.tallies[self.frame.graph.0].visits(node);
                 Ok(Value::Int(visits.try_into().unwrap_or(i64::MAX)))
             }
-            (Pure::Now, _) => Ok(Value::Int(self.now.unix_millis().div_euclid(1000))),
+            (Pure::Now, _) => {
+                self.space.has_read_calendar.set(true);
+                Ok(Value::Int(self.now.unix_millis().div_euclid(1000)))
+            }
             (Pure::Custom(index), _) => {
                 let shape = &self.program.graph.script[block].shape;
                 let gives = shape.fields.last().map_or(Type::Any, |output| output.ty());

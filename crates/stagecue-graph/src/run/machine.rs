@@ -292,7 +292,11 @@ impl<G: 'static> Machine<G> {
                 evaluator.leave(at, reply)?
             }
         };
-        match evaluator.go_on(flow, follower.as_ref())? {
+        let flow = evaluator.go_on(flow, follower.as_ref())?;
+        if let Some(follower) = follower.filter(|_| self.space.has_read_calendar.take()) {
+            follower.probe.note_calendar_reading();
+        }
+        match flow {
             Flow::Wait(mut waiting) => {
                 // A step cannot end within the turn that made it, so this only leaves the waker.
                 self.waker(id).and_then(|waker| waiting.poll(Some(&waker)));

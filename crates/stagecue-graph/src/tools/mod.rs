@@ -3,3 +3,4 @@
 pub(crate) mod chart;
 pub(crate) mod convert;
 pub(crate) mod outline;
+mod results;

@@ -1,9 +1,13 @@
 //! A whole story as an outline: its places, and what it says, does and calls there.
 
+use std::cell::LazyCell;
+use std::ops::Deref;
+
 use stagecue::{Choice, Line};
 use stagecue_story::{ActionUse, Link, LinkKind, Outline, Renames, Text, Words};
 
 use super::chart;
+use super::results::Readings;
 use crate::catalog::Pure;
 use crate::document::BlockId;
 use crate::document::renames::Named;
@@ -39,17 +43,22 @@ pub fn strings(
 }
 
 pub(crate) fn of(library: &Library) -> Outline {
-    let mut outline = Outline::default();
+    let (mut outline, readings) = (Outline::default(), LazyCell::new(|| Readings::of(library)));
     for (index, program) in library.programs.iter().enumerate() {
         chart::add(&program.graph, &mut outline);
-        add_contents(library, GraphId(index), &mut outline);
+        add_contents(library, GraphId(index), &readings, &mut outline);
         add_renames(program, &mut outline.renames);
         outline.reads_calendar |= program.ops.iter().any(reads_calendar);
     }
     outline
 }
 
-fn add_contents(library: &Library, id: GraphId, outline: &mut Outline) {
+fn add_contents<'a>(
+    library: &Library,
+    id: GraphId,
+    readings: &impl Deref<Target = Readings<'a>>,
+    outline: &mut Outline,
+) {
     let (program, graph) = (&library[id], &library[id].graph);
     let mut nodes: Vec<_> = graph.script.nodes().collect();
     nodes.sort_by_key(|(_, block)| block.span);
@@ -65,7 +74,11 @@ fn add_contents(library: &Library, id: GraphId, outline: &mut Outline) {
         match program.node(node).0 {
             Task::Action(action) => {
                 let args = block.rows().map(|row| graph.type_of(row.get("value"))).collect();
-                outline.actions.push(ActionUse::new(&*action.name, args, place, location));
+                let mut used = ActionUse::new(&*action.name, args, place, location);
+                if !action.result.is_empty() {
+                    readings.add_results(program, action, &mut used);
+                }
+                outline.actions.push(used);
             }
             Task::Call(what, _) => outline.links.extend(call(what)),
             Task::Schedule(schedule) => outline.links.extend(call(&schedule.what)),

@@ -1,9 +1,11 @@
 //! Trying every way through a story.
 
+mod budget;
 mod chart;
 mod draws;
 mod listing;
 pub(crate) mod report;
+mod samples;
 mod searcher;
 mod states;
 mod trouble;
@@ -14,13 +16,15 @@ use std::fmt;
 use serde::Serialize;
 
 use self::report::Report;
-use self::searcher::Searcher;
+
 use crate::harness::Harness;
 
 /// How far to [explore](Harness::explore_with), and what else to look for.
 #[must_use = "pass it to `Harness::explore_with`"]
 pub struct Search {
     max_states: usize,
+    max_bytes: usize,
+    plays: u32,
     samples: u64,
     lines: Vec<String>,
     ignore_unread_variables: bool,
@@ -32,6 +36,8 @@ impl Search {
     pub fn new() -> Self {
         Self {
             max_states: 20_000,
+            max_bytes: 768 << 20,
+            plays: 1,
             samples: 200,
             lines: Vec::new(),
             ignore_unread_variables: false,
@@ -42,6 +48,18 @@ impl Search {
     /// Stops once it has found this many states.
     pub fn max_states(self, max_states: usize) -> Self {
         Self { max_states: max_states.min(i32::MAX as usize), ..self }
+    }
+
+    /// Stops once the states that it has yet to go on from take about this much memory. The default
+    /// is 768 MiB.
+    pub fn max_bytes(self, max_bytes: usize) -> Self {
+        Self { max_bytes, ..self }
+    }
+
+    /// Plays a [story](Harness::story) up to this many times in a row, from any of its ways in, with
+    /// what it remembers. The default is once.
+    pub fn plays(self, plays: u32) -> Self {
+        Self { plays, ..self }
     }
 
     /// How many random walks, of up to 100 decisions each, go on from where the search stopped.
@@ -94,6 +112,6 @@ impl<G: Clone + Serialize + 'static, T> Harness<G, T> {
 
     /// Like [`explore`](Self::explore), with other bounds or with lines to look for.
     pub fn explore_with(&self, search: Search) -> Report {
-        Searcher::search(&self.plan, &self.game, search)
+        searcher::search(&self.plan, &self.game, search)
     }
 }

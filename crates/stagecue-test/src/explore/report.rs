@@ -38,6 +38,16 @@ pub enum Gap {
     Unsaveable,
     /// The scene could not be set up, so nothing was tried.
     Setup,
+    /// The states that were waiting their turn took more than this many bytes.
+    Memory(usize),
+    /// The states are so large, or have so many moves, that the search would have taken too long.
+    Work,
+    /// Waits that run side by side have too many moments between them to answer at each.
+    Timing,
+    /// The story goes by the calendar's reading, which a player can change by waiting.
+    Calendar,
+    /// The story computes with an action's result, so only some results were tried.
+    Results,
 }
 
 /// What is wrong.
@@ -56,6 +66,8 @@ pub enum FindingKind {
     Unsaveable,
     /// A node or an expected line is never reached. It is only a warning.
     Unreached,
+    /// An option of a choice that is reached can never be picked. It is only a warning.
+    Unpicked,
 }
 
 /// One fault, and the way to it.
@@ -107,9 +119,9 @@ impl Report {
         &self.gaps
     }
 
-    /// Whether there is a finding other than [`FindingKind::Unreached`].
+    /// Whether there is a finding that is more than a [warning](FindingKind::is_warning).
     pub fn has_faults(&self) -> bool {
-        self.findings.iter().any(|finding| finding.kind != FindingKind::Unreached)
+        self.findings.iter().any(|finding| !finding.kind.is_warning())
     }
 
     /// Passes if the search was exhaustive and has no finding at all.
@@ -123,6 +135,13 @@ impl Report {
     }
 }
 
+impl FindingKind {
+    /// Whether it is of something that no player comes to, and so has no trace.
+    pub fn is_warning(self) -> bool {
+        matches!(self, Self::Unreached | Self::Unpicked)
+    }
+}
+
 impl Finding {
     pub(super) fn new(kind: FindingKind, message: String, trace: Trace) -> Self {
         Self { kind, message, node: None, trace, transcript: Transcript::default() }
@@ -132,8 +151,8 @@ impl Finding {
         Self::new(FindingKind::Unreached, format!("the line {line:?}"), Trace::default())
     }
 
-    pub(super) fn unreached_node(node: Node) -> Self {
-        let finding = Self::new(FindingKind::Unreached, node.description.clone(), Trace::default());
+    pub(super) fn warning(kind: FindingKind, node: Node) -> Self {
+        let finding = Self::new(kind, node.description.clone(), Trace::default());
         Self { node: Some(node), ..finding }
     }
 
@@ -187,7 +206,7 @@ fn counted(count: usize, noun: &str) -> String {
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (unreached, faults): (Vec<_>, Vec<_>) =
-            self.findings.iter().partition(|finding| finding.kind == FindingKind::Unreached);
+            self.findings.iter().partition(|finding| finding.kind.is_warning());
         faults.iter().try_for_each(|finding| writeln!(f, "{finding}\n"))?;
         unreached.iter().try_for_each(|finding| writeln!(f, "{finding}"))?;
         self.endings.iter().try_for_each(|ending| writeln!(f, "{ending}"))?;
@@ -223,6 +242,19 @@ impl fmt::Display for Gap {
             Self::LongJournal => f.write_str("a journal grew too long; put its loop in `cx.laps`"),
             Self::Unsaveable => f.write_str("some states cannot be saved and loaded"),
             Self::Setup => f.write_str("the scene could not be set up"),
+            Self::Memory(bound) => write!(f, "it stopped at its bound of {} MiB", bound >> 20),
+            Self::Work => {
+                f.write_str("it stopped early, as the states are large or have many moves")
+            }
+            Self::Timing => {
+                f.write_str("waits that run side by side leave too many moments to answer at")
+            }
+            Self::Calendar => {
+                f.write_str("the story goes by `now()`, and a player may wait for any time")
+            }
+            Self::Results => {
+                f.write_str("an action's result is computed with, so only some were tried")
+            }
         }
     }
 }
@@ -235,7 +267,7 @@ impl fmt::Display for FindingKind {
             Self::Panic => "panic",
             Self::Invariant => "invariant",
             Self::Unsaveable => "unsaveable",
-            Self::Unreached => "unreached",
+            Self::Unreached | Self::Unpicked => "unreached",
         })
     }
 }
@@ -248,7 +280,7 @@ impl fmt::Display for Finding {
             write!(f, "{}: ", node.description)?;
         }
         f.write_str(&self.message.replace('\n', "\n  "))?;
-        if self.kind == FindingKind::Unreached {
+        if self.kind.is_warning() {
             return Ok(());
         }
         write!(f, "\n{}  trace: \"{}\"", self.transcript.tail("  | "), self.trace)

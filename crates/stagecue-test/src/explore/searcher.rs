@@ -1,29 +1,32 @@
-//! The breadth-first search over saves, and the random walks past its bound.
+//! The breadth-first search over saves.
 
 use std::collections::{BTreeSet, VecDeque};
 
 use serde::Serialize;
-use stagecue::{ErrorKind, Outcome};
+use stagecue::{Choice, ErrorKind, Outcome};
 use stagecue_story::PlaceId;
 
 use super::Search;
+use super::budget::Budget;
 use super::chart::Chart;
 use super::draws::Combinations;
 use super::listing::Listing;
 use super::report::{Finding, FindingKind, Gap, Report};
-use super::states::{Fingerprint, StateId, States};
+use super::states::{Fingerprint, Standing, StateId, States};
 use super::trouble::{Trouble, contain, reenact};
 use super::visits::{Visit, Visits};
 use crate::harness::plan::Plan;
 use crate::harness::transcript::Entry;
 use crate::world::moves::Croupier;
+use crate::world::pace::Timing;
 use crate::world::trace::{Item, Move};
-use crate::world::{Checkpoint, Recording, World, random};
+use crate::world::{Checkpoint, Searching, World, random};
 
 /// Loading costs as much as the journal is long, so a loop that is not in `laps` is cut here.
 const LONGEST_JOURNAL: usize = 1_000;
 
-const TURNS_PER_SAMPLE: u64 = 100;
+/// How often a search is made again, as it finds more of the story's timing.
+const PASSES: usize = 4;
 
 /// Scouting stops after this many new states in a row, or it would run deep into an endless story.
 const NEW_IN_A_ROW: usize = 16;
@@ -31,83 +34,137 @@ const NEW_IN_A_ROW: usize = 16;
 /// A known state, and the items that have been played since.
 type Way<'a> = (StateId, &'a [Item]);
 
-pub(super) struct Searcher<G> {
-    search: Search,
-    world: World<G>,
-    chart: Option<Chart>,
-    dice: Croupier,
+pub(super) struct Searcher<'s, G> {
+    pub(super) search: &'s mut Search,
+    pub(super) world: World<G>,
+    chart: Option<&'s Chart>,
+    pub(super) dice: Croupier,
+    pub(super) budget: Budget,
     states: States,
-    visits: Visits<G>,
-    unexplored: VecDeque<(StateId, Fingerprint)>,
+    pub(super) visits: Visits<G>,
+    pub(super) unexplored: VecDeque<(StateId, Fingerprint)>,
+    /// The states at which the player may answer now or later.
+    timed: Vec<StateId>,
     listing: Listing,
     gaps: BTreeSet<Gap>,
     unseen_lines: BTreeSet<String>,
 }
 
-impl<G: Clone + Serialize + 'static> Searcher<G> {
-    pub(super) fn search(plan: &Plan<G>, game: &G, search: Search) -> Report {
-        let (mut searcher, start) = match Self::new(plan, game, search) {
-            Ok(both) => both,
-            Err(error) => return Report::of_failed_setup(&error),
-        };
-
-        searcher.explore_states(&start);
-        searcher.find_stuck();
-        searcher.sample();
-
-        let Self { search, chart, states, listing, gaps, unseen_lines, .. } = searcher;
-        let Listing { troubles, endings, unlisted, .. } = listing;
-        let played = troubles
-            .into_iter()
-            .map(|(trouble, trace)| reenact(plan, game, chart.as_ref(), trouble, trace));
-        let mut findings: Vec<_> = played.collect();
-        let nodes = chart.as_ref().map(Chart::unreached).unwrap_or_default();
-        // What a partial search did not reach may be reachable all the same.
-        if gaps.is_empty() {
-            let lines = search.lines.iter().filter(|line| unseen_lines.contains(*line));
-            findings.extend(lines.map(|line| Finding::unreached_line(line)));
-            findings.extend(nodes.into_iter().map(Finding::unreached_node));
+pub(super) fn search<G: Clone + Serialize + 'static>(
+    plan: &Plan<G>,
+    game: &G,
+    mut search: Search,
+) -> Report {
+    let chart = plan.story.as_ref().map(|it| Chart::new(it, !search.ignore_unread_variables));
+    let (mut timing, mut passes) = (Timing::default(), 0);
+    loop {
+        let pace = timing.pace();
+        let (mut searcher, start) =
+            match Searcher::new(plan, game, &mut search, chart.as_ref(), timing) {
+                Ok(both) => both,
+                Err(error) => return Report::of_failed_setup(&error),
+            };
+        let has_stopped = searcher.explore_states(&start);
+        (timing, passes) = (searcher.searching().timing.clone(), passes + 1);
+        let is_settled = timing.pace() == pace;
+        if is_settled || has_stopped || passes == PASSES {
+            searcher.gaps.extend(
+                (!is_settled || pace.is_some_and(|it| it.is_coarse)).then_some(Gap::Timing),
+            );
+            return searcher.finish(game);
         }
-        Report { states: states.count(), gaps: Vec::from_iter(gaps), findings, endings, unlisted }
     }
+}
 
-    fn new(plan: &Plan<G>, game: &G, search: Search) -> stagecue::Result<(Self, Visit<G>)> {
+impl<'s, G: Clone + Serialize + 'static> Searcher<'s, G> {
+    fn new(
+        plan: &Plan<G>,
+        game: &G,
+        search: &'s mut Search,
+        chart: Option<&'s Chart>,
+        timing: Timing,
+    ) -> stagecue::Result<(Self, Visit<G>)> {
         let mut world = World::new(plan.clone(), game.clone())?;
-        world.recording = Recording::WithoutChoices;
+        world.searching = Some(Searching { pace: timing.pace(), timing, ..Searching::default() });
         // No fingerprint has the backlog or the read lines, and copying them would be most of the work.
         let limits = world.director.limits_mut();
         (limits.backlog, limits.read_lines, limits.journal_steps) = (0, 0, LONGEST_JOURNAL);
-        let checkpoint = world.checkpoint()?;
-        let start =
-            Visit { checkpoint, place: 0, moves: vec![None], unscripted: None, leads: vec![] };
+        let start = Visit {
+            checkpoint: world.checkpoint()?,
+            place: 0,
+            standing: Standing::Other,
+            bytes: 0,
+            moves: starts(&world),
+            unscripted: None,
+            leads: vec![],
+        };
         let searcher = Self {
-            chart: plan.story.as_ref().map(|it| Chart::new(it, !search.ignore_unread_variables)),
             unseen_lines: search.lines.iter().cloned().collect(),
+            budget: Budget::new(search),
             search,
+            chart,
             dice: Croupier::of(&mut world.director),
             world,
             states: States::new(),
             visits: Visits::new(),
             unexplored: VecDeque::new(),
+            timed: Vec::new(),
             listing: Listing::default(),
             gaps: BTreeSet::new(),
         };
         Ok((searcher, start))
     }
 
-    fn explore_states(&mut self, start: &Visit<G>) {
+    fn finish(mut self, game: &G) -> Report {
+        // A way out may lie at a moment that was not tried.
+        if self.gaps.contains(&Gap::Timing) {
+            self.timed.iter().for_each(|&id| self.states.allow_way_out(id));
+        }
+        for (id, place) in self.states.points_of_no_return() {
+            self.list_stuck((id, &[]), place);
+        }
+        self.sample();
+        let picked = std::mem::take(&mut self.searching().picked);
+        let Self { search, world, chart, states, listing, gaps, unseen_lines, .. } = self;
+        let Listing { troubles, endings, unlisted, .. } = listing;
+        let played = troubles
+            .into_iter()
+            .map(|(trouble, trace)| reenact(&world.plan, game, chart, trouble, trace));
+        let mut findings: Vec<_> = played.collect();
+        // What a partial search did not reach may be reachable all the same.
+        if gaps.is_empty() {
+            let lines = search.lines.iter().filter(|line| unseen_lines.contains(*line));
+            findings.extend(lines.map(|line| Finding::unreached_line(line)));
+            findings.extend(chart.into_iter().flat_map(|chart| chart.warnings(&picked)));
+        }
+        Report { states: states.count(), gaps: Vec::from_iter(gaps), findings, endings, unlisted }
+    }
+
+    fn searching(&mut self) -> &mut Searching {
+        self.world.searching.get_or_insert_default()
+    }
+
+    fn bound(&self) -> Option<Gap> {
+        let most = self.search.max_states;
+        self.budget
+            .exceeded(self.visits.bytes())
+            .or((self.states.count() > most).then_some(Gap::States(most)))
+    }
+
+    /// Tells whether it stopped at a bound.
+    fn explore_states(&mut self, start: &Visit<G>) -> bool {
         self.expand(StateId::START, start);
-        while self.states.count() <= self.search.max_states
+        while self.bound().is_none()
             && let Some((id, fingerprint)) = self.unexplored.pop_front()
             && let Some(visit) = self.visits.take(fingerprint)
         {
             self.expand(id, &visit);
             self.show_progress();
         }
-        for (id, _) in &self.unexplored {
-            self.states.allow_way_out(*id);
-            self.gaps.insert(Gap::States(self.search.max_states));
-        }
+        self.unexplored.iter().for_each(|(id, _)| self.states.allow_way_out(*id));
+        let bound = self.bound().filter(|_| !self.unexplored.is_empty());
+        self.gaps.extend(bound);
+        bound.is_some()
     }
 
     fn show_progress(&mut self) {
@@ -121,6 +178,9 @@ impl<G: Clone + Serialize + 'static> Searcher<G> {
             self.leave_open(id, Gap::Replies(cue));
         }
         for (index, &first) in visit.moves.iter().enumerate() {
+            if let Some(gap) = self.budget.exceeded(self.visits.bytes()) {
+                return self.leave_open(id, gap);
+            }
             if let (Some(first), Some(&Some(lead))) = (first, visit.leads.get(index)) {
                 self.arrive((id, &[Item::Move(first)]), lead);
             } else if self.try_every_draw(id, visit, first).is_none() {
@@ -155,10 +215,14 @@ impl<G: Clone + Serialize + 'static> Searcher<G> {
     }
 
     /// Loads a state, and gives the first move of each turn from there.
-    fn return_to(&mut self, id: StateId, checkpoint: &Checkpoint<G>) -> Option<Vec<Option<Move>>> {
+    pub(super) fn return_to(
+        &mut self,
+        id: StateId,
+        checkpoint: &Checkpoint<G>,
+    ) -> Option<Vec<Option<Move>>> {
         let restored = self.world.restore(checkpoint).map_err(|error| error.to_string());
         if id == StateId::START && restored.is_ok() {
-            return Some(vec![None]);
+            return Some(starts(&self.world));
         }
         let settled = restored.and_then(|()| contain(|| self.world.settle()).map_err(|it| it.1));
         if let Err(why) = settled {
@@ -168,17 +232,39 @@ impl<G: Clone + Serialize + 'static> Searcher<G> {
         Some(self.moves())
     }
 
-    fn moves(&mut self) -> Vec<Option<Move>> {
-        self.world.moves().into_iter().map(Some).collect()
+    pub(super) fn moves(&mut self) -> Vec<Option<Move>> {
+        let again = (0..self.world.ways_in()).filter(|_| self.may_play_again()).map(Move::Again);
+        let again: Vec<_> = again.collect();
+        self.world.moves().into_iter().chain(again).map(Some).collect()
+    }
+
+    fn may_play_again(&self) -> bool {
+        self.world.plays < self.search.plays && self.world.ways_in() > 0 && self.world.is_over()
+    }
+
+    /// Plays one turn, and also gives the gap if it was only one of many that it might have been.
+    fn play_turn(&mut self, first: Option<Move>) -> (Result<(), Trouble>, Option<Gap>) {
+        let readings = self.chart.map(Chart::calendar_readings);
+        self.budget.spend();
+        self.searching().has_run_ended = false;
+        let taken = contain(|| self.world.take_turn(first, &self.dice));
+        self.cross_off_lines();
+        let sampled = std::mem::take(&mut self.searching().has_sampled).then_some(Gap::Results);
+        (taken, sampled.or((readings != self.chart.map(Chart::calendar_readings)).then_some(Gap::Calendar)))
     }
 
     /// Adds the turn's items to `played`, and tells whether the story goes on.
-    fn take_turn(&mut self, from: StateId, first: Option<Move>, played: &mut Vec<Item>) -> bool {
-        let had_ended = self.world.outcome.is_some();
-        let taken = contain(|| self.world.take_turn(first, &self.dice));
+    pub(super) fn take_turn(
+        &mut self,
+        from: StateId,
+        first: Option<Move>,
+        played: &mut Vec<Item>,
+    ) -> bool {
+        let had_ended = self.world.outcome.is_some() && !matches!(first, Some(Move::Again(_)));
+        let (taken, gap) = self.play_turn(first);
+        gap.into_iter().for_each(|gap| self.leave_open(from, gap));
         played.extend(first.map(Item::Move));
         played.extend(self.dice.draws().iter().map(|draw| Item::Draw(draw.outcome)));
-        self.cross_off_lines();
 
         let failure = self.world.failure.as_ref().map(|error| match error.kind() {
             ErrorKind::Panicked { .. } => (FindingKind::Panic, error.kind().to_string()),
@@ -192,11 +278,14 @@ impl<G: Clone + Serialize + 'static> Searcher<G> {
             return false;
         }
         if let Some(outcome) = self.world.outcome.clone() {
-            self.states.allow_way_out(from);
+            // After the run under test, any run that ends shows that the story is not going round.
+            if self.searching().has_run_ended {
+                self.states.allow_way_out(from);
+            }
             if !had_ended {
                 self.list_ending((from, played), outcome);
             }
-            return !self.world.director.runs().is_empty();
+            return !self.world.is_over() || self.may_play_again();
         }
         true
     }
@@ -217,14 +306,25 @@ impl<G: Clone + Serialize + 'static> Searcher<G> {
     /// Saves the world as it stands, and keeps that if it is a new state.
     fn visit(&mut self) -> stagecue::Result<Fingerprint> {
         let checkpoint = self.world.checkpoint()?;
-        let Checkpoint { save, game, calendar, outcome, .. } = &checkpoint;
-        let here = Fingerprint(save.fingerprint(&(game, calendar, outcome.is_some()))?);
+        let Checkpoint { save, game, calendar, outcome, plays, .. } = &checkpoint;
+        let here = Fingerprint(save.fingerprint(&(game, calendar, outcome.is_some(), plays))?);
         if self.visits.get(here).is_none() && !self.states.has(here) {
             let (place, moves) = (self.place(), self.moves());
             let unscripted =
                 self.world.open.iter().find(|it| it.role.is_manual() && it.replies() == 0);
             let unscripted = unscripted.map(|open| open.role.cue);
-            self.visits.add(here, Visit { checkpoint, place, moves, unscripted, leads: vec![] });
+            let standing = match &self.world.open[..] {
+                open if open.iter().any(|it| it.request.of::<Choice>().is_some()) => {
+                    Standing::Asked
+                }
+                [] if outcome.is_some() => Standing::Idle,
+                _ => Standing::Other,
+            };
+            let bytes = self.budget.weigh(save, moves.len());
+            self.visits.add(
+                here,
+                Visit { checkpoint, place, standing, bytes, moves, unscripted, leads: vec![] },
+            );
         } else {
             self.visits.note_repeat();
         }
@@ -232,10 +332,16 @@ impl<G: Clone + Serialize + 'static> Searcher<G> {
     }
 
     fn arrive(&mut self, way: Way<'_>, at: Fingerprint) {
-        let place = || self.visits.get(at).map_or(0, |visit| visit.place);
-        let Some(id) = self.states.arrive(way, at, place) else { return };
-        if self.visits.get(at).is_some_and(|visit| visit.checkpoint.outcome.is_some()) {
+        let visit = self.visits.get(at);
+        let facts = visit.map_or((0, Standing::Other), |visit| (visit.place, visit.standing));
+        let Some(id) = self.states.arrive(way, at, facts) else { return };
+        if visit.is_some_and(|visit| matches!(visit.moves[..], [Some(Move::Again(_)), ..])) {
             self.states.allow_way_out(id);
+        }
+        if visit
+            .is_some_and(|visit| visit.moves.len() > 1 && visit.moves.contains(&Some(Move::Wait)))
+        {
+            self.timed.push(id);
         }
         self.unexplored.push_back((id, at));
     }
@@ -245,6 +351,7 @@ impl<G: Clone + Serialize + 'static> Searcher<G> {
         let mut new_in_a_row = 0;
         while new_in_a_row < NEW_IN_A_ROW
             && self.visits.ever() < self.search.max_states
+            && self.budget.exceeded(2 * self.visits.bytes()).is_none()
             && self.visits.is_scouting_worthwhile(self.states.count())
             && let Some(first) = self.visits.untried(here)
         {
@@ -262,53 +369,19 @@ impl<G: Clone + Serialize + 'static> Searcher<G> {
     fn take_plain_turn(&mut self, first: Move) -> Option<Fingerprint> {
         self.world.moves().contains(&first).then_some(())?;
         self.dice.begin_turn(|_, draw| draw.outcome);
-        let taken = contain(|| self.world.take_turn(Some(first), &self.dice));
-        self.cross_off_lines();
+        let (taken, gap) = self.play_turn(Some(first));
         let World { outcome, failure, has_long_journal, .. } = &self.world;
-        let is_eventful = outcome.is_some() || failure.is_some() || *has_long_journal;
+        let is_eventful =
+            outcome.is_some() || failure.is_some() || *has_long_journal || gap.is_some();
         (taken.is_ok() && !is_eventful && !self.dice.has_drawn()).then(|| self.visit().ok())?
     }
 
-    fn find_stuck(&mut self) {
-        for (id, place) in self.states.points_of_no_return() {
-            self.list_stuck((id, &[]), place);
-        }
-    }
-
-    fn sample(&mut self) {
-        let starts =
-            self.unexplored.drain(..).filter_map(|(id, at)| Some((id, self.visits.take(at)?)));
-        let starts: Vec<_> = starts.collect();
-        for sample in (0..self.search.samples).take_while(|_| !starts.is_empty()) {
-            let seed = (self.world.plan.seed, sample);
-            let (id, Visit { checkpoint, .. }) = &starts[random::index(starts.len(), seed)];
-            let Some(mut moves) = self.return_to(*id, checkpoint) else { continue };
-            let mut played = Vec::new();
-            for turn in 0..TURNS_PER_SAMPLE {
-                if moves.is_empty() {
-                    break;
-                }
-                let first = moves[random::index(moves.len(), (seed, turn))];
-                self.dice.begin_turn(move |at, draw| random::up_to(draw.last, (seed, turn, at)));
-                if !self.take_turn(*id, first, &mut played) {
-                    break;
-                }
-                moves = self.moves();
-                // A walk can prove nothing of a loop, but a dead end is certain.
-                let unscripted = self.world.open.iter().any(|open| open.role.is_manual());
-                if moves.is_empty() && !unscripted && self.world.outcome.is_none() {
-                    self.list_stuck((*id, &played), self.place());
-                }
-            }
-        }
-    }
-
     fn position(&self) -> Option<PlaceId> {
-        self.chart.as_ref()?.position()
+        self.chart?.position()
     }
 
     /// Where the story stands: one of its places, or the lines of code that wait.
-    fn place(&self) -> u64 {
+    pub(super) fn place(&self) -> u64 {
         if let Some(position) = self.position() {
             return position.index() as u64;
         }
@@ -336,7 +409,7 @@ impl<G: Clone + Serialize + 'static> Searcher<G> {
         self.list(way, (FindingKind::Unsaveable, why.to_string()), why.to_string());
     }
 
-    fn list_stuck(&mut self, way: Way<'_>, place: u64) {
+    pub(super) fn list_stuck(&mut self, way: Way<'_>, place: u64) {
         let message = "from here the run can neither end nor fail".to_owned();
         self.list(way, (FindingKind::Stuck, message), place);
     }
@@ -346,9 +419,14 @@ impl<G: Clone + Serialize + 'static> Searcher<G> {
     }
 
     fn list_ending(&mut self, (id, played): Way<'_>, outcome: Outcome) {
-        let (position, chart) = (self.position(), &self.chart);
+        let (position, chart) = (self.position(), self.chart);
         self.listing.add_ending(outcome, position, || {
-            (chart.as_ref().and_then(|chart| chart.node(position?)), self.states.trace(id, played))
+            (chart.and_then(|chart| chart.node(position?)), self.states.trace(id, played))
         });
     }
+}
+
+/// The first turns. That of the start under test has no move.
+fn starts<G: 'static>(world: &World<G>) -> Vec<Option<Move>> {
+    [None].into_iter().chain((1..world.ways_in()).map(|way| Some(Move::Enter(way)))).collect()
 }

@@ -30,6 +30,17 @@ struct State {
     place: u64,
     /// Whether the run ends or fails from here, or may for all that the search knows.
     has_way_out: bool,
+    standing: Standing,
+}
+
+/// What a state asks of the player.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Standing {
+    /// A choice is open.
+    Asked,
+    /// The run under test has ended, and no other has a cue open.
+    Idle,
+    Other,
 }
 
 pub(super) struct States {
@@ -42,7 +53,13 @@ pub(super) struct States {
 
 impl States {
     pub(super) fn new() -> Self {
-        let start = State { parent: StateId::START, turn: 0..0, place: 0, has_way_out: false };
+        let start = State {
+            parent: StateId::START,
+            turn: 0..0,
+            place: 0,
+            has_way_out: false,
+            standing: Standing::Other,
+        };
         let (by_fingerprint, items, arrivals) = Default::default();
         Self { states: vec![start], by_fingerprint, items, arrivals }
     }
@@ -60,7 +77,7 @@ impl States {
         &mut self,
         (from, turn): (StateId, &[Item]),
         fingerprint: Fingerprint,
-        place: impl FnOnce() -> u64,
+        (place, standing): (u64, Standing),
     ) -> Option<StateId> {
         let new = StateId(self.states.len() as u32);
         let id = *self.by_fingerprint.entry(fingerprint).or_insert(new);
@@ -69,7 +86,7 @@ impl States {
             let start = self.items.len();
             self.items.extend(turn);
             let turn = start..self.items.len();
-            self.states.push(State { parent: from, turn, place: place(), has_way_out: false });
+            self.states.push(State { parent: from, turn, place, has_way_out: false, standing });
             id
         })
     }
@@ -87,28 +104,38 @@ impl States {
             id = *parent;
         }
         backwards.reverse();
-        Trace(backwards)
+        Trace::of(backwards)
     }
 
     /// The states with no way out that are first reached from one that has, with their places.
     pub(super) fn points_of_no_return(&mut self) -> Vec<(StateId, u64)> {
         self.arrivals.sort_unstable();
-        let ids = (0..self.states.len() as u32).map(StateId);
+        // Runs that go on for ever in the background hold nobody up, unless they come to ask.
+        let may_ask = self.leading_to(|state| state.standing == Standing::Asked);
+        for (state, may_ask) in self.states.iter_mut().zip(may_ask) {
+            state.has_way_out |= state.standing == Standing::Idle && !may_ask;
+        }
+        let has_way_out = self.leading_to(|state| state.has_way_out);
+        let is_first =
+            |state: &State| state.parent == StateId::START || has_way_out[state.parent.index()];
+        let states = (0..).map(StateId).zip(&self.states).skip(1);
+        let lost = states.filter(|(id, state)| !has_way_out[id.index()] && is_first(state));
+        lost.map(|(id, state)| (id, state.place)).collect()
+    }
+
+    /// For each state, whether it is or leads to one that `is_goal`. The arrivals must be sorted.
+    fn leading_to(&self, is_goal: impl Fn(&State) -> bool) -> Vec<bool> {
+        let mut leads: Vec<_> = self.states.iter().map(is_goal).collect();
         let mut spreading: Vec<_> =
-            ids.clone().filter(|id| self.states[id.index()].has_way_out).collect();
+            (0..leads.len() as u32).map(StateId).filter(|id| leads[id.index()]).collect();
         while let Some(id) = spreading.pop() {
             let first = self.arrivals.partition_point(|(end, _)| *end < id);
             for &(_, start) in self.arrivals[first..].iter().take_while(|(end, _)| *end == id) {
-                if !std::mem::replace(&mut self.states[start.index()].has_way_out, true) {
+                if !std::mem::replace(&mut leads[start.index()], true) {
                     spreading.push(start);
                 }
             }
         }
-        let is_first = |state: &State| {
-            state.parent == StateId::START || self.states[state.parent.index()].has_way_out
-        };
-        let states = ids.zip(&self.states).skip(1);
-        let lost = states.filter(|(_, state)| !state.has_way_out && is_first(state));
-        lost.map(|(id, state)| (id, state.place)).collect()
+        leads
     }
 }

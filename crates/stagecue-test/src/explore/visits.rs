@@ -6,7 +6,7 @@
 
 use std::collections::HashMap;
 
-use super::states::Fingerprint;
+use super::states::{Fingerprint, Standing};
 use crate::world::Checkpoint;
 use crate::world::trace::Move;
 
@@ -17,6 +17,9 @@ pub(super) struct Visit<G> {
     pub(super) checkpoint: Checkpoint<G>,
     /// Equal for states at the same place in the story.
     pub(super) place: u64,
+    pub(super) standing: Standing,
+    /// About how much memory it takes, and so how much work a turn from it is.
+    pub(super) bytes: usize,
     /// The first move of each turn from here. The story's first turn has none.
     pub(super) moves: Vec<Option<Move>>,
     /// A cue that is open here, and for which the test lists no reply.
@@ -28,18 +31,23 @@ pub(super) struct Visit<G> {
 pub(super) struct Visits<G> {
     by_fingerprint: HashMap<Fingerprint, Visit<G>>,
     ever: usize,
+    bytes: usize,
     /// How many turns have led to a state that was known.
     repeats: usize,
 }
 
 impl<G> Visits<G> {
     pub(super) fn new() -> Self {
-        Self { by_fingerprint: HashMap::new(), ever: 0, repeats: 0 }
+        Self { by_fingerprint: HashMap::new(), ever: 0, bytes: 0, repeats: 0 }
     }
 
     /// How many states have been played to, expanded or not.
     pub(super) fn ever(&self) -> usize {
         self.ever
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.bytes
     }
 
     pub(super) fn note_repeat(&mut self) {
@@ -56,12 +64,13 @@ impl<G> Visits<G> {
     }
 
     pub(super) fn add(&mut self, state: Fingerprint, visit: Visit<G>) {
+        self.bytes += visit.bytes;
         self.by_fingerprint.insert(state, visit);
         self.ever += 1;
     }
 
     pub(super) fn take(&mut self, state: Fingerprint) -> Option<Visit<G>> {
-        self.by_fingerprint.remove(&state)
+        self.by_fingerprint.remove(&state).inspect(|visit| self.bytes -= visit.bytes)
     }
 
     /// The next move to scout from `state`.

@@ -15,6 +15,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 use stagecue::{Choice, Cue, Director, Line, Playable, Result, Save, SceneFn, States, Timestamp};
+use stagecue_story::Action;
 
 use crate::harness::plan::Plan;
 use crate::harness::script::Script;
@@ -55,6 +56,7 @@ impl<G: 'static, T: 'static> Harness<G, T> {
             systems: Vec::new(),
             invariants: Vec::new(),
             story: None,
+            sampled_actions: Rc::default(),
             calendar: None,
             seed: 0,
             tick_limit: 1_000_000,
@@ -86,6 +88,9 @@ impl<G: 'static, T: 'static> Harness<G, T> {
     pub fn handler<C: Cue>(mut self, script: Script<C, G>) -> Self {
         self.plan.roles.retain(|role| role.cue != C::NAME || role.participant.is_some());
         self.plan.roles.push(Rc::new(script.cast(None)));
+        if C::NAME == Action::NAME {
+            self.plan.sampled_actions = Rc::default();
+        }
         self
     }
 

@@ -1,5 +1,6 @@
 //! How to set a director up for a test.
 
+use std::collections::HashSet;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -9,6 +10,7 @@ use stagecue_story::{AnyStory, Outline};
 use crate::harness::script::Role;
 
 type Setup<G> = Rc<dyn Fn(&mut Director<G>) -> Result<Run>>;
+pub(crate) type WayIn<G> = Box<dyn Fn(&mut Director<G>) -> Result<Run>>;
 type System<G> = Rc<dyn Fn(&mut G, Duration)>;
 type Invariant<G> = Rc<dyn Fn(&G, &States) -> bool>;
 
@@ -22,6 +24,8 @@ pub(crate) struct Plan<G> {
     pub(crate) systems: Vec<System<G>>,
     pub(crate) invariants: Vec<(String, Invariant<G>)>,
     pub(crate) story: Option<Rc<Outlined<G>>>,
+    /// The actions whose script lists only some of the results that the story can tell apart.
+    pub(crate) sampled_actions: Rc<HashSet<String>>,
     pub(crate) calendar: Option<Timestamp>,
     pub(crate) seed: u64,
     pub(crate) tick_limit: u64,
@@ -38,6 +42,7 @@ impl<G> Clone for Plan<G> {
             systems: self.systems.clone(),
             invariants: self.invariants.clone(),
             story: self.story.clone(),
+            sampled_actions: self.sampled_actions.clone(),
             ..*self
         }
     }
@@ -47,4 +52,6 @@ impl<G> Clone for Plan<G> {
 pub(crate) struct Outlined<G> {
     pub(crate) story: Box<dyn AnyStory<G>>,
     pub(crate) outline: Rc<Outline>,
+    /// The start that is under test, and then the other places at which the game may start it.
+    pub(crate) ways_in: Vec<WayIn<G>>,
 }

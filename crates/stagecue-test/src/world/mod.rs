@@ -2,19 +2,23 @@
 
 pub(crate) mod arrival;
 pub(crate) mod moves;
+pub(crate) mod pace;
 pub(crate) mod random;
 pub(crate) mod trace;
 
+use std::collections::HashSet;
 use std::rc::Rc;
 use std::time::Duration;
 use std::{fmt, mem};
 
 use serde_json::Value;
 use stagecue::{
-    Choice, Director, Error, Event, Line, Listener, Outcome, Run, RunId, Save, Subscription,
-    Timestamp,
+    Choice, ChoiceOption, Director, Error, Event, Line, Listener, Outcome, Run, RunId, Save,
+    Subscription, Timestamp,
 };
+use stagecue_story::Action;
 
+use self::pace::{Pace, Timing};
 use crate::harness::fault::Fault;
 use crate::harness::plan::Plan;
 use crate::harness::script::{Conduct, Role};
@@ -79,14 +83,28 @@ pub(crate) struct Checkpoint<G> {
     pub(crate) calendar: Timestamp,
     calendar_lag: Duration,
     pub(crate) outcome: Option<Outcome>,
+    run: RunId,
+    pub(crate) plays: u32,
+    hurried: Duration,
 }
 
-/// What goes into the transcript.
-#[derive(PartialEq)]
-pub(crate) enum Recording {
-    Everything,
-    /// For a search, which looks only for lines, and would copy a choice at every turn.
-    WithoutChoices,
+/// What a search wants to know. It looks only for lines in the transcript, so that has no choices,
+/// which would be copied at every turn.
+#[derive(Default)]
+pub(crate) struct Searching {
+    pub(crate) pace: Option<Pace>,
+    pub(crate) timing: Timing,
+    /// Each option that has been picked, by [`option_names`].
+    pub(crate) picked: HashSet<u64>,
+    /// Whether an action has had one of only some of its results, since this was last cleared.
+    pub(crate) has_sampled: bool,
+    /// The same for the end of any run.
+    pub(crate) has_run_ended: bool,
+}
+
+/// Two names for an option, as a format may give it its key only in play.
+pub(crate) fn option_names(choice: &Choice, option: &ChoiceOption) -> [u64; 2] {
+    [random::hash((&choice.id, &option.key)), random::hash((&choice.id, &option.text))]
 }
 
 pub(crate) struct World<G> {
@@ -101,7 +119,11 @@ pub(crate) struct World<G> {
     pub(crate) has_long_journal: bool,
     pub(crate) open: Vec<Open<G>>,
     pub(crate) transcript: Transcript,
-    pub(crate) recording: Recording,
+    pub(crate) searching: Option<Searching>,
+    /// How long it is since a cue was open that had no time limit.
+    hurried: Duration,
+    /// How often the story has been started.
+    pub(crate) plays: u32,
     pub(crate) ticks: u64,
     calendar: Timestamp,
     /// What the calendar has yet to gain, as it counts whole milliseconds.
@@ -147,7 +169,9 @@ impl<G: 'static> World<G> {
             has_long_journal: false,
             open: Vec::new(),
             transcript: Transcript::default(),
-            recording: Recording::Everything,
+            searching: None,
+            hurried: Duration::ZERO,
+            plays: 1,
             ticks: 0,
             calendar,
             calendar_lag: Duration::ZERO,
@@ -155,7 +179,7 @@ impl<G: 'static> World<G> {
         };
         if let Some(save) = world.plan.save.clone() {
             let scene = world.run.scene().to_owned();
-            world.load(&save)?;
+            world.load(&save, world.run.id())?;
             let run = world.director.runs().into_iter().find(|run| run.scene() == scene);
             world.run =
                 run.ok_or_else(|| Error::failed(format!("the save has no run of `{scene}`")))?;
@@ -259,8 +283,7 @@ impl<G: 'static> World<G> {
     }
 
     fn admit(&mut self, request: Box<dyn AnyRequest>, participant: Option<Rc<Role<G>>>) {
-        let is_recorded =
-            self.recording == Recording::Everything || request.of::<Choice>().is_none();
+        let is_recorded = self.searching.is_none() || request.of::<Choice>().is_none();
         if is_recorded && participant.is_none() && !request.is_restored() {
             self.transcript.push(request.entry());
         }
@@ -284,11 +307,12 @@ impl<G: 'static> World<G> {
     fn note(&mut self, event: &Event) {
         self.has_long_journal |= matches!(event, Event::LongJournal { .. });
         let Event::Ended { run, scene, outcome, .. } = event else { return };
+        self.searching.iter_mut().for_each(|search| search.has_run_ended = true);
         self.transcript.push(Entry::Ended { scene: scene.clone(), outcome: outcome.clone() });
         if let Outcome::Failed(error) = outcome {
             self.failure.get_or_insert_with(|| error.clone());
         }
-        if *run == self.run.id() {
+        if *run == self.run.id() && self.outcome.is_none() {
             self.outcome = Some(outcome.clone());
         }
     }
@@ -296,6 +320,16 @@ impl<G: 'static> World<G> {
     /// Gives `open[index]` one of its [replies](Open::replies). The scene has not seen it yet.
     pub(crate) fn respond(&mut self, index: usize, reply: usize) {
         let Open { request, role, .. } = self.open.remove(index);
+        if let Some(search) = self.searching.as_mut().filter(|_| self.plan.story.is_some()) {
+            search.has_sampled |= request
+                .of::<Action>()
+                .is_some_and(|it| self.plan.sampled_actions.contains(it.cue().name()));
+            if let Some(choice) = request.of::<Choice>() {
+                let is_it = |(index, _): &(usize, _)| *index == reply || !role.is_manual();
+                let picked = choice.pickable().enumerate().filter(is_it);
+                search.picked.extend(picked.flat_map(|(_, option)| option_names(choice, option)));
+            }
+        }
         if let Conduct::Responds(script) = &role.conduct {
             let reply = script.respond(request, reply, &mut self.game);
             self.note_reply(&role, reply);
@@ -348,7 +382,7 @@ impl<G: 'static> World<G> {
         let before: Vec<_> = self.open.iter().map(|open| (open.label(), open.due)).collect();
         (self.director, self.listeners, _) = set_up(&self.plan)?;
         restore_game(&mut self.game);
-        self.load(&save).map_err(|error| refused(self, "loading fails", error))?;
+        self.load(&save, self.run.id()).map_err(|error| refused(self, "loading fails", error))?;
         self.settle().map_err(|halt| self.stalled(halt))?;
 
         let mut after = mem::take(&mut self.open);
@@ -361,11 +395,11 @@ impl<G: 'static> World<G> {
         Ok(())
     }
 
-    fn load(&mut self, save: &Save) -> stagecue::Result {
-        self.director.set_calendar(self.calendar);
+    fn load(&mut self, save: &Save, run: RunId) -> stagecue::Result {
         self.director.load(save)?;
+        self.director.set_calendar(self.calendar);
         self.open.clear();
-        self.run = self.director.run(self.run.id()).unwrap_or_else(|| self.run.clone());
+        self.run = self.director.run(run).unwrap_or_else(|| self.run.clone());
         self.receive();
         Ok(())
     }
@@ -374,8 +408,18 @@ impl<G: 'static> World<G> {
 impl<G: Clone + 'static> World<G> {
     pub(crate) fn checkpoint(&mut self) -> stagecue::Result<Checkpoint<G>> {
         let (save, game) = (self.director.save()?, self.game.clone());
-        let Self { calendar, calendar_lag, .. } = *self;
-        Ok(Checkpoint { save, game, calendar, calendar_lag, outcome: self.outcome.clone() })
+        let Self { calendar, calendar_lag, plays, hurried, .. } = *self;
+        let run = self.run.id();
+        Ok(Checkpoint {
+            save,
+            game,
+            calendar,
+            calendar_lag,
+            outcome: self.outcome.clone(),
+            run,
+            plays,
+            hurried,
+        })
     }
 
     /// It has yet to [settle](Self::settle).
@@ -385,6 +429,7 @@ impl<G: Clone + 'static> World<G> {
         (self.calendar, self.failure, self.ticks) = (checkpoint.calendar, None, 0);
         (self.calendar_lag, self.has_long_journal) = (checkpoint.calendar_lag, false);
         self.transcript.clear();
-        self.load(&checkpoint.save)
+        (self.plays, self.hurried) = (checkpoint.plays, checkpoint.hurried);
+        self.load(&checkpoint.save, checkpoint.run)
     }
 }

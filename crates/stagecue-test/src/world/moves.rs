@@ -4,9 +4,11 @@
 
 use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use stagecue::{Director, Draw};
 
+use super::{Searching, pace};
 use crate::harness::Harness;
 use crate::harness::fault::Fault;
 use crate::harness::transcript::Transcript;
@@ -85,7 +87,31 @@ impl<G: 'static> World<G> {
         let answers = self.open.iter().zip(0..).flat_map(|(open, cue)| {
             (0..).take(open.replies()).map(move |reply| Move::Answer { cue, reply })
         });
-        answers.chain(self.time_matters().then_some(Move::Wait)).collect()
+        let mut moves: Vec<_> = answers.collect();
+        let pace = self.searching.as_ref().and_then(|it| it.pace).filter(|_| !moves.is_empty());
+        moves.extend(self.time_matters().then_some(Move::Wait));
+        let linger =
+            pace.filter(|_| !self.has_frames()).and_then(|pace| pace.linger(self.stride()?));
+        moves.extend(linger.map(Move::Linger));
+        moves
+    }
+
+    /// How many starts the story has. A scene, or a story that goes on from a save, has none to choose.
+    pub(crate) fn ways_in(&self) -> u32 {
+        let story = self.plan.story.as_ref().filter(|_| self.plan.save.is_none());
+        story.map_or(0, |story| story.ways_in.len() as u32)
+    }
+
+    pub(crate) fn is_over(&self) -> bool {
+        self.outcome.is_some() && self.director.runs().is_empty()
+    }
+
+    fn allows(&mut self, next: Move) -> bool {
+        match next {
+            Move::Linger(time) => self.stride().is_some_and(|deadline| time < deadline),
+            Move::Again(way) => way < self.ways_in() && self.is_over(),
+            _ => self.moves().contains(&next),
+        }
     }
 
     fn time_matters(&self) -> bool {
@@ -100,26 +126,74 @@ impl<G: 'static> World<G> {
 
     /// The first turn has no move. Any other must be one of the latest [`moves`](Self::moves).
     pub(crate) fn take_turn(&mut self, first: Option<Move>, dice: &Croupier) -> Result<(), Halt> {
-        let had_ended = self.outcome.is_some();
+        let had_ended = self.outcome.is_some() && !matches!(first, Some(Move::Again(_)));
         // Each turn is bounded in itself, and a trace may have any number.
         self.ticks = 0;
         match first {
             Some(first) => self.make(first)?,
             None => self.settle()?,
         }
-        for _ in 0..FORCED_MOVES {
+        let (mut made, mut most) = (0, FORCED_MOVES);
+        while made < most {
             if self.failure.is_some() || self.outcome.is_some() != had_ended || dice.has_drawn() {
                 break;
             }
             let [only] = self.moves()[..] else { break };
             self.make(only)?;
+            made += 1;
+            // The more there is to save, the longer the turn, or thousands of waits would cost their square.
+            if made == FORCED_MOVES {
+                let runs = self.director.inspect().runs;
+                most = most.max(runs.iter().map(|run| run.waits.len().max(1)).sum());
+            }
         }
         Ok(())
     }
 
     fn make(&mut self, next: Move) -> Result<(), Halt> {
-        let Move::Answer { cue, reply } = next else { return self.wait() };
-        self.respond(cue as usize, reply as usize);
+        let upcoming = self.director.upcoming();
+        let may_race =
+            |search: &Searching| matches!(next, Move::Answer { .. }) || search.timing.has_race();
+        let has_deadline = upcoming.timer.is_some() || upcoming.calendar.is_some();
+        let is_timed = has_deadline && self.searching.as_ref().is_some_and(may_race);
+        let before = is_timed.then(|| pace::timers(&self.director));
+        let is_leisurely =
+            |open: &Open<G>| open.replies() > 0 && open.request.time_left().is_none();
+        let (was_hurried, time) = (!self.open.iter().any(is_leisurely), self.director.time());
+        match next {
+            Move::Answer { cue, reply } => {
+                self.respond(cue as usize, reply as usize);
+                self.settle()?;
+            }
+            Move::Wait => self.wait()?,
+            Move::Linger(time) => self.tick(time)?,
+            Move::Enter(way) | Move::Again(way) => self.start(way)?,
+        }
+        let passed = self.director.time().saturating_sub(time);
+        self.hurried =
+            if was_hurried { self.hurried.saturating_add(passed) } else { Duration::ZERO };
+        if let Some((search, before)) = self.searching.as_mut().zip(before) {
+            let has_alarm =
+                upcoming.calendar.is_some() && self.director.upcoming().calendar.is_some();
+            search.timing.note(&before, pace::timers(&self.director), has_alarm, self.hurried);
+        }
+        Ok(())
+    }
+
+    fn start(&mut self, way: u32) -> Result<(), Halt> {
+        let Some(story) = self.plan.story.clone() else { return Ok(()) };
+        if self.outcome.is_some() {
+            self.plays += 1;
+        } else {
+            // The run that was set up has yet to move, and leaves no trace.
+            self.run.cancel();
+            self.settle()?;
+            self.transcript.clear();
+        }
+        match story.ways_in[way as usize](&mut self.director) {
+            Ok(run) => (self.run, self.outcome) = (run, None),
+            Err(error) => self.failure = Some(error),
+        }
         self.settle()
     }
 
@@ -147,7 +221,10 @@ impl<G: 'static> World<G> {
     pub(crate) fn follow(&mut self, trace: &Trace) -> Result<(), Stray> {
         let dice = Croupier::of(&mut self.director);
         let misfit = |index: usize| Stray::Misfit { index, item: trace.0[index] };
-        let (mut first, mut next) = (None, 0);
+        let (mut first, mut next) = match trace.0.first() {
+            Some(&Item::Move(enter @ Move::Enter(way))) if way < self.ways_in() => (Some(enter), 1),
+            _ => (None, 0),
+        };
         loop {
             let outcomes = trace.0[next..].iter().map_while(|item| match item {
                 Item::Draw(outcome) => Some(*outcome),
@@ -165,7 +242,7 @@ impl<G: 'static> World<G> {
             }
             first = match trace.0.get(next) {
                 None => break,
-                Some(Item::Move(it)) if self.moves().contains(it) => Some(*it),
+                Some(Item::Move(it)) if self.allows(*it) => Some(*it),
                 Some(_) => return Err(misfit(next)),
             };
             next += 1;

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::time::Duration;
 
 use crate::harness::fault::Fault;
 use crate::harness::transcript::Transcript;
@@ -16,6 +17,9 @@ use crate::harness::transcript::Transcript;
 /// | `2` | The first open cue gets its second reply, or its second option that can be picked |
 /// | `3:1` | The third open cue gets its first reply |
 /// | `t` | Time passes, until something ends |
+/// | `t2.5` | 2.5 seconds pass, in which nothing ends |
+/// | `e1` | As the first item: the story starts at its first other way in |
+/// | `a0` | The story is over and is played again, from its start or from another way in |
 /// | `r0` | A random draw has the [outcome](stagecue::Draw) 0 |
 ///
 /// Where only one thing can happen, it is mostly left out. A trace fits one version of a story.
@@ -28,11 +32,19 @@ pub(crate) enum Item {
     Draw(u64),
 }
 
-/// One thing that the outside can do to a story. Both numbers count from 0.
+/// One thing that the outside can do to a story.  The numbers count from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Move {
-    Answer { cue: u32, reply: u32 },
+    Answer {
+        cue: u32,
+        reply: u32,
+    },
     Wait,
+    /// The player takes a while to answer.
+    Linger(Duration),
+    /// In place of the first turn.
+    Enter(u32),
+    Again(u32),
 }
 
 impl fmt::Display for Item {
@@ -41,6 +53,9 @@ impl fmt::Display for Item {
             Self::Move(Move::Answer { cue: 0, reply }) => write!(f, "{}", reply + 1),
             Self::Move(Move::Answer { cue, reply }) => write!(f, "{}:{}", cue + 1, reply + 1),
             Self::Move(Move::Wait) => f.write_str("t"),
+            Self::Move(Move::Linger(time)) => write!(f, "t{}", time.as_secs_f64()),
+            Self::Move(Move::Enter(way)) => write!(f, "e{way}"),
+            Self::Move(Move::Again(way)) => write!(f, "a{way}"),
             Self::Draw(outcome) => write!(f, "r{outcome}"),
         }
     }
@@ -48,15 +63,35 @@ impl fmt::Display for Item {
 
 impl Item {
     fn parse(text: &str) -> Option<Self> {
-        if text == "t" {
-            return Some(Self::Move(Move::Wait));
-        }
-        if let Some(outcome) = text.strip_prefix('r') {
-            return outcome.parse().ok().map(Self::Draw);
+        match text.split_at_checked(1)? {
+            ("t", "") => return Some(Self::Move(Move::Wait)),
+            ("t", time) => {
+                return Some(Self::Move(Move::Linger(
+                    Duration::try_from_secs_f64(time.parse().ok()?).ok()?,
+                )));
+            }
+            ("e", way) => return Some(Self::Move(Move::Enter(way.parse().ok()?))),
+            ("a", way) => return Some(Self::Move(Move::Again(way.parse().ok()?))),
+            ("r", outcome) => return outcome.parse().ok().map(Self::Draw),
+            _ => {}
         }
         let (cue, reply) = text.split_once(':').unwrap_or(("1", text));
         let index = |number: &str| number.parse::<u32>().ok()?.checked_sub(1);
         Some(Self::Move(Move::Answer { cue: index(cue)?, reply: index(reply)? }))
+    }
+}
+
+impl Trace {
+    /// With the whiles that follow each other made one.
+    pub(crate) fn of(mut items: Vec<Item>) -> Self {
+        items.dedup_by(|later, earlier| match (*later, earlier) {
+            (Item::Move(Move::Linger(more)), Item::Move(Move::Linger(time))) => {
+                *time += more;
+                true
+            }
+            _ => false,
+        });
+        Self(items)
     }
 }
 

@@ -9,6 +9,8 @@ mod listeners;
 mod oracle;
 mod planted;
 mod playing;
+#[cfg(feature = "graph")]
+mod verdicts;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
