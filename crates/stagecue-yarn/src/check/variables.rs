@@ -5,7 +5,7 @@ use stagecue_story::wording::quoted;
 use super::enums::literal;
 use super::expressions::Solution;
 use crate::game::Catalog;
-use crate::program::{ConstantId, Home, Op, Program, TermKind, Type, VariableId, limits};
+use crate::program::{ConstantId, Home, Level, Op, Program, TermKind, Type, VariableId, limits};
 use crate::syntax::{Declarations, Fault, Faults};
 
 pub(super) fn check(
@@ -46,6 +46,7 @@ pub(super) fn check(
         }
     }
     refuse_loops(program, faults);
+    find_counters(program);
     if are_all_typed && declarations.damaged.is_empty() {
         warn_of_slips(program, &has_source, faults);
     }
@@ -88,6 +89,28 @@ fn bind(program: &mut Program, catalog: &Catalog, has_source: &mut [bool], fault
             faults.error(fault.help("declare it with a plain value"));
         }
         has_source[id.index()] = true;
+    }
+}
+
+fn find_counters(program: &mut Program) {
+    let mut other_reads = vec![0_usize; program.variables.len()];
+    for term in &program.terms {
+        if let TermKind::Variable(id) = term.kind {
+            other_reads[id] += 1;
+        }
+    }
+    for statement in &program.statements {
+        if let Op::Set(id, value) = statement.op
+            && let [own, step, operator] = program.terms_of(value)
+            && own.kind == TermKind::Variable(id)
+            && matches!(step.kind, TermKind::Constant(_))
+            && matches!(operator.kind, TermKind::Binary(it) if it.level() == Level::Sum)
+        {
+            other_reads[id] -= 1;
+        }
+    }
+    for (variable, reads) in program.variables.iter_mut().zip(other_reads) {
+        variable.is_only_counted = reads == 0 && variable.ty == Type::Number;
     }
 }
 

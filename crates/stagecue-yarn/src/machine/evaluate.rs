@@ -1,6 +1,7 @@
 //! Working out expressions and conditions.
 
 use stagecue::Dice;
+use stagecue_story::Purpose;
 use stagecue_story::wording::{grouped, quoted};
 
 use super::{Failure, Memory, Outcome};
@@ -26,8 +27,8 @@ pub(crate) struct Machine<'a, M> {
     pub(super) program: &'a Program,
     pub(super) memory: M,
     pub(super) host: &'a mut dyn Host,
-    /// Whether an explorer wants states that differ only if the story can tell them apart.
-    pub(super) is_searched: bool,
+    /// Why a tool follows the run, if one does.
+    pub(super) purpose: Option<Purpose>,
     pub(super) stack: Vec<Value>,
     step_limit: u64,
     steps: u64,
@@ -41,8 +42,13 @@ impl<'a, M: std::ops::Deref<Target = Memory>> Machine<'a, M> {
         host: &'a mut dyn Host,
         step_limit: u64,
     ) -> Self {
-        let (is_searched, stack, steps, depth) = Default::default();
-        Self { program, memory, host, is_searched, stack, step_limit, steps, depth }
+        let (purpose, stack, steps, depth) = Default::default();
+        Self { program, memory, host, purpose, stack, step_limit, steps, depth }
+    }
+
+    /// Whether an explorer wants states to differ only if the story can tell them apart.
+    pub(super) fn is_searched(&self) -> bool {
+        matches!(self.purpose, Some(Purpose::Search { .. }))
     }
 
     #[inline]
@@ -205,7 +211,7 @@ impl<'a, M: std::ops::Deref<Target = Memory>> Machine<'a, M> {
     /// In a search it draws, so that the explorer neither misses what the game's answers would open
     /// up nor takes one number or string for all.
     fn stand_in(&mut self, ty: Type) -> Result<Value, String> {
-        if !self.is_searched {
+        if !self.is_searched() {
             return Ok(self.program.blank(ty));
         }
         let dice = self.host.dice()?;

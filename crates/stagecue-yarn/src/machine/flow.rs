@@ -2,7 +2,7 @@
 
 use stagecue::RunId;
 use stagecue_story::wording::{grouped, hint, quoted};
-use stagecue_story::{Breakpoint, PlaceId, Probe};
+use stagecue_story::{Breakpoint, PlaceId, Probe, Purpose};
 
 use super::{Failure, Machine, Memory, Outcome};
 use crate::game::{Candidate, Saliency};
@@ -179,9 +179,11 @@ impl Machine<'_, &mut Memory> {
 
     fn set(&mut self, id: VariableId, expression: Expression) -> Outcome {
         let (value, variable) = (self.evaluate(expression)?, &self.program.variables[id]);
+        let unwatched = Purpose::Search { game_reads_variables: false };
         let stored = match &variable.home {
             Home::Bound(binding) => self.host.write(*binding, &value),
-            Home::Stored(first) if self.is_searched && *first == value => {
+            _ if variable.is_only_counted && self.purpose == Some(unwatched) => Ok(()),
+            Home::Stored(first) if self.is_searched() && *first == value => {
                 self.memory.store(id, None)
             }
             _ => self.memory.store(id, Some(value)),
@@ -250,7 +252,7 @@ impl Machine<'_, &mut Memory> {
         let is_bare = |(item, line): (Pc, &crate::program::Line)| {
             !line.guard.once && program.end_of_item(item) == item.next()
         };
-        if self.is_searched
+        if self.is_searched()
             && self.host.saliency().is_some_and(Saliency::counts_views)
             && program.items(group).all(is_bare)
         {
@@ -265,7 +267,7 @@ impl Machine<'_, &mut Memory> {
     fn pick(&mut self, candidates: &[Candidate<'_>], span: Span) -> Outcome<Option<Pc>> {
         let picked = self.host.pick(candidates).map_err(|problem| Failure::new(span, problem))?;
         let Some(at) = picked.map(|number| candidates[number].at) else { return Ok(None) };
-        let saliency = self.host.saliency().filter(|_| self.is_searched);
+        let saliency = self.host.saliency().filter(|_| self.is_searched());
         if saliency.is_none_or(Saliency::counts_views) {
             let used = self.memory.uses.entry(at).or_default();
             used.views = used.views.saturating_add(1);
@@ -304,9 +306,9 @@ impl Machine<'_, &mut Memory> {
     fn count_visit(&mut self, title: TitleId) {
         let told_apart = self.program.titles[title].visits_told_apart;
         if told_apart > 0 {
+            let most = if self.is_searched() { told_apart } else { u32::MAX };
             let count = self.memory.visits.entry(title).or_default();
-            *count =
-                count.saturating_add(1).min(if self.is_searched { told_apart } else { u32::MAX });
+            *count = count.saturating_add(1).min(most);
         }
     }
 }

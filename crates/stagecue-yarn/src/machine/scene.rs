@@ -5,8 +5,8 @@ use std::task::Poll;
 
 use serde::{Deserialize, Serialize};
 use stagecue::{Error, ErrorKind, Identity, Picked, Result, Scene, Snapshot, Step, Turn};
+use stagecue_story::Action;
 use stagecue_story::wording::quoted;
-use stagecue_story::{Action, Purpose};
 
 use super::flow::{Follower, Stop};
 use super::{Failure, Flow, Machine};
@@ -166,9 +166,7 @@ impl<G: 'static> Snapshot<G> for Telling<G> {
         };
         let mut machine =
             Machine::new(&story.program, &mut kept.memory, &mut host, shared.step_limit.get());
-        machine.is_searched = follower
-            .as_ref()
-            .is_some_and(|it| matches!(it.probe.purpose(), Purpose::Search { .. }));
+        machine.purpose = follower.as_ref().map(|it| it.probe.purpose());
         if is_new {
             let name = self.entry.node.as_deref().unwrap_or(Entry::DEFAULT);
             let Some(first) = machine.start(name)? else { return Ok(Poll::Ready(())) };

@@ -176,6 +176,8 @@ pub(crate) struct Variable {
     pub span: Span,
     pub ty: Type,
     pub home: Home,
+    /// Whether the story only ever adds to it, or takes from it, a plain number.
+    pub is_only_counted: bool,
 }
 
 #[derive(Debug)]

@@ -100,7 +100,7 @@ impl Parser<'_> {
         let variables = &mut self.program.variables;
         self.program.variable_ids.intern(&self.source[span], |name| {
             let home = Home::Stored(Value::Bool(false));
-            variables.push(Variable { name, span, ty: Type::Bool, home });
+            variables.push(Variable { name, span, ty: Type::Bool, home, is_only_counted: false });
             VariableId::at(variables.len() - 1)
         })
     }

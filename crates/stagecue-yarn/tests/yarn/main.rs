@@ -1,6 +1,7 @@
 //! Yarn stories, as writers and games meet them.
 
 mod edits;
+mod exploring;
 mod faults;
 mod flow;
 mod game;

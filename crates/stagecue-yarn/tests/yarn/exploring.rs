@@ -1,0 +1,55 @@
+//! What the explorer makes of Yarn's loops.
+
+use stagecue_test::{FindingKind, Harness, Search};
+use stagecue_yarn::Library;
+
+use crate::support::load_with;
+
+/// What an exhaustive search finds, and in which nodes.
+#[track_caller]
+fn findings(body: &str) -> Vec<(FindingKind, String)> {
+    let mut library = Library::new();
+    library.stand_in_for_missing_functions();
+    let report = Harness::story((), Box::new(load_with(body, library).unwrap()), None)
+        .explore_with(Search::new().ignore_unread_variables());
+    assert!(report.is_exhaustive(), "{report}");
+    report
+        .findings()
+        .iter()
+        .map(|it| (it.kind(), it.node().unwrap_or_default().to_owned()))
+        .collect()
+}
+
+const AGAIN: &str = "-> Again\n    <<jump Start>>\n-> Leave";
+
+#[test]
+fn a_hub_is_searched_whole_although_it_counts() {
+    for counting in [
+        "Regular. <<if visited_count(\"Start\") > 2>>",
+        "<<set $laps += 1>>",
+        "=> One.\n=> Two.\n=> First time. <<if not visited(\"Start\")>>\n",
+        "=> One.\n    More.\n=> Two. <<once>>\n=> Three.\n",
+    ] {
+        assert_eq!(findings(&format!("{counting}\n{AGAIN}")), [], "{counting}");
+    }
+}
+
+#[test]
+fn a_counter_that_is_read_still_counts() {
+    let body = "<<set $laps += 1>>\n<<if $laps == 3>>\nThird.\n<<stop>>\n<<endif>>";
+    assert_eq!(findings(&format!("{body}\n{AGAIN}")), []);
+}
+
+#[test]
+fn both_answers_of_a_missing_function_are_tried() {
+    assert_eq!(findings("Hi.\n<<if has_key()>>\nOpen.\n<<else>>\nShut.\n<<endif>>"), []);
+}
+
+#[test]
+fn a_soft_lock_and_a_node_that_nobody_enters_are_named() {
+    let story = "title: Start\n---\n-> Key\n    <<set $key = true>>\n-> None\n<<jump Cell>>\n===\n\
+        title: Cell\n---\n-> Wait\n    <<jump Cell>>\n-> Unlock <<if $key>>\n===\n\
+        title: Attic\n---\nDust.\nMore dust.\n===\ntitle: Shop\nentry: true\n---\nYes?\n===";
+    let found = [(FindingKind::Stuck, "Cell"), (FindingKind::Unreached, "Attic")];
+    assert_eq!(findings(story), found.map(|(kind, node)| (kind, node.to_owned())));
+}
