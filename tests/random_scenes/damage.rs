@@ -72,7 +72,7 @@ fn damage_behind_the_checksum_loads_whole_or_changes_nothing() -> Result {
         let (mut running, mut victim) = (played(&program)?, Host::new(&program)?);
         let (intact, mut rng) = (running.director.save()?, Rng::with_seed(program.seed));
         for _ in 0..60 {
-            let mut file = serde_json::to_value(&intact).unwrap();
+            let mut file: Value = serde_json::from_str(&intact.to_json()).unwrap();
             file["checksum"] = Value::Null;
             (0..rng.u8(1..3)).for_each(|_| damage(&mut file["director"], &mut rng));
             let Ok(save) = Save::from_json(&file.to_string()) else { continue };

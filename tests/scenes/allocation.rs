@@ -89,13 +89,14 @@ fn dropping_a_director_in_mid_scene_frees_everything() {
 }
 
 #[test]
-fn a_cue_and_its_reply_take_two_allocations() -> Result {
+fn a_cue_and_its_reply_take_three_allocations() -> Result {
     let mut rig = Rig::with(async |cx: Cx| -> Result {
         loop {
             cx.ask(Fade).await?;
         }
     });
     let fades = rig.director.listen::<Fade>()?;
+    rig.director.limits_mut().check_replay = false;
     rig.play::<()>();
     let mut answer = |count| {
         for _ in 0..count {
@@ -104,7 +105,7 @@ fn a_cue_and_its_reply_take_two_allocations() -> Result {
         }
     };
     // Between these counts, neither the journal nor the channel grows.
-    answer(33);
-    assert_eq!(measure(|| answer(10)).count_total, 20);
+    answer(130);
+    assert_eq!(measure(|| answer(10)).count_total, 30);
     Ok(())
 }

@@ -32,10 +32,14 @@ fn join_waits_for_everyone_and_gives_replies_in_the_order_of_connection() {
 }
 
 #[test]
-fn join_with_no_participants_gives_no_replies_and_does_not_ask_the_handler() -> Result {
+fn a_join_with_no_participants_gives_no_replies_unless_that_would_pass_over_a_handler() -> Result {
     let mut rig = Rig::with(all);
-    let handler = rig.director.listen::<Fade>()?;
     assert_eq!(rig.play::<Vec<u32>>().outcome(), Some(Outcome::Finished(vec![])));
+
+    let handler = rig.director.listen::<Fade>()?;
+    let error = failure(&rig.play::<Vec<u32>>());
+    assert!(matches!(error.kind(), ErrorKind::NoParticipant { .. }), "{error}");
+    crate::rig::assert_mentions(&error, &["`fade handler`", "`ask`", "participate"]);
     assert!(handler.try_next().is_none());
     Ok(())
 }

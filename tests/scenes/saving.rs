@@ -144,7 +144,7 @@ fn a_bad_save_is_refused_with_its_cause() {
         ("{}".to_owned(), "not a stagecue save"),
         (r#"{"format":1,"nodes":[]}"#.to_owned(), "not a stagecue save"),
         (text.replace("\"main\"", "\"mein\""), "checksum"),
-        (text.replace("\"format\":1", "\"format\":2"), "format 2"),
+        (text.replace("\"format\":2", "\"format\":3"), "format 3"),
     ] {
         assert_mentions(&Save::from_json(&bad).unwrap_err(), &[cause]);
     }
@@ -238,6 +238,7 @@ fn a_bare_foreign_await_works_but_is_reported_and_refuses_the_save() -> Result {
                 cx.say("A", "Loaded").await
             }
         });
+        rig.director.limits_mut().check_replay = false;
         assert_eq!(rig.director.save().is_ok(), beside_a_step);
         responder.respond(());
         rig.settle();

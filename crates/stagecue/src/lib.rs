@@ -44,59 +44,59 @@
 //! | Find out why a scene is stuck | [`Director::inspect`] |
 
 mod arbiter;
-mod arena;
+mod base;
 mod codec;
 mod cue;
 mod dialogue;
-mod dice;
 mod director;
 mod engine;
-mod error;
-mod event;
-mod history;
-mod identity;
-mod ids;
 mod inspect;
-mod limits;
-pub mod markup;
-mod mix;
-mod play;
-mod registry;
-#[cfg(feature = "reveal")]
-pub mod reveal;
+mod journal;
 mod run;
 mod save;
 mod scene;
 mod state;
-mod timestamp;
-#[cfg(feature = "fluent")]
-pub mod translation;
+mod text;
 
-pub use arbiter::{Arbiter, Change, Claim, ClaimKind, CommandEnd, Standing};
+pub use arbiter::claim::{Claim, ClaimKind, CommandEnd, Standing};
+pub use arbiter::resolve::{Arbiter, Change};
+pub use base::error::{Error, ErrorKind, Result};
+pub use base::ids::{Priority, RunId, Skip, Stage};
+pub use base::limits::Limits;
+pub use base::timestamp::Timestamp;
+pub use cue::event::Event;
 pub use cue::mailbox::Listener;
 pub use cue::request::{Notice, Refused, Request};
 pub use cue::subscription::Subscription;
-pub use cue::{Cue, CueContext, OnSkip};
-pub use dialogue::{Args, Backlog, BacklogEntry, Choice, ChoiceOption, Line, Picked, Said};
-pub use dice::{Dice, Draw, Number};
-pub use director::Director;
-pub use engine::load::{Misfit, OnMismatch};
-pub use error::{Error, ErrorKind, Result};
-pub use event::Event;
-pub use history::{History, Moment};
-pub use identity::Identity;
-pub use ids::{Priority, RunId, Skip, Stage};
-pub use inspect::{Inspection, RunReport, RunStatus, Upcoming, WaitReport, Warning};
-pub use limits::Limits;
-pub use play::{Play, Playable, SceneKey};
-pub use registry::SceneFn;
-pub use run::{Outcome, Run};
-pub use save::Save;
-pub use scene::Scene;
+pub use cue::traits::{Cue, CueContext, OnSkip, Signal};
+pub use dialogue::args::Args;
+pub use dialogue::backlog::{Backlog, BacklogEntry, Said};
+pub use dialogue::choice::{Choice, ChoiceOption, Picked};
+pub use dialogue::line::Line;
+pub use dialogue::markup;
+pub use director::history::{History, Moment};
+pub use director::host::Director;
+pub use director::scene_fn::SceneFn;
+pub use engine::load::build::{Misfit, OnMismatch};
+pub use inspect::report::{Inspection, RunReport, RunStatus, Upcoming, WaitReport, Warning};
+pub use inspect::trace::{StepPhase, StepTrace};
+pub use journal::identity::Identity;
+pub use run::cell::Outcome;
+pub use run::handle::Run;
+pub use run::play::{Play, Playable, SceneKey};
+pub use save::envelope::Save;
+pub use scene::ease::Ease;
+pub use scene::handle::Scene;
 pub use scene::laps::Lap;
+pub use scene::lerp::Lerp;
 pub use scene::snapshot::{Snapshot, Turn};
 pub use scene::step::{Guard, Step};
+pub use scene::time::Timeout;
 #[doc(inline)]
 pub use stagecue_executor::{Winner, first_n, join, join_all, join3, race, secs, try_join};
-pub use state::{State, States};
-pub use timestamp::Timestamp;
+pub use state::dice::{Dice, Draw, Number};
+pub use state::slots::{State, States};
+#[cfg(feature = "reveal")]
+pub use text::reveal;
+#[cfg(feature = "fluent")]
+pub use text::translation;

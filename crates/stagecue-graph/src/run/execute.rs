@@ -235,7 +235,7 @@ impl<'p, G: 'static> Evaluator<'_, 'p, G> {
                     args.iter().zip(self.arguments(args.iter().map(|it| &it.1))?)
                 {
                     match name {
-                        Some(name) => drop(named.insert(name, value)),
+                        Some(name) => drop(named.insert(name.to_string(), value)),
                         None => listed.push(value),
                     }
                 }

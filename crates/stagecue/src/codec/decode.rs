@@ -1,11 +1,19 @@
-use serde::de::value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer};
-use serde::de::{Deserializer, Error as _, IntoDeserializer, Visitor};
+//! Reading a value back from its encoding.
 
-use super::encoded::{Items, Node};
-use super::{FLOAT, Fault, INT, MAP, SOME, tagged};
+use serde::de::value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer};
+use serde::de::{DeserializeOwned, Deserializer, Error as _, IntoDeserializer, Visitor};
+
+use super::encoded::{Encoded, Items, Node};
+use super::tags::{FLOAT, Fault, INT, MAP, SOME, bad_value, tagged};
+use crate::base::error::Result;
+
+#[inline]
+pub(crate) fn decode<T: DeserializeOwned>(value: &Encoded) -> Result<T> {
+    T::deserialize(Decoder(value.node())).map_err(bad_value)
+}
 
 #[derive(Clone, Copy)]
-pub(super) struct Decoder<'de>(pub(super) Node<'de>);
+struct Decoder<'de>(Node<'de>);
 
 impl<'de> IntoDeserializer<'de, Fault> for Decoder<'de> {
     type Deserializer = Self;
@@ -152,5 +160,12 @@ impl<'de> Deserializer<'de> for Key<'de> {
     serde::forward_to_deserialize_any! {
         bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf
         unit unit_struct seq tuple tuple_struct map struct identifier ignored_any
+    }
+}
+
+impl Encoded {
+    /// For what goes into a save: some types write what they cannot read.
+    pub(crate) fn readable_as<T: DeserializeOwned>(self) -> Result<Self> {
+        decode::<T>(&self).map(|_| self).map_err(|error| error.about("it cannot be read back"))
     }
 }

@@ -2,8 +2,8 @@
 
 use serde::ser::{self, Error as _, Serialize};
 
-use super::{FLOAT, Fault, INT, SOME, WRAPPED_NUMBER};
-use crate::mix::mix;
+use super::tags::{FLOAT, Fault, INT, SOME, WRAPPED_NUMBER};
+use crate::base::mix::mix;
 
 /// Deeper than any save, and far from overflowing the stack.
 const MAX_DEPTH: usize = 256;

@@ -1,10 +1,44 @@
+//! Encoding a value.
+
 use serde::ser::{self, Error as _, Serialize};
 
-use super::encoded::{Node, Packer, Start};
-use super::{FLOAT, Fault, INT, MAP, SOME, tagged, unwrapped_number};
+use super::encoded::{Encoded, Node, Packer, Start};
+use super::tags::{FLOAT, Fault, INT, MAP, SOME, bad_value, tagged, unwrapped_number};
+use crate::base::error::Result;
 
 /// serde_json reads 128 levels. The rest is for the save, and for a game's save around it.
 const MAX_DEPTH: usize = 100;
+
+/// The most levels of JSON that one level of a value takes: a map as an object around pairs.
+const WIDEST_LEVEL: usize = 3;
+
+#[inline]
+pub(crate) fn encode<T: Serialize + ?Sized>(value: &T) -> Result<Encoded> {
+    let mut packer = Packer::default();
+    value.serialize(Encoder { packer: &mut packer, depth: 0 }).map_err(bad_value)?;
+    let may_be_too_deep = packer.deepest >= MAX_DEPTH / WIDEST_LEVEL;
+    match packer.finish() {
+        deep if may_be_too_deep && depth(deep.node()) > MAX_DEPTH => Err(bad_value(too_deep())),
+        encoded => Ok(encoded),
+    }
+}
+
+fn depth(node: Node<'_>) -> usize {
+    match node {
+        Node::List(items) | Node::Object(items) => 1 + items.map(depth).max().unwrap_or(0),
+        _ => 0,
+    }
+}
+
+/// The number that `value` is written as: 0.1, and not 0.10000000149011612.
+pub(crate) fn shortest(value: f32) -> f64 {
+    let wide = f64::from(value);
+    if wide == f64::from(value as i16) {
+        return wide;
+    }
+    // For a few values, rounding twice does not lead back.
+    value.to_string().parse().ok().filter(|short| *short as f32 == value).unwrap_or(wide)
+}
 
 /// Whether what was written would, inside a `Some`, need a tag not to be read as `None`.
 #[derive(PartialEq)]
@@ -22,15 +56,12 @@ pub(super) struct Encoder<'p> {
 }
 
 impl<'p> Encoder<'p> {
-    #[inline]
-    pub(super) fn new(packer: &'p mut Packer) -> Self {
-        Self { packer, depth: 0 }
-    }
-
+    /// This guards the stack. How deep the JSON is shows only once it is written.
     #[inline]
     fn nested(self, levels: usize) -> Done<Self> {
         let depth = self.depth + levels;
-        if depth > MAX_DEPTH { Err(too_deep()) } else { Ok(Self { depth, ..self }) }
+        self.packer.deepest = self.packer.deepest.max(depth);
+        if depth > 2 * MAX_DEPTH { Err(too_deep()) } else { Ok(Self { depth, ..self }) }
     }
 
     #[inline]
@@ -225,7 +256,7 @@ impl<'p> ser::Serializer for Encoder<'p> {
 
     #[inline]
     fn serialize_f32(self, value: f32) -> Done {
-        self.serialize_f64(value.into())
+        self.serialize_f64(shortest(value))
     }
 
     #[inline]
@@ -270,8 +301,7 @@ impl<'p> ser::Serializer for Encoder<'p> {
     }
 
     fn serialize_map(self, _: Option<usize>) -> Done<Entries<'p>> {
-        // As pairs, a map is an object around a list of lists.
-        let inner = self.nested(3)?;
+        let inner = self.nested(1)?;
         Ok(Entries { object: Object::open(inner.packer), latest_key: None, inner })
     }
 }

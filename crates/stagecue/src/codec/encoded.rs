@@ -100,13 +100,19 @@ impl<'a> Node<'a> {
     }
 
     #[inline]
-    pub(super) fn as_text(self) -> Option<&'a str> {
+    pub(crate) fn as_text(self) -> Option<&'a str> {
         if let Self::Text(text) = self { Some(text) } else { None }
     }
 
     /// Those of a list. Anything else has none.
     pub(crate) fn items(self) -> Items<'a> {
         if let Self::List(items) = self { items } else { Items("") }
+    }
+
+    /// What an object holds under `key`.
+    pub(crate) fn field(self, key: &str) -> Option<Self> {
+        let Self::Object(items) = self else { return None };
+        items.in_pairs().find(|(name, _)| name.as_text() == Some(key)).map(|(_, value)| value)
     }
 }
 
@@ -174,12 +180,118 @@ fn take_number(bytes: &mut &[u8]) -> Option<u64> {
     Some(number)
 }
 
+fn length_digits(length: usize) -> [u8; LENGTH_BYTES] {
+    std::array::from_fn(|place| (length as u64 >> (7 * place)) as u8 & 0x7F)
+}
+
+/// Packed values, one after another.
+#[derive(Default, Hash)]
+pub(crate) struct Tape(Vec<u8>);
+
+impl Tape {
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    #[inline]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    #[inline]
+    pub(crate) fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    pub(crate) fn items(&self) -> Items<'_> {
+        self.items_from(0)
+    }
+
+    /// `start` is what [`len`](Self::len) once was.
+    pub(crate) fn items_from(&self, start: usize) -> Items<'_> {
+        Items(self.0.get(start..).and_then(|rest| str::from_utf8(rest).ok()).unwrap_or_default())
+    }
+
+    /// The text that was put at `start`, without looking at what follows it.
+    pub(crate) fn text_at(&self, start: usize) -> Option<&str> {
+        str::from_utf8(self.text_bytes_at(start)?).ok()
+    }
+
+    #[inline]
+    fn text_bytes_at(&self, start: usize) -> Option<&[u8]> {
+        let mut rest = self.0.get(start..)?.strip_prefix(&[TEXT])?;
+        let length = take_number(&mut rest)?;
+        rest.get(..length as usize)
+    }
+
+    #[inline]
+    pub(crate) fn put_value(&mut self, value: &Encoded) {
+        match value {
+            Encoded::Packed(packed) => self.0.extend_from_slice(packed.as_bytes()),
+            lone => self.put(lone.node()),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn put(&mut self, node: Node<'_>) {
+        match node {
+            Node::Null => self.0.push(NULL),
+            Node::Bool(truth) => self.0.push(if truth { TRUE } else { FALSE }),
+            Node::Unsigned(number) => self.put_number(UNSIGNED, number),
+            Node::Negative(number) => self.put_number(NEGATIVE, !number.cast_unsigned()),
+            Node::Float(number) => self.put_number(FLOAT, number.to_bits()),
+            Node::Text(text) => self.put_joined([text.as_bytes()]),
+            Node::List(items) => self.put_items(LIST, items),
+            Node::Object(items) => self.put_items(OBJECT, items),
+        }
+    }
+
+    /// Puts one text, given in pieces that are each UTF-8.
+    #[inline]
+    pub(crate) fn put_joined<const N: usize>(&mut self, pieces: [&[u8]; N]) {
+        self.put_number(TEXT, pieces.iter().map(|piece| piece.len() as u64).sum());
+        for piece in pieces.into_iter().filter(|piece| !piece.is_empty()) {
+            self.0.extend_from_slice(piece);
+        }
+    }
+
+    #[inline]
+    fn put_number(&mut self, tag: u8, mut number: u64) {
+        if number < u64::from(MORE) {
+            return self.0.extend_from_slice(&[tag, number as u8]);
+        }
+        self.0.push(tag);
+        while number >= u64::from(MORE) {
+            self.0.push(number as u8 & (MORE - 1) | MORE);
+            number >>= 6;
+        }
+        self.0.push(number as u8);
+    }
+
+    fn put_head(&mut self, tag: u8, length: usize) {
+        self.0.push(tag);
+        self.0.extend_from_slice(&length_digits(length));
+    }
+
+    fn put_items(&mut self, tag: u8, Items(items): Items<'_>) {
+        self.put_head(tag, items.len());
+        self.0.extend_from_slice(items.as_bytes());
+    }
+
+    pub(crate) fn put_all(&mut self, Items(items): Items<'_>) {
+        self.0.extend_from_slice(items.as_bytes());
+    }
+}
+
 /// Writes one value, from its start to its end.
 #[derive(Default)]
 pub(super) struct Packer {
-    bytes: Vec<u8>,
+    bytes: Tape,
     /// The whole value, if that needs no allocation.
     lone: Encoded,
+    /// The most levels that the encoder has been inside.
+    pub(super) deepest: usize,
 }
 
 /// Where a value begins in a [`Packer`].
@@ -204,39 +316,8 @@ impl Packer {
             Node::Unsigned(number) if is_lone => self.lone = Encoded::Unsigned(number),
             Node::Negative(number) if is_lone => self.lone = Encoded::Negative(number),
             Node::Float(number) if is_lone => self.lone = Encoded::Float(number),
-            Node::Null => self.bytes.push(NULL),
-            Node::Bool(truth) => self.bytes.push(if truth { TRUE } else { FALSE }),
-            Node::Unsigned(number) => self.put_number(UNSIGNED, number),
-            Node::Negative(number) => self.put_number(NEGATIVE, !number.cast_unsigned()),
-            Node::Float(number) => self.put_number(FLOAT, number.to_bits()),
-            Node::Text(text) => self.put_text(text),
-            Node::List(items) => self.put_items(LIST, items),
-            Node::Object(items) => self.put_items(OBJECT, items),
+            node => self.bytes.put(node),
         }
-    }
-
-    #[inline]
-    fn put_number(&mut self, tag: u8, mut number: u64) {
-        if number < u64::from(MORE) {
-            return self.bytes.extend_from_slice(&[tag, number as u8]);
-        }
-        self.bytes.push(tag);
-        while number >= u64::from(MORE) {
-            self.bytes.push(number as u8 & (MORE - 1) | MORE);
-            number >>= 6;
-        }
-        self.bytes.push(number as u8);
-    }
-
-    fn put_text(&mut self, text: &str) {
-        self.put_number(TEXT, text.len() as u64);
-        self.bytes.extend_from_slice(text.as_bytes());
-    }
-
-    fn put_items(&mut self, tag: u8, items: Items<'_>) {
-        let start = self.open(tag);
-        self.bytes.extend_from_slice(items.0.as_bytes());
-        self.close(start);
     }
 
     #[inline]
@@ -250,36 +331,32 @@ impl Packer {
     }
 
     fn open(&mut self, tag: u8) -> Start {
-        if self.bytes.capacity() == 0 {
-            self.bytes = Vec::with_capacity(Self::FIRST_ROOM);
+        if self.bytes.0.capacity() == 0 {
+            self.bytes.0 = Vec::with_capacity(Self::FIRST_ROOM);
         }
-        let (start, mut head) = (self.here(), [0; 1 + LENGTH_BYTES]);
-        head[0] = tag;
-        self.bytes.extend_from_slice(&head);
+        let start = self.here();
+        self.bytes.put_head(tag, 0);
         start
     }
 
     /// Ends the list or object that was opened at `start`.
     pub(super) fn close(&mut self, Start(start): Start) {
-        let after_tag = self.bytes.get_mut(start + 1..);
+        let after_tag = self.bytes.0.get_mut(start + 1..);
         if let Some((digits, content)) = after_tag.and_then(<[u8]>::split_first_chunk_mut) {
-            let digit = |place: usize| (content.len() as u64 >> (7 * place)) as u8 & 0x7F;
-            *digits = std::array::from_fn::<_, LENGTH_BYTES, _>(digit);
+            *digits = length_digits(content.len());
         }
     }
 
     /// The bytes of the text that was put at `start`. Anything else gives `None`.
     #[inline]
     pub(super) fn text_at(&self, Start(start): Start) -> Option<&[u8]> {
-        let mut rest = self.bytes.get(start..)?.strip_prefix(&[TEXT])?;
-        let length = take_number(&mut rest)?;
-        rest.get(..length as usize)
+        self.bytes.text_bytes_at(start)
     }
 
     /// Takes the latest value back out, to be put in another form.
     pub(super) fn take_from(&mut self, Start(start): Start) -> Encoded {
-        let bytes = self.bytes.split_off(start.min(self.bytes.len()));
-        Self { bytes, lone: std::mem::take(&mut self.lone) }.finish()
+        let bytes = Tape(self.bytes.0.split_off(start.min(self.bytes.len())));
+        Self { bytes, lone: std::mem::take(&mut self.lone), deepest: 0 }.finish()
     }
 
     #[inline]
@@ -287,6 +364,6 @@ impl Packer {
         if self.bytes.is_empty() {
             return self.lone;
         }
-        str::from_utf8(&self.bytes).map_or(Encoded::Null, |packed| Encoded::Packed(packed.into()))
+        Encoded::Packed(self.bytes.items().0.into())
     }
 }

@@ -9,10 +9,11 @@ use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 
 use super::encoded::{Encoded, Items, Node, Packer};
-use super::{WRAPPED_NUMBER, unwrapped_number};
+use super::tags::{WRAPPED_NUMBER, unwrapped_number};
 
 impl Encoded {
-    pub(crate) fn to_json(&self) -> Value {
+    /// With its tags.
+    pub(super) fn to_json(&self) -> Value {
         serde_json::to_value(self).unwrap_or_default()
     }
 }
@@ -134,8 +135,19 @@ impl fmt::Debug for Encoded {
     }
 }
 
-/// Hashes a value as it is packed. That is quick, but the order of an object's keys counts.
+/// Hashes and compares a value as it is packed. That is quick, but the order of an object's keys counts.
 pub(crate) struct AsPacked<'a>(pub(crate) &'a Encoded);
+
+impl PartialEq for AsPacked<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        match (self.0, other.0) {
+            (Encoded::Packed(own), Encoded::Packed(other)) => own == other,
+            (Encoded::Packed(_), _) | (_, Encoded::Packed(_)) => false,
+            (Encoded::Float(own), Encoded::Float(other)) => own.to_bits() == other.to_bits(),
+            (own, other) => own == other,
+        }
+    }
+}
 
 impl Hash for AsPacked<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {

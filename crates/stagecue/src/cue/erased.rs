@@ -4,22 +4,24 @@ use std::any::{Any, TypeId};
 use std::time::Duration;
 
 use super::ticket::{Status, Ticket};
-use super::{Cue, CueContext, OnSkip};
-use crate::codec::{Encoded, decode, encode};
-use crate::error::{Result, contain};
-use crate::identity::Identity;
+use super::traits::{Cue, CueContext, OnSkip};
+use crate::base::error::{Result, contain};
+use crate::codec::{Encoded, decode, digest, encode};
 
 pub(crate) trait AnyTicket: Any + Send + Sync {
     fn status(&self) -> &Status;
+    fn status_mut(&mut self) -> &mut Status;
     fn name(&self) -> &'static str;
     fn cue_type(&self) -> TypeId;
-    fn identity(&self) -> Result<Identity>;
+    fn digest(&self) -> u64;
     fn encode(&self) -> Result<Encoded>;
+    /// Whether `content` can be read as this type of cue.
+    fn read_back(&self, content: &Encoded) -> Result;
     fn on_skip(&self, context: &CueContext<'_>) -> Result<OnSkip<Encoded>>;
     fn time_limit(&self) -> Result<Option<(Duration, Encoded)>>;
     fn accepts(&self, reply: &Encoded) -> Result<bool>;
-    /// Runs [`Cue::on_send`], sets the status for `awaited` replies, and gives the [`Cue::slot`].
-    fn prepare(&mut self, context: &mut CueContext<'_>, awaited: usize) -> Result<Option<String>>;
+    /// Runs [`Cue::on_send`], and gives the [`Cue::slot`].
+    fn on_send(&mut self, context: &mut CueContext<'_>) -> Result<Option<String>>;
     fn on_reply(&self, reply: &Encoded, context: &mut CueContext<'_>) -> Result;
 }
 
@@ -28,7 +30,7 @@ impl dyn AnyTicket {
     pub(crate) fn describe(&self) -> String {
         const LONGEST: usize = 100;
         let content = self.encode().ok().filter(|content| !content.is_null());
-        let Some(content) = content.map(|content| content.to_json().to_string()) else {
+        let Some(content) = content.map(|content| content.to_plain().to_string()) else {
             return self.name().to_owned();
         };
         match content.char_indices().nth(LONGEST) {
@@ -43,6 +45,10 @@ impl<C: Cue> AnyTicket for Ticket<C> {
         &self.status
     }
 
+    fn status_mut(&mut self) -> &mut Status {
+        &mut self.status
+    }
+
     fn name(&self) -> &'static str {
         C::NAME
     }
@@ -51,8 +57,13 @@ impl<C: Cue> AnyTicket for Ticket<C> {
         TypeId::of::<C>()
     }
 
-    fn identity(&self) -> Result<Identity> {
-        contain(|| Ok(self.cue.identity()))
+    fn digest(&self) -> u64 {
+        contain(|| Ok(digest(&self.cue))).unwrap_or_default()
+    }
+
+    fn read_back(&self, content: &Encoded) -> Result {
+        let read = contain(|| content.clone().readable_as::<C>());
+        read.map(drop).map_err(|error| error.about(format_args!("the cue `{}`", C::NAME)))
     }
 
     fn encode(&self) -> Result<Encoded> {
@@ -77,13 +88,8 @@ impl<C: Cue> AnyTicket for Ticket<C> {
         contain(|| Ok(self.cue.accepts(&decode(reply)?)))
     }
 
-    fn prepare(&mut self, context: &mut CueContext<'_>, awaited: usize) -> Result<Option<String>> {
-        let (restored, skipping) = (context.restored, context.skip.is_some());
-        let slot = contain(|| self.cue.on_send(context).map(|()| self.cue.slot()))?;
-        (self.status.restored, self.status.lasting) = (restored, slot.is_some());
-        self.status.set_skipping(skipping);
-        self.status.expect(awaited);
-        Ok(slot)
+    fn on_send(&mut self, context: &mut CueContext<'_>) -> Result<Option<String>> {
+        contain(|| self.cue.on_send(context).map(|()| self.cue.slot()))
     }
 
     fn on_reply(&self, reply: &Encoded, context: &mut CueContext<'_>) -> Result {

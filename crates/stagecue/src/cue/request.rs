@@ -6,11 +6,11 @@ use std::sync::Arc;
 use std::task::Poll;
 use std::time::Duration;
 
-use super::Cue;
 use super::ticket::{Answer, Seat, Status, Ticket};
+use super::traits::Cue;
+use crate::base::error::{Error, ErrorKind};
+use crate::base::ids::{RunId, Stage};
 use crate::codec::encode;
-use crate::error::{Error, ErrorKind};
-use crate::ids::{RunId, Stage};
 
 /// A cue as an observer sees it. It dereferences to the cue.
 pub struct Notice<C>(pub(crate) Arc<Ticket<C>>);
@@ -42,13 +42,24 @@ impl<C> Notice<C> {
 
     /// Whether its run is being skipped. If so, go straight to the end result and answer.
     pub fn is_skipping(&self) -> bool {
-        self.status().is_skipping()
+        self.status().skipping.get()
+    }
+
+    /// Whether the run that waits for it is paused. If so, hide or freeze it.
+    pub fn is_paused(&self) -> bool {
+        self.status().paused.get()
     }
 
     /// Whether it has been sent before: a load found it open, or it is a lasting cue that is
     /// being brought back.
     pub fn is_restored(&self) -> bool {
         self.status().restored
+    }
+
+    /// The game time for which the scene has waited for it, as of the latest tick. Pauses do not
+    /// count, and a load goes on from where it was, so it is where to resume a voice line.
+    pub fn elapsed(&self) -> Duration {
+        self.status().elapsed()
     }
 
     /// The game time left to answer as of the latest tick, if the cue has a time limit.
@@ -126,16 +137,21 @@ impl<C> Request<C> {
     /// Whether the scene has stopped waiting for this reply, through a cancel, a timeout, a lost
     /// race, a skip or a load. If so, take the cue off the screen.
     pub fn is_withdrawn(&self) -> bool {
-        self.status().is_outdated() || (self.seat.is_some() && !self.is_open())
+        self.status().fate().is_some() || self.seat.is_some_and(|seat| !self.status().awaits(seat))
     }
 
-    /// Ends when the scene no longer waits for this reply, for a listener that is itself async.
+    /// Ends when it [is withdrawn](Self::is_withdrawn), for a listener that is itself async.
     pub fn withdrawn(&self) -> impl Future<Output = ()> + use<C> {
-        let notice = self.notice.clone();
-        std::future::poll_fn(move |cx| {
-            notice.status().watch(cx.waker());
-            if notice.is_open() { Poll::Pending } else { Poll::Ready(()) }
-        })
+        let (notice, seat) = (self.notice.clone(), self.seat);
+        async move {
+            let status = notice.status();
+            let Some(seat) = seat else { return status.origin.inbox.closed().await };
+            let ended = std::future::poll_fn(|cx| {
+                status.watch(cx.waker());
+                if status.awaits(seat) { Poll::Pending } else { Poll::Ready(()) }
+            });
+            ended.await;
+        }
     }
 
     fn answer(&mut self, answer: Answer) {

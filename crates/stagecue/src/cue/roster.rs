@@ -1,13 +1,16 @@
 //! Whom a cue waits for, and when it has heard enough.
 
-use std::rc::Rc;
-
 use serde::{Deserialize, Serialize};
 
 use super::erased::AnyTicket;
-use super::switchboard::{Audience, Role, Route};
+use super::mailbox::Role;
+use super::switchboard::{Audience, Office, Rank, Route};
+use super::ticket::Seat;
+use crate::base::arena::StepKey;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::hash::{QuickMap, QuickSet};
+use crate::base::shared::Name;
 use crate::codec::Encoded;
-use crate::error::{Error, ErrorKind, Result};
 
 /// Whose replies a cue needs.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,6 +21,11 @@ pub(crate) enum Quorum {
 }
 
 impl Quorum {
+    #[inline]
+    pub(crate) fn role(self) -> Role {
+        if self == Self::Handler { Role::Handler } else { Role::Participant }
+    }
+
     /// Whether the cue, as it is now, accepts every reply in a result from [`Roster::record`].
     pub(crate) fn accepts(self, cue: &dyn AnyTicket, result: &Encoded) -> Result<bool> {
         let mut list = result.node().items();
@@ -32,14 +40,14 @@ impl Quorum {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Member {
-    pub(crate) listener: String,
+    pub(crate) listener: Name,
     pub(crate) standing: Standing,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Standing {
     Waiting,
@@ -48,8 +56,8 @@ pub(crate) enum Standing {
 }
 
 impl Member {
-    pub(crate) fn waiting(listener: &str) -> Self {
-        Self { listener: listener.to_owned(), standing: Standing::Waiting }
+    pub(crate) fn waiting(listener: Name) -> Self {
+        Self { listener, standing: Standing::Waiting }
     }
 
     fn is_waiting(&self) -> bool {
@@ -59,7 +67,7 @@ impl Member {
 
 pub(crate) enum Roster {
     /// Its name. Its one answer ends the step, so there is nothing more to keep.
-    Handler(Rc<str>),
+    Handler(Name),
     Participants(Box<Participants>),
 }
 
@@ -67,17 +75,29 @@ pub(crate) struct Participants {
     /// How many replies are enough, unless it takes them all.
     first: Option<usize>,
     members: Vec<Member>,
+    replied: usize,
+    waiting: usize,
 }
 
 impl Roster {
-    /// Fixes the members: those who can answer at this moment.
+    /// Fixes the members: those who can answer at this moment, in the audience's order.
     #[inline]
     pub(crate) fn call(quorum: Quorum, cue: &dyn AnyTicket, audience: &Audience) -> Result<Self> {
-        if quorum != Quorum::Handler {
-            return Participants::call(quorum, cue, audience).map(Self::Participants);
+        let handler = audience.in_role(Role::Handler).next();
+        if quorum == Quorum::Handler {
+            return Ok(Self::Handler(handler.ok_or_else(|| too_few(cue, 1, 0))?.listener.clone()));
         }
-        let handler = audience.in_role(Role::Handler).next().ok_or_else(|| too_few(cue, 1, 0))?;
-        Ok(Self::Handler(handler.listener.clone()))
+        let routes = audience.in_role(Role::Participant);
+        let members = routes.map(|route| Member::waiting(route.listener.clone()));
+        let all = Participants::new(quorum, members.collect());
+        match (all.members.len(), handler) {
+            (found, _) if found < all.needed() => Err(too_few(cue, all.needed(), found)),
+            (0, Some(handler)) if quorum == Quorum::All => {
+                let (cue, handler) = (cue.name().to_owned(), handler.listener.to_string());
+                Err(ErrorKind::NoParticipant { cue, handler }.into())
+            }
+            _ => Ok(Self::Participants(all)),
+        }
     }
 
     /// Whoever gave a reply that the patched cue no longer accepts is asked again.
@@ -95,7 +115,7 @@ impl Roster {
         }
         let roster = match (quorum, &members[..]) {
             (Quorum::Handler, [one]) if one.is_waiting() => {
-                Some(Self::Handler((*one.listener).into()))
+                Some(Self::Handler(one.listener.clone()))
             }
             (Quorum::Handler, _) => None,
             _ => Some(Self::Participants(Participants::new(quorum, members))),
@@ -107,32 +127,52 @@ impl Roster {
 
     pub(crate) fn to_saved(&self) -> Vec<Member> {
         match self {
-            Self::Handler(listener) => vec![Member::waiting(listener)],
+            Self::Handler(listener) => vec![Member::waiting(listener.clone())],
             Self::Participants(all) => all.members.clone(),
         }
     }
 
     #[inline]
     pub(crate) fn awaited(&self) -> usize {
-        if matches!(self, Self::Handler(_)) { 1 } else { self.waiting().count() }
+        match self {
+            Self::Handler(_) => 1,
+            Self::Participants(all) => all.waiting,
+        }
     }
 
     /// The index and name of each who has yet to answer.
-    #[inline]
-    pub(crate) fn waiting(&self) -> impl Iterator<Item = (usize, &str)> {
+    pub(crate) fn waiting(&self) -> impl Iterator<Item = (u32, &Name)> {
         let (handler, members) = match self {
-            Self::Handler(listener) => (Some((0, &**listener)), &[][..]),
+            Self::Handler(listener) => (Some((0, listener)), &[][..]),
             Self::Participants(all) => (None, &all.members[..]),
         };
-        let members = members.iter().enumerate().filter(|(_, member)| member.is_waiting());
-        handler.into_iter().chain(members.map(|(index, member)| (index, &*member.listener)))
+        let members = (0..).zip(members).filter(|(_, member)| member.is_waiting());
+        handler.into_iter().chain(members.map(|(index, member)| (index, &member.listener)))
     }
 
-    /// Gives the [`verdict`](Self::verdict).
+    #[inline]
+    pub(crate) fn awaits(&self, index: u32) -> bool {
+        match self {
+            Self::Handler(_) => true,
+            Self::Participants(all) => {
+                all.members.get(index as usize).is_some_and(Member::is_waiting)
+            }
+        }
+    }
+
+    #[inline]
+    pub(crate) fn is_one_reply_short(&self) -> bool {
+        match self {
+            Self::Handler(_) => true,
+            Self::Participants(all) => all.replied + 1 >= all.needed(),
+        }
+    }
+
+    /// For a member whom it [awaits](Self::awaits). Gives the [`verdict`](Self::verdict).
     #[inline]
     pub(crate) fn record(
         &mut self,
-        index: usize,
+        index: u32,
         standing: Standing,
         cue: &dyn AnyTicket,
     ) -> Option<Result<Encoded>> {
@@ -140,28 +180,12 @@ impl Roster {
             (Self::Handler(_), Standing::Replied(reply)) => Some(Ok(reply)),
             (Self::Handler(listener), _) => Some(Err(unanswered(cue, listener))),
             (Self::Participants(all), standing) => {
-                all.members.get_mut(index)?.standing = standing;
+                all.replied += usize::from(matches!(standing, Standing::Replied(_)));
+                all.waiting -= 1;
+                all.members.get_mut(index as usize)?.standing = standing;
                 all.verdict(cue)
             }
         }
-    }
-
-    /// The member that `route` answers for. The handler may have been renamed since a save.
-    #[inline]
-    pub(crate) fn seat_of(&self, route: &Route) -> Option<usize> {
-        match (self, route.role) {
-            (Self::Handler(_), Role::Handler) => Some(0),
-            (Self::Participants(all), Role::Participant) => {
-                all.members.iter().position(|it| it.is_waiting() && it.listener == *route.listener)
-            }
-            _ => None,
-        }
-    }
-
-    /// The members who are still awaited but are not in `audience`.
-    pub(crate) fn absent(&self, audience: &Audience) -> Vec<usize> {
-        let is_present = |index| audience.routes().any(|route| self.seat_of(route) == Some(index));
-        self.waiting().map(|(index, _)| index).filter(|index| !is_present(*index)).collect()
     }
 
     /// The step's result, once there are enough replies or there can no longer be.
@@ -177,37 +201,70 @@ impl Roster {
 impl Participants {
     fn new(quorum: Quorum, members: Vec<Member>) -> Box<Self> {
         let first = if let Quorum::First(count) = quorum { Some(count) } else { None };
-        Box::new(Self { first, members })
-    }
-
-    fn call(quorum: Quorum, cue: &dyn AnyTicket, audience: &Audience) -> Result<Box<Self>> {
-        let routes = audience.in_role(Role::Participant);
-        let all = Self::new(quorum, routes.map(|route| Member::waiting(&route.listener)).collect());
-        let (needed, found) = (all.needed(), all.members.len());
-        if found < needed { Err(too_few(cue, needed, found)) } else { Ok(all) }
+        let waiting = members.iter().filter(|member| member.is_waiting()).count();
+        let mut all = Box::new(Self { first, members, replied: 0, waiting });
+        all.replied = all.replies().count();
+        all
     }
 
     fn needed(&self) -> usize {
         self.first.unwrap_or(self.members.len())
     }
 
-    fn verdict(&self, cue: &dyn AnyTicket) -> Option<Result<Encoded>> {
-        let replies = self.members.iter().filter_map(|member| match &member.standing {
+    fn replies(&self) -> impl Iterator<Item = (&str, &Encoded)> {
+        self.members.iter().filter_map(|member| match &member.standing {
             Standing::Replied(reply) => Some((&*member.listener, reply)),
             _ => None,
-        });
-        let count = replies.clone().count();
-        if count >= self.needed() {
-            return Some(Ok(Encoded::list(replies.map(|(name, reply)| match self.first {
+        })
+    }
+
+    fn verdict(&self, cue: &dyn AnyTicket) -> Option<Result<Encoded>> {
+        if self.replied >= self.needed() {
+            return Some(Ok(Encoded::list(self.replies().map(|(name, reply)| match self.first {
                 Some(_) => Encoded::list([Encoded::text(name), reply.clone()]),
                 None => reply.clone(),
             }))));
         }
-        let waiting = self.members.iter().filter(|member| member.is_waiting()).count();
-        (count + waiting < self.needed()).then(|| {
+        (self.replied + self.waiting < self.needed()).then(|| {
             let dropped = self.members.iter().find(|it| matches!(it.standing, Standing::Dropped));
             Err(unanswered(cue, dropped.map_or("", |member| &member.listener)))
         })
+    }
+}
+
+/// Which listener has each open seat of a restored cue. Until the first tick, that may change.
+pub(crate) struct Seating(QuickMap<Office, Chair>);
+
+struct Chair {
+    index: u32,
+    turn: u32,
+    taken_by: Option<Rank>,
+}
+
+impl Seating {
+    pub(crate) fn new(roster: &Roster) -> Self {
+        let chairs = roster.waiting().map(|(index, name)| {
+            let office = matches!(roster, Roster::Participants(_)).then(|| name.clone());
+            (office, Chair { index, turn: 0, taken_by: None })
+        });
+        Self(chairs.collect())
+    }
+
+    /// Gives `route` the seat of its office, unless it has that already.
+    pub(crate) fn seat(&mut self, route: &Route, step: StepKey) -> Option<Seat> {
+        let chair =
+            self.0.get_mut(&route.office()?).filter(|it| it.taken_by != Some(route.rank))?;
+        chair.turn += u32::from(chair.taken_by.replace(route.rank).is_some());
+        Some(Seat { step, index: chair.index, turn: chair.turn })
+    }
+
+    /// The indices of the seats that nobody took, or whose latest holder is among `let_go`.
+    pub(crate) fn empty(&self, let_go: &[Seat]) -> Vec<u32> {
+        let let_go: QuickSet<_> = let_go.iter().map(|seat| (seat.index, seat.turn)).collect();
+        let is_empty = |it: &&Chair| it.taken_by.is_none() || let_go.contains(&(it.index, it.turn));
+        let mut empty: Vec<_> = self.0.values().filter(is_empty).map(|chair| chair.index).collect();
+        empty.sort_unstable();
+        empty
     }
 }
 

@@ -5,14 +5,14 @@ use std::fmt;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::Cue;
-use super::mailbox::{self, Envelope, Listener, Mailbox};
+use super::mailbox::{self, Envelope, Listener, Mailbox, Role};
 use super::request::{Notice, Request};
-use super::switchboard::{CueType, Role, Route};
+use super::switchboard::{CueType, Rank, Route};
 use super::ticket::Ticket;
+use super::traits::Cue;
+use crate::base::error::contain;
+use crate::base::ids::Stage;
 use crate::codec::decode;
-use crate::error::contain;
-use crate::ids::Stage;
 
 /// The cues that one listener takes, and its role in each. Pass it to
 /// [`Director::connect`](crate::Director::connect).
@@ -38,10 +38,9 @@ use crate::ids::Stage;
 /// ```
 #[must_use = "a subscription does nothing until it is connected"]
 pub struct Subscription<M> {
-    name: Rc<str>,
     stage: Option<Stage>,
     /// Each with the index of its opener.
-    interests: Vec<(CueType, Role, usize)>,
+    interests: Vec<(CueType, Role, u32)>,
     mailbox: Rc<Mailbox>,
     listener: Listener<M>,
 }
@@ -50,9 +49,9 @@ impl<M: 'static> Subscription<M> {
     /// A listener that takes nothing yet. Errors and [`inspect`](crate::Director::inspect) show
     /// its name, and a save knows a participant by it.
     pub fn new(name: &str) -> Self {
-        let (mailbox, listener) = mailbox::channel();
+        let (mailbox, listener) = mailbox::channel(name.into());
         let mailbox = Rc::new(mailbox);
-        Self { name: name.into(), stage: None, interests: Vec::new(), mailbox, listener }
+        Self { stage: None, interests: Vec::new(), mailbox, listener }
     }
 
     /// Takes cues from this stage only. There, its handlers come before those of every stage.
@@ -99,9 +98,9 @@ impl<M: 'static> Subscription<M> {
         self
     }
 
-    pub(crate) fn into_routes(self, rank: u64) -> (Vec<Rc<Route>>, Listener<M>) {
+    pub(crate) fn into_routes(self, rank: Rank) -> (Vec<Rc<Route>>, Listener<M>) {
         let routes = self.interests.into_iter().map(|(cue, role, opener)| {
-            let (listener, stage) = (self.name.clone(), self.stage.clone());
+            let (listener, stage) = (self.mailbox.listener.clone(), self.stage.clone());
             Rc::new(Route {
                 cue,
                 listener,
@@ -118,6 +117,6 @@ impl<M: 'static> Subscription<M> {
 
 impl<M> fmt::Debug for Subscription<M> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Subscription").field("name", &self.name).finish_non_exhaustive()
+        f.debug_struct("Subscription").field("name", &self.mailbox.listener).finish_non_exhaustive()
     }
 }

@@ -1,14 +1,24 @@
+//! What has been said.
+
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{ChoiceOption, Line};
-use crate::{CueContext, Result, RunId, Stage, State};
+use super::args::Args;
+use super::choice::ChoiceOption;
+use super::line::Line;
+use crate::base::error::Result;
+use crate::base::ids::{RunId, Stage};
+use crate::base::shared::Shared;
+use crate::cue::traits::CueContext;
+use crate::state::slots::State;
 
 /// The latest lines and picks, up to [`Limits::backlog`](crate::Limits). It is saved, and a reset
 /// clears it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Backlog(VecDeque<BacklogEntry>);
+// Saves share the entries.
+pub struct Backlog(VecDeque<Shared<BacklogEntry>>);
 
 /// One entry of the [`Backlog`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -36,6 +46,15 @@ pub enum Said {
     Pick(ChoiceOption),
 }
 
+impl Said {
+    pub(crate) fn args(&self) -> &Args {
+        match self {
+            Self::Line(line) => &line.args,
+            Self::Pick(option) => &option.args,
+        }
+    }
+}
+
 impl State for Backlog {
     const NAME: &str = "stagecue.backlog";
 }
@@ -43,7 +62,7 @@ impl State for Backlog {
 impl Backlog {
     /// The entries, oldest first.
     pub fn entries(&self) -> impl DoubleEndedIterator<Item = &BacklogEntry> + ExactSizeIterator {
-        self.0.iter()
+        self.0.iter().map(|entry| &**entry)
     }
 
     /// Once the backlog is full, the oldest line's text is written over, which spares an allocation.
@@ -52,7 +71,7 @@ impl Backlog {
         let Self(entries) = context.states.get_mut()?;
         if entries.len() == context.limits.backlog
             && let Some(BacklogEntry { said: Said::Line(oldest), run, stage, .. }) =
-                entries.front_mut()
+                entries.front_mut().and_then(|oldest| Arc::get_mut(&mut oldest.0))
         {
             oldest.copy_from(line);
             *run = context.run;
@@ -74,7 +93,8 @@ impl Backlog {
         entries.drain(..(entries.len() + 1).saturating_sub(limit).min(entries.len()));
         if limit > 0 {
             let ((said, choice_id), run) = (entry(), context.run);
-            entries.push_back(BacklogEntry { said, run, stage: context.stage.clone(), choice_id });
+            let stage = context.stage.clone();
+            entries.push_back(Shared::new(BacklogEntry { said, run, stage, choice_id }));
         }
         Ok(())
     }

@@ -1,10 +1,12 @@
+//! A choice, and its answer.
+
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Args, Backlog, Line, Said};
-use crate::{Cue, CueContext, ErrorKind, Identity, OnSkip, Refused, Request, Result, Skip};
+use super::args::Args;
+use super::line::Line;
 
 /// Options for the player. Each has a key, which is what the scene and the save get, so a patch
 /// may reword, reorder and add options.
@@ -40,9 +42,9 @@ pub struct Choice {
     #[serde(skip)]
     pub follows: Option<Line>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    time_limit: Option<(Duration, Option<String>)>,
+    pub(super) time_limit: Option<(Duration, Option<String>)>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    skip_answer: Option<String>,
+    pub(super) skip_answer: Option<String>,
 }
 
 /// One option of a [`Choice`].
@@ -90,16 +92,21 @@ impl Choice {
 
     /// Sets the question.
     #[must_use]
-    pub fn prompt(self, prompt: impl Into<String>) -> Self {
-        Self { prompt: Some(prompt.into()), ..self }
+    pub fn prompt(mut self, prompt: impl Into<String>) -> Self {
+        self.prompt_args.fill(self.prompt.insert(prompt.into()));
+        self
     }
 
-    /// Notes a value that went into the latest option, or into the question if there is no option
-    /// yet, for a translation to use.
+    /// Puts a value in the latest option, or in the question if there is no option yet, as
+    /// [`Line::arg`] does.
     #[must_use]
     pub fn arg(mut self, name: impl Into<String>, value: impl Into<Value>) -> Self {
-        let latest = self.options.last_mut().map(|option| &mut option.args);
-        latest.unwrap_or(&mut self.prompt_args).push(name, value);
+        let (args, text) = match self.options.last_mut() {
+            Some(option) => (&mut option.args, Some(&mut option.text)),
+            None => (&mut self.prompt_args, self.prompt.as_mut()),
+        };
+        args.push(name, value);
+        text.into_iter().for_each(|text| args.fill(text));
         self
     }
 
@@ -123,7 +130,7 @@ impl Choice {
         Self { time_limit: Some((limit, None)), ..self }
     }
 
-    /// Has [`Skip::All`] pick `key` and go on. Otherwise skipping stops here.
+    /// Has [`Skip::All`](crate::Skip) pick `key` and go on. Otherwise skipping stops here.
     #[must_use]
     pub fn skip_answer(self, key: impl Into<String>) -> Self {
         Self { skip_answer: Some(key.into()), ..self }
@@ -134,11 +141,11 @@ impl Choice {
         self.options.iter().filter(|option| option.enabled)
     }
 
-    fn enabled(&self, key: &str) -> Option<&ChoiceOption> {
+    pub(super) fn enabled(&self, key: &str) -> Option<&ChoiceOption> {
         self.pickable().find(|option| option.key == key)
     }
 
-    fn fault(&self) -> Option<String> {
+    pub(super) fn fault(&self) -> Option<String> {
         if self.pickable().next().is_none() {
             return Some("has no option that can be picked; add one, or do not ask".to_owned());
         }
@@ -168,87 +175,16 @@ impl<K: Into<String>, T: Into<String>, const N: usize> From<[(K, T); N]> for Cho
     }
 }
 
-impl Cue for Choice {
-    const NAME: &str = "choice";
-    type Reply = Picked;
-
-    fn identity(&self) -> Identity {
-        let by_keys = || Identity::keys(self.options.iter().map(|option| &option.key));
-        self.id.as_ref().map_or_else(by_keys, Identity::id)
-    }
-
-    fn on_skip(&self, context: &CueContext<'_>) -> OnSkip<Picked> {
-        match (&self.skip_answer, context.skip) {
-            (Some(key), Some(Skip::All)) => OnSkip::Answer(Picked::by_player(key)),
-            _ => OnSkip::Stop,
-        }
-    }
-
-    fn time_limit(&self) -> Option<(Duration, Picked)> {
-        let (limit, key) = self.time_limit.clone()?;
-        Some((limit, Picked { key: key.unwrap_or_default(), timed_out: true }))
-    }
-
-    fn accepts(&self, picked: &Picked) -> bool {
-        let lapsed = picked.timed_out && picked.key.is_empty();
-        self.enabled(&picked.key).is_some() || (lapsed && self.time_limit.is_some())
-    }
-
-    fn on_send(&mut self, context: &mut CueContext<'_>) -> Result {
-        if let Some(reason) = self.fault() {
-            return Err(ErrorKind::BadCue { cue: Self::NAME.to_owned(), reason }.into());
-        }
-        if context.restored {
-            self.follows = context.memo()?;
-            return Ok(());
-        }
-        let latest = context.states.get::<Backlog>()?.entries().rfind(|it| it.run == context.run);
-        if let Some(Said::Line(line)) = latest.map(|it| &it.said) {
-            self.follows = Some(line.clone());
-        }
-        // Other stages may push it out of the backlog before a save is taken.
-        self.follows.as_ref().map_or(Ok(()), |line| context.set_memo(line))
-    }
-
-    fn on_reply(&self, picked: &Picked, context: &mut CueContext<'_>) -> Result {
-        let Some(option) = self.enabled(&picked.key) else { return Ok(()) };
-        Backlog::record(context, || (Said::Pick(option.clone()), self.id.clone()))
-    }
-}
-
-impl Request<Choice> {
-    /// Answers with the option that has this key.
-    ///
-    /// # Errors
-    ///
-    /// If there is none, or it is disabled, the request is handed back, still open.
-    pub fn pick(self, key: &str) -> Result<(), Refused<Choice>> {
-        self.try_respond(Picked::by_player(key))
-    }
-
-    /// Answers with `options[index]`.
-    ///
-    /// # Errors
-    ///
-    /// As for [`pick`](Self::pick).
-    pub fn pick_index(self, index: usize) -> Result<(), Refused<Choice>> {
-        match self.options.get(index).map(|option| Picked::by_player(&option.key)) {
-            Some(picked) => self.try_respond(picked),
-            None => Err(Refused(self)),
-        }
-    }
-}
-
 /// The answer to a [`Choice`]. Compare it with a key, or `match` on its [`key`](Self::key).
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Picked {
-    key: String,
+    pub(super) key: String,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    timed_out: bool,
+    pub(super) timed_out: bool,
 }
 
 impl Picked {
-    fn by_player(key: &str) -> Self {
+    pub(super) fn by_player(key: &str) -> Self {
         Self { key: key.to_owned(), timed_out: false }
     }
 

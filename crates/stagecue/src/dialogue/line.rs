@@ -1,10 +1,12 @@
+//! A line of dialogue.
+
+use std::borrow::Cow;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Args, Backlog, ReadLines};
-use crate::{Cue, CueContext, Identity, OnSkip, Result, Skip};
+use super::args::Args;
 
 /// One line of dialogue or narration. The reply says that the player is done with it.
 ///
@@ -67,11 +69,26 @@ impl Line {
         Self { id: Some(id.into()), ..self }
     }
 
-    /// Notes a value that went into the text, for a translation to use.
+    /// Puts a value in the text, where that has `{name}`, and notes it for a translation to use.
+    /// The value stays text, whatever markup or braces it holds.
+    ///
+    /// ```
+    /// let line = stagecue::Line::new("[b]{name}[/b] is here.").arg("name", "[Ann]");
+    /// assert_eq!(stagecue::markup::strip(&line.text), "[Ann] is here.");
+    /// ```
     #[must_use]
     pub fn arg(mut self, name: impl Into<String>, value: impl Into<Value>) -> Self {
         self.args.push(name, value);
+        self.args.fill(&mut self.text);
         self
+    }
+
+    /// As its author wrote it, before any value was put in.
+    pub(super) fn unfilled(&self) -> Cow<'_, Self> {
+        match self.args.template() {
+            Some(template) => Cow::Owned(Self { text: template.to_owned(), ..self.clone() }),
+            None => Cow::Borrowed(self),
+        }
     }
 
     /// Like `clone_from`, which as derived would not use the strings that are there.
@@ -83,34 +100,6 @@ impl Line {
         if !(tags.is_empty() && args.is_empty() && self.tags.is_empty() && self.args.is_empty()) {
             (self.tags, self.args) = (tags.clone(), args.clone());
         }
-    }
-}
-
-impl Cue for Line {
-    const NAME: &str = "line";
-    type Reply = ();
-
-    fn identity(&self) -> Identity {
-        self.id.as_ref().map_or_else(|| Identity::content(self), Identity::id)
-    }
-
-    fn on_skip(&self, context: &CueContext<'_>) -> OnSkip<()> {
-        let is_read = || context.states.get::<ReadLines>().is_ok_and(|read| read.contains(self));
-        if context.skip == Some(Skip::All) || is_read() { OnSkip::Answer(()) } else { OnSkip::Stop }
-    }
-
-    fn on_send(&mut self, context: &mut CueContext<'_>) -> Result {
-        if context.restored {
-            return Ok(());
-        }
-        Backlog::record_line(context, self)
-    }
-
-    fn on_reply(&self, (): &(), context: &mut CueContext<'_>) -> Result {
-        if context.skip.is_none() {
-            context.states.get_mut::<ReadLines>()?.insert(self, context.limits.read_lines);
-        }
-        Ok(())
     }
 }
 

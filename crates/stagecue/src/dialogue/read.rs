@@ -1,12 +1,13 @@
-use std::collections::{HashSet, VecDeque};
-use std::hash::{BuildHasherDefault, Hasher};
+//! Which lines the player has read.
+
+use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
-use super::Line;
+use super::line::Line;
+use crate::base::hash::QuickSet;
 use crate::codec;
-use crate::mix::mix;
-use crate::{Result, State};
+use crate::state::slots::State;
 
 /// The digests of the lines that the player has answered, oldest first.
 #[derive(Default, Serialize, Deserialize)]
@@ -14,29 +15,11 @@ use crate::{Result, State};
 pub(crate) struct ReadLines {
     order: VecDeque<u64>,
     #[serde(skip)]
-    known: HashSet<u64, BuildHasherDefault<Spread>>,
-}
-
-/// A digest is a hash already, and only needs spreading over all 64 bits.
-#[derive(Default)]
-struct Spread(u64);
-
-impl Hasher for Spread {
-    fn write(&mut self, bytes: &[u8]) {
-        bytes.iter().for_each(|byte| self.write_u64((*byte).into()));
-    }
-
-    fn write_u64(&mut self, word: u64) {
-        self.0 = mix(self.0 ^ word);
-    }
-
-    fn finish(&self) -> u64 {
-        self.0
-    }
+    known: QuickSet<u64>,
 }
 
 fn digest(line: &Line) -> u64 {
-    line.id.as_ref().map_or_else(|| codec::digest(line), codec::digest)
+    line.id.as_ref().map_or_else(|| codec::digest(&line.unfilled()), codec::digest)
 }
 
 impl ReadLines {
@@ -53,20 +36,17 @@ impl ReadLines {
         }
     }
 
-    fn remember(&mut self, digest: u64) {
+    pub(crate) fn remember(&mut self, digest: u64) {
         if self.known.insert(digest) {
             self.order.push_back(digest);
         }
+    }
+
+    pub(crate) fn digests(&self) -> Vec<u64> {
+        self.order.clone().into()
     }
 }
 
 impl State for ReadLines {
     const NAME: &str = "stagecue.read";
-
-    /// A player does not unread a line by rewinding, loading or starting again.
-    fn loaded(&mut self, previous: &Self) -> Result {
-        let saved = std::mem::take(&mut self.order);
-        saved.iter().chain(&previous.order).for_each(|digest| self.remember(*digest));
-        Ok(())
-    }
 }

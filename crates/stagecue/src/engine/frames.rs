@@ -1,95 +1,81 @@
-//! The per-frame work of every run, in the order in which it began.
+//! Letting time pass: a real frame for everyone, or a virtual one for a run that is skipped.
 
-use std::collections::BTreeMap;
-use std::mem;
 use std::time::Duration;
 
-use crate::arena::StepKey;
-use crate::error::contain;
-use crate::scene::frames::FrameWork;
-use crate::scene::order::StepResult;
+use super::core::Engine;
+use super::parts::clocks::Alarm;
+use super::tree::{State, StepRecord};
+use super::wait::contract::Game;
+use crate::base::error::contain;
+use crate::base::ids::RunId;
+use crate::base::time::{Lag, Mark, Nanos};
 
-pub(super) struct Frame<G> {
-    pub(super) step: StepKey,
-    pub(super) work: Box<dyn FrameWork<G>>,
-}
-
-impl<G> Frame<G> {
-    /// Gives the step's result if this frame was its last.
-    #[inline]
-    pub(super) fn run(&mut self, dt: Duration, game: &mut G) -> Option<(StepKey, StepResult)> {
-        match contain(|| Ok(self.work.frame(game, dt))) {
-            Ok(false) => None,
-            ended => Some((self.step, ended.and_then(|_| contain(|| self.work.state())))),
-        }
-    }
-}
-
-/// A map by serial that is a flat list, as every frame walks all of it.
-pub(super) struct Frames<G> {
-    /// Sorted. What has been removed leaves a gap for a while.
-    list: Vec<(u64, Option<Frame<G>>)>,
-    /// What belongs in the middle of the list, after a load or a pause, until the next walk.
-    late: BTreeMap<u64, Frame<G>>,
-    gaps: usize,
-}
-
-impl<G> Frames<G> {
-    pub(super) fn new() -> Self {
-        Self { list: Vec::new(), late: BTreeMap::new(), gaps: 0 }
-    }
-
-    pub(super) fn is_empty(&self) -> bool {
-        self.list.len() == self.gaps && self.late.is_empty()
-    }
-
-    pub(super) fn insert(&mut self, serial: u64, frame: Frame<G>) {
-        if self.list.last().is_none_or(|(last, _)| *last < serial) {
-            self.list.push((serial, Some(frame)));
-        } else {
-            self.late.insert(serial, frame);
+impl Engine {
+    /// Work settles before timers, so work that ends on its deadline is in time.
+    pub(super) fn advance(&mut self, dt: Duration, game: Game<'_>) {
+        self.parts.clocks.frame = dt.into();
+        self.run_work(None, dt, game);
+        self.pass(None, dt.into());
+        self.parts.post.inbox().set_time(self.parts.clocks.now());
+        if self.parts.clocks.is_skipping() {
+            for leader in self.parts.clocks.leaders() {
+                self.run_work(Some(leader), dt, game);
+                self.pass(Some(leader), dt.into());
+            }
         }
     }
 
-    fn position(&self, serial: u64) -> Option<usize> {
-        let at = self.list.binary_search_by_key(&serial, |(serial, _)| *serial).ok();
-        at.filter(|at| self.list[*at].1.is_some())
+    pub(super) fn run_virtual_frame(&mut self, leader: RunId, dt: Duration, game: Game<'_>) {
+        self.budget.frame = self.budget.frame.wrapping_add(1);
+        self.parts.clocks.frame = dt.into();
+        self.virtual_frame.iter_mut().for_each(|systems| systems(game, dt));
+        let is_still = self.parts.clocks.fast_track(leader).working == 0;
+        // If nothing changes the game, the frames up to the first deadline are all alike.
+        let is_quiet =
+            self.run_work(Some(leader), dt, game) == 0 && is_still && self.virtual_frame.is_none();
+        let track = self.parts.clocks.track(Some(leader));
+        let until_first =
+            track.timers.first_deadline().filter(|_| is_quiet).map(|at| at - track.now);
+        self.pass(Some(leader), until_first.unwrap_or(Nanos::ZERO).in_whole_frames(dt.into()));
     }
 
-    pub(super) fn get(&self, serial: u64) -> Option<&Frame<G>> {
-        self.position(serial).map_or_else(|| self.late.get(&serial), |at| self.list[at].1.as_ref())
-    }
-
-    pub(super) fn get_mut(&mut self, serial: u64) -> Option<&mut Frame<G>> {
-        match self.position(serial) {
-            Some(at) => self.list[at].1.as_mut(),
-            None => self.late.get_mut(&serial),
+    /// Gives the number of steps that have ended.
+    fn run_work(&mut self, leader: Option<RunId>, dt: Duration, game: Game<'_>) -> usize {
+        let frames = &mut self.parts.clocks.track(leader).frames;
+        if frames.is_empty() {
+            return 0;
         }
+        let mut steps = frames.take();
+        let before = steps.len();
+        steps.retain(|&(_, key)| {
+            let Some(StepRecord { state: State::Waiting(wait), alarm, .. }) =
+                self.tree.step_mut(key)
+            else {
+                return false;
+            };
+            let ended = contain(|| wait.frame(game, dt));
+            if matches!(ended, Ok(false)) {
+                return true;
+            }
+            *alarm = Alarm::LastFrame;
+            self.consult(key, Lag::NONE, |wait, reach| ended.and_then(|_| wait.ring(reach)));
+            false
+        });
+        let ended = before - steps.len();
+        self.parts.clocks.track(leader).frames.put_back(steps);
+        ended
     }
 
-    pub(super) fn remove(&mut self, serial: u64) -> Option<Frame<G>> {
-        let Some(at) = self.position(serial) else { return self.late.remove(&serial) };
-        let removed = self.list[at].1.take();
-        self.gaps += 1;
-        if self.gaps * 4 > self.list.len() {
-            self.close_gaps();
+    fn pass(&mut self, leader: Option<RunId>, time: Nanos) {
+        let (frame, track) = (self.parts.clocks.frame, self.parts.clocks.track(leader));
+        let now = track.now + time;
+        track.now = now;
+        while let Some((deadline, key)) = self.parts.clocks.track(leader).timers.pop_due(now) {
+            self.consult(key, Lag::new(now - deadline, frame), |wait, reach| {
+                // It is off the list of timers already.
+                *reach.alarm = Alarm::Timer(Mark::Frozen(Nanos::ZERO));
+                wait.ring(reach)
+            });
         }
-        removed
-    }
-
-    fn close_gaps(&mut self) {
-        self.list.retain(|(_, frame)| frame.is_some());
-        self.gaps = 0;
-    }
-
-    /// Runs one frame of all the work, and gives the results of what has ended.
-    pub(super) fn run(&mut self, dt: Duration, game: &mut G) -> Vec<(StepKey, StepResult)> {
-        if !self.late.is_empty() {
-            self.close_gaps();
-            let late = mem::take(&mut self.late).into_iter();
-            self.list.extend(late.map(|(serial, frame)| (serial, Some(frame))));
-            self.list.sort_by_key(|(serial, _)| *serial);
-        }
-        self.list.iter_mut().filter_map(|(_, frame)| frame.as_mut()?.run(dt, game)).collect()
     }
 }

@@ -1,94 +1,115 @@
 //! Reading the engine without changing it.
 
-use super::Engine;
-use super::records::{Code, Strand, Wait};
-use crate::arena::{RunKey, StepKey};
-use crate::inspect::{Inspection, RunReport, RunStatus, Upcoming, WaitReport, Warning};
-use crate::save::format::{Address, Phase};
+use super::core::Engine;
+use super::parts::clocks::Pace;
+use super::parts::track::Nature;
+use super::run_record::RunRecord;
+use super::tree::{State, Strand};
+use crate::base::arena::StepKey;
+use crate::inspect::report::{Inspection, RunReport, RunStatus, Upcoming, WaitReport, Warning};
+use crate::journal::identity::readable;
+use crate::run::cell::Phase;
 
-impl<G: 'static> Engine<G> {
+impl Engine {
     pub(crate) fn inspect(&self) -> Inspection {
-        Inspection {
-            runs: self.run_keys.values().filter_map(|key| self.report_run(*key)).collect(),
+        let runs = self.parts.roll.iter().filter_map(|cell| self.tree.run(cell.key));
+        Inspection { runs: runs.map(|run| self.report_run(run)).collect() }
+    }
+
+    fn report_run(&self, run: &RunRecord) -> RunReport {
+        let (cell, mut strands) = (&run.cell, Vec::new());
+        let status = match (cell.phase.get(), self.parts.stages.borrower(&cell.stage)) {
+            (Phase::Scheduled { at, .. }, _) => RunStatus::Scheduled(at),
+            _ if cell.wishes().pause => RunStatus::Paused,
+            (_, Some(borrower)) => RunStatus::BorrowedBy(borrower.id),
+            _ if self.is_paused_with_parent(cell) => RunStatus::Paused,
+            (Phase::Queued { .. }, _) => RunStatus::Queued,
+            _ if cell.wishes().skip.or(run.skip()).is_some() => RunStatus::Skipping,
+            _ => RunStatus::Running,
+        };
+        self.tree.strands_of(cell.key, &mut strands);
+        let strands = strands.into_iter().filter_map(|strand| self.tree.strand(strand));
+        let warnings = strands.flat_map(|strand| {
+            let steps = strand.coroutine().map_or(0, |coroutine| coroutine.journal.steps());
+            let long =
+                (steps > self.parts.limits.journal_steps).then_some(Warning::LongJournal(steps));
+            self.awaits_foreigner(strand).then_some(Warning::ForeignAwait).into_iter().chain(long)
+        });
+        let steps = self.tree.steps_of(cell.key).into_iter();
+        RunReport {
+            id: cell.id,
+            scene: cell.scene.to_string(),
+            stage: cell.stage.clone(),
+            status,
+            waits: steps.filter_map(|step| self.report_wait(step, run)).collect(),
+            warnings: warnings.collect(),
         }
     }
 
-    fn report_run(&self, key: RunKey) -> Option<RunReport> {
-        let run = self.runs.get(key)?;
-        let wishes = run.cell.wishes();
-        let status = match (run.phase, self.borrower(&run.cell.stage)) {
-            (Phase::Scheduled { at, .. }, _) => RunStatus::Scheduled(at),
-            _ if wishes.pause => RunStatus::Paused,
-            (_, Some(borrower)) => RunStatus::BorrowedBy(borrower.cell.id),
-            (Phase::Queued { .. }, _) => RunStatus::Queued,
-            _ if wishes.skip.is_some() => RunStatus::Skipping,
-            _ => RunStatus::Running,
-        };
-        let warnings = self.strands_of(key).into_iter().flat_map(|strand| {
-            let steps = strand.journal().map_or(0, |journal| journal.steps.len());
-            let long = (steps > self.limits.journal_steps).then_some(Warning::LongJournal(steps));
-            self.awaits_foreigner(strand).then_some(Warning::ForeignAwait).into_iter().chain(long)
-        });
-        Some(RunReport {
-            id: run.cell.id,
-            scene: run.cell.scene.to_string(),
-            stage: run.cell.stage.clone(),
-            status,
-            waits: self.steps_of(key).into_iter().filter_map(|key| self.report_wait(key)).collect(),
-            warnings: warnings.collect(),
-        })
-    }
-
     /// Either a foreign future woke it, or it is pending with no step that could wake it.
-    pub(super) fn awaits_foreigner(&self, strand: &Strand<G>) -> bool {
-        let mut open = strand.open.iter().filter_map(|key| self.steps.get(*key));
-        matches!(strand.code, Code::Async(..))
-            && (strand.woken_by_foreigner || open.all(|step| step.wait.is_guard()))
+    pub(super) fn awaits_foreigner(&self, strand: &Strand) -> bool {
+        let mut natures =
+            self.tree.open_steps(strand).map(|(_, step)| step.wait().map(|it| it.nature()));
+        strand.coroutine().filter(|coroutine| coroutine.has_begun).is_some_and(|coroutine| {
+            coroutine.task.has_been_nudged() || natures.all(|nature| nature == Some(Nature::Guard))
+        })
     }
 
-    fn report_wait(&self, key: StepKey) -> Option<WaitReport> {
-        let step = self.steps.get(key)?;
-        let label = self.strands.get(step.strand)?.label(&step.address)?.readable();
-        let (what, listeners) = match &step.wait {
-            Wait::Child => return None,
-            wait if wait.is_guard() => return None,
-            Wait::Cue(cue) => {
-                let waiting = cue.roster.waiting().map(|(_, listener)| listener.to_owned());
-                (cue.ticket.describe(), waiting.collect())
-            }
-            Wait::Calendar(time) => (format!("{label} {time}"), Vec::new()),
-            Wait::Settled(_) => (format!("{label} (ended, not yet delivered)"), Vec::new()),
-            _ => (label, Vec::new()),
+    fn report_wait(&self, key: StepKey, run: &RunRecord) -> Option<WaitReport> {
+        let (step, clocks) = (self.tree.step(key)?, &self.parts.clocks);
+        let (strand, pace) = (self.tree.strand(step.strand)?, run.lead.pace());
+        let label = readable(&strand.label(step)).to_owned();
+        let what = match &step.state {
+            State::Child(_) => return None,
+            State::Waiting(wait) if wait.nature() == Nature::Guard => return None,
+            State::Waiting(wait) => wait.describe().unwrap_or(label),
+            State::Settled(_) => format!("{label} (ended, not yet delivered)"),
+            State::New => label,
         };
-        let site = step.site.filter(|_| matches!(step.address, Address::Number(_)));
-        Some(WaitReport {
+        let holds_skip = match (step.wait().map(|wait| wait.nature()), pace) {
+            _ if run.skip().is_none() => false,
+            (Some(Nature::Kin), Pace::Skipped(leader)) => {
+                clocks.fast(leader).is_some_and(|fast| fast.followers.has(Nature::Outside))
+            }
+            (nature, _) => nature == Some(Nature::Outside),
+        };
+        let source = step.port.as_ref().map(|port| &port.source);
+        let site = source.filter(|_| strand.coroutine().is_some()).map(|source| source.site);
+        let deadline = step.wait().and(clocks.deadline(step.alarm, pace));
+        let mut report = WaitReport {
             what,
-            since: step.since,
-            waited: self.time.saturating_sub(step.since),
-            time_left: step.timer.map(|timer| timer.left(self.time)),
-            listeners,
+            since: step.since.duration(),
+            waited: (clocks.now() - step.since).duration(),
+            time_left: deadline.map(|deadline| deadline.ahead_of(clocks.now()).duration()),
+            listeners: Vec::new(),
             source: site.map(|site| format!("{}:{}", site.file(), site.line())),
-        })
+            scope: source.and_then(|it| it.context.scope.as_deref()).map(str::to_owned),
+            progress: None,
+            signal: None,
+            holds_skip,
+        };
+        step.wait().inspect(|wait| wait.report(&mut report));
+        Some(report)
     }
 
     pub(crate) fn upcoming(&self) -> Upcoming {
-        let calendar = self.calendar.first_key_value().map(|((at, _), _)| *at);
-        let quiet = self.ready.is_empty()
-            && self.after_replies.is_empty()
-            && self.startable.is_empty()
-            && self.revivals.is_empty()
-            && self.inbox.is_empty()
-            && self.attention.borrow().is_empty()
-            && self.outbox.orders.borrow().is_empty()
-            && self.strand_executor.is_settled()
-            && self.foreign_executor.is_settled()
-            && calendar.is_none_or(|at| at > self.calendar_now())
-            && !self.skipping.values().any(|run| self.can_skip(*run));
+        let (parts, calendar) = (&self.parts, &self.parts.clocks.calendar);
+        let quiet = self.queue.is_quiet()
+            && self.outbox.is_empty()
+            && self.revival.is_none()
+            && !self.poller.has_nudges()
+            && !parts.stages.has_startable()
+            && parts.post.inbox().is_empty()
+            && parts.roll.is_attended()
+            && parts.foreign.is_quiet()
+            && parts.signals.current().is_empty()
+            && calendar.first().is_none_or(|at| at > calendar.now())
+            && !parts.clocks.leaders().into_iter().any(|leader| self.can_skip(leader));
         Upcoming {
             ready: !quiet,
-            frames: !self.frames.is_empty(),
-            timer: self.timers.first_key_value().map(|((at, _), _)| at.saturating_sub(self.time)),
-            calendar,
+            frames: parts.clocks.has_frames(),
+            timer: parts.clocks.until_first_timer().map(|left| left.duration()),
+            calendar: calendar.first(),
         }
     }
 }

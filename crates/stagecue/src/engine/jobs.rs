@@ -1,183 +1,242 @@
 //! Carrying out the orders that scenes leave in the outbox.
 
-use super::Engine;
-use super::records::{Code, discard};
-use crate::arena::{RunKey, StepKey, StrandKey};
-use crate::error::{Error, ErrorKind, Place, Result, contain};
-use crate::event::Event;
-use crate::ids::RunId;
-use crate::run::Outcome;
-use crate::save::format::Address;
-use crate::scene::order::{Issue, Order, StepResult, Work};
+use super::core::Engine;
+use super::coroutine::{Coroutine, Footprint};
+use super::order::{Apply, Effect, Issue, Order, Port, Source, Work};
+use super::parts::queue::Release;
+use super::tree::Code;
+use super::wait::contract::{Game, Wait};
+use super::wait::ending::{Ending, Interest};
+use super::wait::sending::tell;
+use crate::base::arena::{RunKey, StepKey, StrandKey};
+use crate::base::error::{Error, ErrorKind, Place, Result, contain, discard};
+use crate::base::ids::RunId;
+use crate::base::time::Lag;
+use crate::codec::encode;
+use crate::cue::event::Event;
+use crate::journal::identity::StepName;
+use crate::journal::log::Bookmark;
+use crate::run::play::PlayRequest;
 
-/// Jobs are a stack: what one job causes is done before the next job. So a child's cleanup comes
-/// before its parent's, as with nested Rust scopes, and nothing recurses.
-pub(super) enum Job<G> {
-    Open(Opening<G>),
-    /// An order from outside any poll: from a closure, a `Drop`, or the game.
-    Loose(Issue<G>),
-    Close(StepKey),
-    Finish(StrandKey, StepResult),
-    DropDormant(StrandKey),
+/// Whose step an order is.
+enum Owner {
+    Strand(StrandKey, Bookmark, Lag),
+    /// It was made outside any poll, or with another run's `cx`, so no journal has it.
+    Nobody,
+    /// Its strand has ended since.
+    Gone,
 }
 
-pub(super) struct Opening<G> {
-    pub(super) strand: StrandKey,
-    pub(super) address: Address,
-    pub(super) issue: Issue<G>,
-}
-
-impl<G: 'static> Engine<G> {
+impl Engine {
+    /// Carries out every order, and acts on what handles have asked for.
     #[inline]
-    pub(super) fn do_jobs(&mut self, game: &mut G) {
-        if !(self.jobs.is_empty()
-            && self.ending.is_empty()
-            && self.outbox.orders.borrow().is_empty())
-        {
-            self.do_every_job(game);
-        }
-    }
-
-    #[inline(never)]
-    fn do_every_job(&mut self, game: &mut G) {
+    pub(super) fn do_jobs(&mut self, game: Game<'_>) {
         loop {
-            self.gather(None);
-            match self.jobs.pop() {
-                Some(job) => self.do_job(job, game),
-                // Only now has every cleanup of an ending run reached the game.
-                None => match self.ending.pop_front() {
-                    Some(run) => self.retire(run),
-                    None => return,
-                },
+            self.do_orders(game);
+            if self.parts.roll.is_attended() {
+                return;
+            }
+            if let Some(run) = self.parts.roll.next_to_attend() {
+                self.attend(&run, game);
             }
         }
     }
 
-    /// Turns orders into jobs. Those from a poll of `polled` take their numbers in its journal.
     #[inline]
-    pub(super) fn gather(&mut self, polled: Option<StrandKey>) {
-        if !self.outbox.orders.borrow().is_empty() {
-            self.gather_orders(polled);
+    pub(super) fn do_orders(&mut self, game: Game<'_>) {
+        loop {
+            while let Some(order) = self.outbox.pop() {
+                self.carry_out(order, game);
+            }
+            // Only now has every cleanup of an ending run reached the game.
+            let Some((run, outcome)) = self.ending.pop_front() else { return };
+            self.retire(run, outcome);
         }
     }
 
-    /// Most polls order one step, which would be the next job anyway, so it skips the stack.
     #[inline]
-    pub(super) fn follow_up(&mut self, strand: StrandKey, game: &mut G) {
-        let Some(mut issue) = self.outbox.take_lone_step() else {
-            return self.gather(Some(strand));
-        };
-        match self.number(strand, &mut issue) {
-            Some(address) => self.open(Opening { strand, address, issue }, game),
-            None => self.jobs.push(Job::Loose(issue)),
-        }
-    }
-
-    #[inline(never)]
-    fn gather_orders(&mut self, polled: Option<StrandKey>) {
-        let mut orders = self.outbox.orders.take();
-        let first = self.jobs.len();
-        for order in orders.drain(..) {
-            match order {
-                Order::Close(step) => self.jobs.push(Job::Close(step)),
-                Order::Issue(mut issue) => {
-                    if let Some(strand) = polled
-                        && let Some(address) = self.number(strand, &mut issue)
-                    {
-                        self.jobs.push(Job::Open(Opening { strand, address, issue }));
-                    } else {
-                        self.jobs.push(Job::Loose(issue));
-                    }
+    fn carry_out(&mut self, order: Order, game: Game<'_>) {
+        match order {
+            Order::Issue(issue) => self.open(issue, game),
+            Order::Effect(source, name, effect) => self.perform(&source, &name, effect, game),
+            Order::Cleanup(port, cleanup) => self.clean_up(&port, cleanup, game),
+            Order::Withdraw(port) => {
+                port.key.get().into_iter().for_each(|key| self.close_step(key))
+            }
+            Order::Take(port) => {
+                let strand = port.source.strand.and_then(|strand| self.tree.strand_mut(strand));
+                if let Some(coroutine) = strand.and_then(|strand| strand.coroutine_mut()) {
+                    coroutine.journal.add_take(port.number());
                 }
             }
-        }
-        self.jobs[first..].reverse();
-        // Hands the buffer back, with anything that has come since.
-        let late = self.outbox.orders.replace(orders);
-        if !late.is_empty() {
-            self.outbox.orders.borrow_mut().extend(late);
-        }
-    }
-
-    /// `None` if it is not one of this strand's own steps.
-    #[inline]
-    fn number(&mut self, key: StrandKey, issue: &mut Issue<G>) -> Option<Address> {
-        let strand = self.strands.get_mut(key);
-        let strand = strand.filter(|strand| strand.cx.run == issue.run && issue.is_step())?;
-        issue.identify();
-        strand.last_site = Some(issue.site);
-        let Code::Async(_, journal) = &mut strand.code else {
-            return Some(Address::Label(issue.name.take()));
-        };
-        let (number, limit) = (journal.steps.len(), self.limits.journal_steps);
-        journal.steps.push(issue.name.take());
-        if number == limit {
-            let (cx, scene) = (strand.cx.clone(), strand.scene.to_string());
-            self.announce(cx.stage(), || Event::LongJournal { run: cx.run, scene, limit });
-        }
-        Some(Address::Number(number))
-    }
-
-    fn do_job(&mut self, job: Job<G>, game: &mut G) {
-        match job {
-            Job::Open(opening) => self.open(opening, game),
-            Job::Loose(issue) => self.do_loose(issue, game),
-            Job::Close(step) => self.close_step(step),
-            Job::Finish(strand, result) => self.finish_strand(strand, result),
-            Job::DropDormant(strand) => self.drop_dormant(strand),
-        }
-    }
-
-    #[inline]
-    fn open(&mut self, opening: Opening<G>, game: &mut G) {
-        match opening.issue.port {
-            Some(_) => self.open_step(opening, game),
-            None => self.do_unawaited(opening, game),
-        }
-    }
-
-    fn do_unawaited(&mut self, Opening { strand, address, issue }: Opening<G>, game: &mut G) {
-        let Some(run) = self.strands.get(strand).map(|it| it.run) else { return discard(issue) };
-        if let Err(error) = self.perform(issue.run, issue.work, game) {
-            let place = self.strands.get(strand).map(|it| it.place(&address, Some(issue.site)));
-            self.fail_run(run, error, place);
-        }
-    }
-
-    /// Nothing journals a loose order, which is harmless for an effect and fatal for a step.
-    fn do_loose(&mut self, issue: Issue<G>, game: &mut G) {
-        let (id, site, verb) = (issue.run, issue.site, issue.name.kind.0);
-        let done = match issue.is_awaited() {
-            true => Err(ErrorKind::StrayStep.into()),
-            false => self.perform(id, issue.work, game),
-        };
-        if let (Err(error), Some(run)) = (done, self.run_keys.get(&id).copied()) {
-            let place = self.runs.get(run).map(|run| Place {
-                scene: run.cell.scene.to_string(),
-                step: None,
-                detail: Some(format!("{verb} at {}:{}", site.file(), site.line())),
-            });
-            self.fail_run(run, error, place);
-        }
-    }
-
-    /// Does the work of a step that nobody awaits.
-    fn perform(&mut self, run: RunId, work: Work<G>, game: &mut G) -> Result {
-        match work {
-            Work::Apply(effect) | Work::Cleanup(effect) => contain(|| {
-                effect(game);
-                Ok(())
-            })?,
-            Work::Tell(cue) => self.tell(run, cue)?,
-            Work::Cancel(other) => {
-                self.cell(other).inspect(|cell| cell.wish(|wishes| wishes.cancel = true));
+            Order::Misread(port, error) | Order::Unread(port, error) => {
+                let (Source { context, strand, site }, step) = (&port.source, port.bookmark.get());
+                let coroutine = strand.and_then(|strand| self.tree.strand(strand)?.coroutine());
+                let place = coroutine.map(|it| it.place(&context.scene, step, site));
+                self.fail_run(context.run.key, error.at(place).in_scene(&context.scene), None);
             }
-            dropped => discard(dropped),
+            Order::Close(step) => self.close_step(step),
+            Order::Finish(strand, exit) => self.finish_strand(strand, exit),
+        }
+    }
+
+    /// Enters a step in its strand's journal.
+    #[inline]
+    fn enter(&mut self, source: &Source, name: &StepName, content: impl FnOnce() -> u64) -> Owner {
+        let Some(key) = source.strand else { return Owner::Nobody };
+        let Some(strand) = self.tree.strand_mut(key) else { return Owner::Gone };
+        if !source.is_of(key, strand.run) {
+            return Owner::Nobody;
+        }
+        let (lag, limits) = (strand.lag, &self.parts.limits);
+        let Some(coroutine) = strand.coroutine_mut() else {
+            return Owner::Strand(key, Bookmark::default(), lag);
+        };
+        let step = coroutine.add_step(name, source.site);
+        if limits.check_replay {
+            coroutine.leave_footprint(Footprint { site: source.site, content: content() });
+        }
+        if step.number.index() == limits.journal_steps {
+            let (limit, scene) = (limits.journal_steps, source.context.scene.to_string());
+            self.announce(&source.context.run, |run, _| Event::LongJournal { run, scene, limit });
+        }
+        Owner::Strand(key, step, lag)
+    }
+
+    #[inline]
+    fn open(&mut self, Issue { port, name, work }: Issue, game: Game<'_>) {
+        let (strand, lag) = match self.enter(&port.source, &name, || work.content()) {
+            Owner::Strand(strand, step, lag) if port.open() => {
+                port.bookmark.set(step);
+                (strand, lag)
+            }
+            Owner::Nobody if port.open() => {
+                self.fail_loose(&port.source, name.kind.0, ErrorKind::StrayStep.into());
+                return discard(work);
+            }
+            _ => return discard(work),
+        };
+        if self.revival.is_some()
+            && let Some(dormant) = self.find_dormant(strand, &name)
+        {
+            return self.adopt_in_tick(dormant, Issue { port, name, work });
+        }
+        let (serial, now) = (self.tree.next_serial(), self.parts.clocks.now());
+        if self.tracer.is_on() {
+            self.tracer.began(&port.source, &name.label(), Some(serial));
+        }
+        let Some(key) = self.tree.add_step(strand, serial, now, port, name) else { return };
+        let begun = match work {
+            Work::Wait(wait) => return self.begin(key, wait, lag, game),
+            other => self.begin_other(key, other, lag, game),
+        };
+        if let Err(error) = begun {
+            self.settle(key, Err(error), lag, Release::Soon);
+        }
+    }
+
+    #[inline]
+    fn begin(&mut self, key: StepKey, wait: Box<dyn Wait>, lag: Lag, game: Game<'_>) {
+        let ended = self.start_wait(key, wait, lag, |wait, reach| wait.begin(reach, game));
+        if let Some((result, lag, release)) = ended {
+            self.settle(key, result, lag, release);
+        }
+    }
+
+    /// What only the engine can do.
+    fn begin_other(&mut self, key: StepKey, work: Work, lag: Lag, game: Game<'_>) -> Result {
+        let port = self.tree.step(key).and_then(|step| step.port.as_ref());
+        let Some(context) = port.map(|port| port.source.context.clone()) else { return Ok(()) };
+        match work {
+            Work::Wait(wait) => self.begin(key, wait, lag, game),
+            Work::Refused(error) => return Err(error),
+            Work::Child(body) => {
+                let code = Code::new(body, &context);
+                self.start_strand(Some(key), context, code, game)?;
+            }
+            Work::Play(request) => {
+                let run = self.play_for(context.run.key, *request)?;
+                self.settle(key, encode(&run), lag, Release::Soon);
+            }
+            Work::Call(request) if request.is_elsewhere(&context.run.stage) => {
+                let run =
+                    self.play_for(context.run.key, PlayRequest { attached: true, ..*request })?;
+                self.begin(key, Box::new(Ending::new(run, Interest::Result)), lag, game);
+            }
+            Work::Call(request) => {
+                let scene = self.registry.get(&request.scene)?;
+                let called = context.calling(scene.name.clone(), scene.version);
+                let code = Code::Async(Coroutine::new(scene.start(&called, &request.args)?));
+                self.start_strand(Some(key), called, code, game)?;
+            }
         }
         Ok(())
     }
 
-    pub(super) fn fail_run(&mut self, run: RunKey, error: Error, place: Option<Place>) {
-        self.end_run(run, Outcome::Failed(error.at(place)));
+    fn play_for(&mut self, run: RunKey, request: PlayRequest) -> Result<RunId> {
+        let runaway = ErrorKind::Runaway { limit: self.parts.limits.steps_per_tick };
+        self.budget.plays_left = self.budget.plays_left.checked_sub(1).ok_or(runaway)?;
+        Ok(self.play(request, Some(run))?.id)
     }
+
+    /// Nothing journals a loose effect, which does no harm.
+    fn perform(&mut self, source: &Source, name: &StepName, effect: Effect, game: Game<'_>) {
+        let owner = self.enter(source, name, || effect.content());
+        if matches!(owner, Owner::Gone) {
+            return discard(effect);
+        }
+        if self.tracer.is_on() {
+            self.tracer.began(source, &name.label(), None);
+        }
+        let Err(error) = self.take_effect(source.context.run.key, effect, game) else { return };
+        let Owner::Strand(strand, step, _) = owner else {
+            return self.fail_loose(source, name.kind.0, error);
+        };
+        let scene = &source.context.scene;
+        let place = match self.tree.strand(strand).and_then(|strand| strand.coroutine()) {
+            Some(coroutine) => coroutine.place(scene, step, source.site),
+            None => Place { detail: Some(name.readable()), ..Place::in_scene(scene) },
+        };
+        self.fail_run(source.context.run.key, error, Some(place));
+    }
+
+    fn take_effect(&mut self, run: RunKey, effect: Effect, game: Game<'_>) -> Result {
+        match effect {
+            Effect::Apply(effect) => apply(effect, game)?,
+            Effect::Tell(cue) => {
+                let serial = self.tree.next_serial();
+                self.tree
+                    .run(run)
+                    .map(|run| tell(&mut self.parts, run, cue, serial))
+                    .transpose()?;
+            }
+            Effect::Cancel(other) => {
+                self.parts.roll.get(other).into_iter().for_each(|it| it.cancel())
+            }
+            Effect::ClearSlot(slot) => self.parts.post.clear_slot(slot.0, &slot.1),
+        }
+        Ok(())
+    }
+
+    /// If the engine never came to the guard's step, what it undoes never happened.
+    fn clean_up(&mut self, port: &Port, cleanup: Apply, game: Game<'_>) {
+        let Some(step) = port.key.get() else { return discard(cleanup) };
+        self.close_step(step);
+        if let Err(error) = apply(cleanup, game) {
+            self.fail_loose(&port.source, "defer", error);
+        }
+    }
+
+    fn fail_loose(&mut self, Source { context, site, .. }: &Source, verb: &str, error: Error) {
+        let detail = Some(format!("{verb} at {}:{}", site.file(), site.line()));
+        let place = Place { detail, ..Place::in_scene(&context.run.scene) };
+        self.fail_run(context.run.key, error, Some(place));
+    }
+}
+
+pub(super) fn apply(effect: Apply, game: Game<'_>) -> Result {
+    contain(|| {
+        effect(game);
+        Ok(())
+    })
 }

@@ -1,161 +1,175 @@
-//! The life of a run: made, started, steered by its handle, and ended.
+//! The life of a run: played, seated on its stage, ended and retired.
 
-use std::mem;
 use std::rc::Rc;
 
-use super::Engine;
-use super::records::RunRecord;
-use crate::arena::RunKey;
+use super::core::Engine;
+use super::parts::clocks::{Pace, Sleeper};
+use super::parts::stages::busy;
+use super::parts::track::Nature;
+use super::run_record::RunRecord;
+use crate::base::arena::RunKey;
+use crate::base::error::{Error, Place, Result};
+use crate::base::ids::{Priority, RunId, Stage};
+use crate::base::shared::Name;
+use crate::base::time::Lag;
 use crate::codec::Encoded;
-use crate::error::{ErrorKind, Result};
-use crate::event::Event;
-use crate::ids::{RunId, Stage};
-use crate::play::{Entrance, PlayRequest};
-use crate::run::{Outcome, RunCell};
-use crate::save::format::Phase;
+use crate::cue::event::Event;
+use crate::run::cell::{Outcome, Parent, Phase, QueuePlace, RunCell};
+use crate::run::play::{Entrance, PlayRequest};
+use crate::state::dice::Seed;
 
-impl<G: 'static> Engine<G> {
-    pub(crate) fn cell(&self, id: RunId) -> Option<&Rc<RunCell>> {
-        Some(&self.runs.get(*self.run_keys.get(&id)?)?.cell)
-    }
+/// What a run is made of.
+pub(super) struct NewRun {
+    pub(super) id: RunId,
+    pub(super) scene: Name,
+    pub(super) stage: Stage,
+    pub(super) args: Encoded,
+    pub(super) dice: Seed,
+    pub(super) priority: Priority,
+    pub(super) parent: Option<Parent>,
+}
 
-    pub(crate) fn cells(&self) -> impl Iterator<Item = &Rc<RunCell>> {
-        self.run_keys.values().filter_map(|key| Some(&self.runs.get(*key)?.cell))
-    }
-
-    /// A refusal changes nothing, not even the dice.
-    pub(crate) fn play(&mut self, request: PlayRequest) -> Result<Rc<RunCell>> {
-        let PlayRequest { scene, args, stage, priority, entrance, once, at } = request;
+impl Engine {
+    /// For the host, or for the run `by`. A refusal changes nothing, not even the dice.
+    pub(crate) fn play(&mut self, request: PlayRequest, by: Option<RunKey>) -> Result<Rc<RunCell>> {
+        let PlayRequest { scene, args, stage, priority, mut entrance, once, attached, at } =
+            request;
         let (scene, stage) = (self.registry.get(&scene)?, stage.unwrap_or_else(Stage::main));
-        scene.body(&args)?;
-        if once && let Some(twin) = self.staying_on(&stage).find(|run| run.cell.scene == scene.name)
-        {
-            return Ok(twin.cell.clone());
+        scene.check(&args)?;
+        if once && let Some(twin) = self.parts.stages.twin(&stage, &scene.name).cloned() {
+            self.raise(&twin, priority, if at.is_none() { entrance } else { Entrance::Queue });
+            return Ok(twin);
         }
-        if let (Entrance::Refuse, None) = (entrance, at) {
-            self.check_free(&stage)?;
+        let by = by.and_then(|run| self.tree.run(run));
+        if let (Entrance::Refuse, None) = (entrance, at)
+            && let Some(occupant) = self.parts.stages.occupant(&stage)
+        {
+            if !by.is_some_and(|by| self.has_outrun(by, occupant)) {
+                return Err(busy(&stage, occupant));
+            }
+            entrance = Entrance::Queue;
         }
 
-        self.runs_made += 1;
-        let cell = RunCell::new(RunId(self.runs_made), scene.name.clone(), stage, &self.attention);
-        let record = RunRecord::new(cell.clone(), scene, args, self.dice.fork());
-        let key = self.add_run(RunRecord { priority, ..record });
+        let tie = if attached { Parent::Attached } else { Parent::Loose };
+        let inherits = by.is_some_and(|by| by.lead.pace() != Pace::Normal || by.cell.paused.get());
+        let (parent, scene) = (by.map(|by| tie(by.cell.id)), scene.name.clone());
+        let (id, dice) = (self.parts.roll.next_id(), self.dice.fork());
+        let cell = self.add_run(NewRun { id, scene, stage, args, dice, priority, parent });
+        let serial = self.tree.next_serial();
         match at {
-            Some(at) => {
-                let serial = self.next_serial();
-                self.seat(key, Phase::Scheduled { at, serial, entrance });
-            }
-            None => self.enter(key, entrance),
+            Some(at) => self.seat(&cell, Phase::Scheduled { at, serial, entrance }),
+            None => self.parts.stages.enter(&cell, entrance, serial),
+        }
+        if inherits {
+            cell.call_attention();
         }
         Ok(cell)
     }
 
-    pub(super) fn add_run(&mut self, record: RunRecord<G>) -> RunKey {
-        let id = record.cell.id;
-        let key = self.runs.insert(record);
-        self.run_keys.insert(id, key);
-        key
+    /// Whether `occupant` is in the way only because `run` is being skipped: it follows that
+    /// skip's time, but waits for something that skip cannot hurry, such as its line being read.
+    fn has_outrun(&self, run: &RunRecord, occupant: &RunCell) -> bool {
+        let Pace::Skipped(leader) = run.lead.pace() else { return false };
+        let follows = |it: &RunRecord| it.lead.pace() == Pace::Following(leader);
+        let waits = self.tree.steps_of(occupant.key).into_iter();
+        let mut waits = waits.filter_map(|step| self.tree.step(step)?.wait());
+        self.tree.run(occupant.key).is_some_and(follows)
+            && waits.any(|wait| wait.nature() == Nature::Outside)
     }
 
-    #[inline(never)]
-    pub(super) fn start_run(&mut self, key: RunKey, game: &mut G) {
-        if let Err(error) = self.try_start(key, game) {
-            let scene = self.runs.get(key).map_or("", |run| &run.cell.scene);
-            self.end_run(key, Outcome::Failed(error.in_scene(scene)));
+    /// `once` has found this run. If it has yet to start, it gets what the new one would have had.
+    fn raise(&mut self, twin: &Rc<RunCell>, priority: Priority, entrance: Entrance) {
+        let phase = twin.phase.get();
+        if phase == Phase::Running {
+            return;
         }
-    }
-
-    fn try_start(&mut self, key: RunKey, game: &mut G) -> Result {
-        let Some(run) = self.runs.get(key).filter(|run| !run.paused && self.is_up_next(key)) else {
-            return Ok(());
-        };
-        // Scenes that only play each other never spend their own budgets.
-        let limit = self.limits.steps_per_tick;
-        self.starts_left = self.starts_left.checked_sub(1).ok_or(ErrorKind::Runaway { limit })?;
-        let (cell, body) = (run.cell.clone(), run.scene.body(&run.args)?);
-
-        self.unseat(key);
-        self.seat(key, Phase::Running);
-        self.announce(&cell.stage, || Event::Started {
-            run: cell.id,
-            scene: cell.scene.to_string(),
-        });
-        let root = self.add_strand(key, None)?;
-        self.install(root, body);
-        self.resume(root, game);
-        Ok(())
-    }
-
-    /// Finishes all jobs, and acts on what handles have asked for. That is done in the order of
-    /// run ids, since the order of asking is not saved.
-    #[inline]
-    pub(super) fn grant_wishes(&mut self, game: &mut G) {
-        self.do_jobs(game);
-        while !(self.unattended.is_empty() && self.attention.borrow().is_empty()) {
-            self.attend_to_next();
-            self.do_jobs(game);
+        let stages = &mut self.parts.stages;
+        stages.leave(twin);
+        twin.priority.set(twin.priority.get().max(priority));
+        twin.moved.set(true);
+        match (phase, entrance) {
+            (Phase::Queued { place, serial }, Entrance::Interrupt | Entrance::Replace)
+                if place != QueuePlace::Next =>
+            {
+                stages.enter(twin, entrance, serial);
+            }
+            _ => stages.seat(twin, phase),
         }
     }
 
-    #[inline(never)]
-    fn attend_to_next(&mut self) {
-        self.unattended.extend(self.attention.borrow_mut().drain(..));
-        if let Some(&key) = self.unattended.pop_first().and_then(|id| self.run_keys.get(&id)) {
-            self.attend(key);
+    /// It has no place on its stage yet.
+    pub(super) fn add_run(&mut self, new: NewRun) -> Rc<RunCell> {
+        let NewRun { id, scene, stage, args, dice, priority, parent } = new;
+        let key = self.tree.next_run_key();
+        let cell = RunCell::new(id, key, scene, stage, self.parts.roll.attention());
+        cell.priority.set(priority);
+        self.tree.add_run(RunRecord::new(cell.clone(), args, dice));
+        self.parts.roll.insert(cell.clone(), parent);
+        cell
+    }
+
+    pub(super) fn seat(&mut self, run: &Rc<RunCell>, phase: Phase) {
+        self.parts.stages.seat(run, phase);
+        if let Phase::Scheduled { at, serial, .. } = phase {
+            self.parts.clocks.calendar.insert(at, serial, Sleeper::Run(run.key));
         }
     }
 
-    fn attend(&mut self, key: RunKey) {
-        let on_loan = self.is_on_loan(key);
-        let Some(run) = self.runs.get_mut(key) else { return };
-        let (wishes, stage) = (run.cell.attend(), run.cell.stage.clone());
-        if wishes.cancel {
-            return self.end_run(key, Outcome::Cancelled);
+    /// A scheduled run's time has come. There is nobody to tell `Busy`, so it queues instead.
+    pub(super) fn arrive(&mut self, key: RunKey) {
+        let Some(run) = self.tree.run(key).map(|run| run.cell.clone()) else { return };
+        if let Phase::Scheduled { entrance, .. } = run.phase.get() {
+            let entrance = if entrance == Entrance::Refuse { Entrance::Queue } else { entrance };
+            self.parts.stages.leave(&run);
+            self.parts.stages.enter(&run, entrance, self.tree.next_serial());
         }
-        let paused = wishes.pause || on_loan;
-        if mem::replace(&mut run.paused, paused) != paused {
-            let switch = if paused { Self::stop_clocks } else { Self::start_clocks };
-            self.steps_of(key).into_iter().for_each(|step| switch(self, step));
-            self.review_stage(&stage);
-        }
-        self.set_skip(key, wishes.skip);
-        if let Some(run) = self.runs.get_mut(key).filter(|run| !paused && run.skip.is_none()) {
-            // They are older than anything in the queue.
-            run.held.drain(..).rev().for_each(|held| self.ready.push_front(held));
-        }
+    }
+
+    pub(super) fn announce(&mut self, run: &RunCell, event: impl FnOnce(RunId, String) -> Event) {
+        self.parts.post.announce(run.id, &run.stage, || event(run.id, run.scene.to_string()));
+    }
+
+    pub(super) fn fail_run(&mut self, run: RunKey, error: Error, place: Option<Place>) {
+        self.end_run(run, Outcome::Failed(error.at(place)));
     }
 
     /// Starts a run's cleanup. It is retired once that is done; a failure in it is its outcome.
     pub(super) fn end_run(&mut self, key: RunKey, outcome: Outcome<Encoded>) {
-        let Some(run) = self.runs.get_mut(key) else { return };
-        match (&run.ending, &outcome) {
-            (None, _) => self.ending.push_back(key),
-            (Some(Outcome::Finished(_) | Outcome::Cancelled), Outcome::Failed(_)) => {}
-            (Some(_), _) => return,
+        let Some(run) = self.tree.run_mut(key) else { return };
+        if run.cell.ending.replace(true) {
+            let earlier = self.ending.iter_mut().find(|(run, _)| *run == key).map(|(_, it)| it);
+            if let Some(earlier) = earlier.filter(|it| outcome.is_failure() && !it.is_failure()) {
+                *earlier = outcome;
+            }
+            return;
         }
-        run.ending = Some(outcome);
+        self.ending.push_back((key, outcome));
         if let Some(root) = run.root.take() {
             self.remove_strand(root);
         }
     }
 
-    pub(super) fn retire(&mut self, key: RunKey) {
-        let Some(RunRecord { cell, ending, .. }) = self.remove_run(key) else { return };
-        let outcome = ending.unwrap_or(Outcome::Cancelled);
-        self.announce(&cell.stage, || Event::Ended {
-            run: cell.id,
-            scene: cell.scene.to_string(),
-            outcome: outcome.read(|value| Ok(value.to_json())),
+    pub(super) fn retire(&mut self, key: RunKey, outcome: Outcome<Encoded>) {
+        let Some(RunRecord { cell, .. }) = self.tree.remove_run(key) else { return };
+        self.announce(&cell, |run, scene| Event::Ended {
+            run,
+            scene,
+            outcome: outcome.read(|value| Ok(value.to_plain())),
         });
         cell.end(outcome);
+        self.strike_off(&cell);
     }
 
-    pub(super) fn remove_run(&mut self, key: RunKey) -> Option<RunRecord<G>> {
-        self.unseat(key);
-        let run = self.runs.remove(key)?;
-        self.run_keys.remove(&run.cell.id);
-        self.skipping.remove(&run.cell.id);
-        self.review_stage(&run.cell.stage);
-        Some(run)
+    /// Takes a run whose record is gone out of every part.
+    pub(super) fn strike_off(&mut self, run: &RunCell) {
+        self.parts.stages.leave(run);
+        if let Phase::Scheduled { at, serial, .. } = run.phase.get() {
+            self.parts.clocks.calendar.remove(at, serial);
+        }
+        self.queue.let_go(run.id);
+        self.tracer.run_ended(run.id);
+        for awaiter in self.parts.roll.remove(run.id) {
+            self.consult(awaiter, Lag::NONE, |wait, reach| wait.ring(reach));
+        }
     }
 }

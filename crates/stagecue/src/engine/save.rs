@@ -1,123 +1,213 @@
 //! Writing the engine down.
 
-use std::collections::{HashMap, VecDeque};
-
-use super::Engine;
-use super::records::{Code, Ready, StepRecord, Strand, Wait};
-use crate::arena::RunKey;
-use crate::error::{Error, ErrorKind, Result, contain};
+use super::core::Engine;
+use super::parts::clocks::Pace;
+use super::parts::queue::Ready;
+use super::tree::{Alias, Code, State, StepRecord};
+use crate::base::arena::{RunKey, StepKey, StrandKey};
+use crate::base::error::{Error, ErrorKind, Result, contain};
+use crate::base::hash::QuickMap;
+use crate::base::shared::Shared;
+use crate::codec::encode;
+use crate::dialogue::backlog::Backlog;
+use crate::dialogue::read::ReadLines;
 use crate::save::format::{
-    Memory, Progress, ReleaseTurn, SavedCue, SavedDirector, SavedRun, SavedStep, SavedStrand,
+    Address, Progress, SavedBacklog, SavedDirector, SavedRun, SavedStep, SavedStrand, Turn, Version,
 };
-use crate::scene::order::StepResult;
 
-/// The place in its queue of each settled step, by serial.
-type Turns = HashMap<u64, ReleaseTurn>;
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Storage,
+    /// It will be loaded only here, where the read lines are known already.
+    Rewind,
+}
 
-impl<G: 'static> Engine<G> {
-    pub(crate) fn save(&mut self) -> Result<SavedDirector> {
+type Turns = QuickMap<Ready, Turn>;
+
+impl Engine {
+    pub(crate) fn save(&mut self, purpose: Purpose) -> Result<SavedDirector> {
+        if self.revival.as_ref().is_some_and(|revival| !revival.cleanups.is_empty()) {
+            return Err(Error::failed(
+                "the load left out a run whose cleanup has yet to reach the game; tick or settle \
+                 before saving",
+            ));
+        }
         // A reply that has been sent belongs in the save, or the listener would be asked twice.
         self.collect();
 
-        let mut turns = Turns::new();
-        self.note_turns(&self.ready, ReleaseTurn::Ready, &mut turns);
-        for run in self.run_keys.values().filter_map(|key| self.runs.get(*key)) {
-            self.note_turns(&run.held, ReleaseTurn::Held, &mut turns);
-        }
-        let runs = self.run_keys.values().filter_map(|key| self.save_run(*key, &turns));
+        let runs = self.save_runs()?;
+        let parts = &mut self.parts;
+        let (backlog, read) = (parts.states.get::<Backlog>()?, parts.states.get::<ReadLines>()?);
+        let (backlog, read) = match purpose {
+            Purpose::Storage => (storable(backlog)?, read.digests()),
+            Purpose::Rewind => (backlog, Vec::new()),
+        };
         Ok(SavedDirector {
-            time: self.time,
-            calendar: self.calendar_now(),
-            dice: self.dice.clone(),
-            runs_made: self.runs_made,
-            serials_made: self.serials_made,
-            runs: runs.collect::<Result<_>>()?,
-            lasting: self.lasting.iter().cloned().collect(),
-            states: self.states.save()?,
+            time: parts.clocks.now(),
+            calendar: parts.clocks.calendar.now(),
+            dice: self.dice,
+            runs_made: parts.roll.made(),
+            serials_made: self.tree.serials_made(),
+            runs,
+            backlog: SavedBacklog::new(backlog.clone()),
+            read,
+            lasting: parts.post.save_lasting()?,
+            unread: parts.post.save_unread()?,
+            signals: parts.signals.current().to_vec(),
+            states: parts.states.save()?,
         })
     }
 
-    fn note_turns(
-        &self,
-        queue: &VecDeque<Ready>,
-        turn: fn(usize) -> ReleaseTurn,
-        turns: &mut Turns,
-    ) {
-        let steps = queue.iter().filter_map(|ready| match ready {
-            Ready::Step(key) => self.steps.get(*key),
-            Ready::Nudge(..) => None,
-        });
-        turns.extend(steps.enumerate().map(|(position, step)| (step.serial, turn(position))));
+    fn save_runs(&mut self) -> Result<Vec<Shared<SavedRun>>> {
+        self.twins.forget_ended(&self.tree);
+        let turns = self.queue.turns(|ready| self.is_there(*ready));
+        let keys = Vec::from_iter(self.parts.roll.iter().map(|run| run.key));
+        let (mut runs, mut strands) = (Vec::with_capacity(keys.len()), Vec::new());
+        for key in keys {
+            let run = self.tree.run(key).filter(|run| !run.cell.moved.get());
+            match run.and_then(|run| run.image.clone()) {
+                Some(image) => {
+                    debug_assert!(self.image_stands(key, &image), "a run has moved unnoticed");
+                    runs.push(image);
+                }
+                None => runs.extend(self.save_moved_run(key, &mut strands, &turns)?),
+            }
+        }
+        Ok(runs)
     }
 
-    fn save_run(&self, key: RunKey, turns: &Turns) -> Option<Result<SavedRun>> {
-        let run = self.runs.get(key)?;
-        let strands = self.strands_of(key).into_iter().map(|strand| {
-            self.save_strand(strand, turns).map_err(|error| error.at(strand.latest_place()))
-        });
-        Some(strands.collect::<Result<_>>().map(|strands| SavedRun {
+    fn image_stands(&mut self, key: RunKey, image: &SavedRun) -> bool {
+        let fresh = self.save_run(key, &mut Vec::new(), &Turns::default());
+        fresh.is_ok_and(|fresh| fresh.is_some_and(|fresh| fresh == *image))
+    }
+
+    fn save_moved_run(
+        &mut self,
+        key: RunKey,
+        strands: &mut Vec<StrandKey>,
+        turns: &Turns,
+    ) -> Result<Option<Shared<SavedRun>>> {
+        let Some(saved) = self.save_run(key, strands, turns)? else { return Ok(None) };
+        if self.parts.limits.check_replay {
+            self.twins.check(&self.tree, &self.registry, &self.parts.limits, strands, &saved)?;
+        }
+        let saved = Shared::new(saved);
+        if let Some(run) = self.tree.run_mut(key) {
+            let is_steady = run.lead.pace() == Pace::Normal && saved.is_steady();
+            run.image = is_steady.then(|| saved.clone());
+            run.cell.moved.set(false);
+        }
+        Ok(Some(saved))
+    }
+
+    /// Leaves its strands in `strands`.
+    fn save_run(
+        &mut self,
+        key: RunKey,
+        strands: &mut Vec<StrandKey>,
+        turns: &Turns,
+    ) -> Result<Option<SavedRun>> {
+        self.tree.strands_of(key, strands);
+        let mut saved = Vec::with_capacity(strands.len());
+        for &strand in strands.iter() {
+            let located = |error: Error, engine: &Self| {
+                error.at(engine.tree.strand(strand).map(|strand| strand.latest_place()))
+            };
+            saved.extend(self.save_strand(strand, turns).map_err(|error| located(error, self))?);
+        }
+        Ok(self.tree.run(key).map(|run| SavedRun {
             id: run.cell.id,
             scene: run.cell.scene.clone(),
             stage: run.cell.stage.clone(),
-            phase: run.phase,
-            dice: run.dice.unrigged(),
+            dice: run.dice,
+            phase: run.cell.phase.get(),
             args: run.args.clone(),
-            priority: run.priority,
+            priority: run.cell.priority.get(),
+            parent: self.parts.roll.parent(run.cell.id),
             wishes: run.cell.wishes(),
-            strands,
+            paused: run.cell.paused.get(),
+            strands: saved,
         }))
     }
 
-    fn save_strand(&self, strand: &Strand<G>, turns: &Turns) -> Result<SavedStrand> {
+    fn save_strand(&mut self, key: StrandKey, turns: &Turns) -> Result<Option<SavedStrand>> {
+        let coroutine = self.tree.strand_mut(key).and_then(|strand| strand.coroutine_mut());
+        let journal = coroutine.map(|coroutine| coroutine.journal.share());
+        let Some(strand) = self.tree.strand(key) else { return Ok(None) };
         if self.awaits_foreigner(strand) {
             return Err(ErrorKind::ForeignAwait.into());
         }
-        let open = self.in_order(&strand.open).into_iter().filter_map(|key| self.steps.get(key));
-        let memory = match &strand.code {
-            Code::Async(_, journal) => Memory::Journal(journal.clone()),
-            Code::Snapshot(snapshot) => Memory::Snapshot(contain(|| snapshot.save())?),
-            Code::Dormant(memory) => memory.clone(),
+        let mut version = Version(strand.context.version);
+        let (journal, state, has_begun) = match &strand.code {
+            Code::Async(coroutine) => {
+                let state = coroutine.laps.as_ref().map(|laps| laps.state.clone());
+                (journal, state.unwrap_or_default(), coroutine.has_begun)
+            }
+            Code::Snapshot(snapshot) => (None, contain(|| snapshot.save())?, true),
+            Code::Dormant(dormant) => {
+                let saved = dormant.strand();
+                version = saved.version;
+                (saved.journal.clone(), saved.state.clone(), saved.begins.is_none())
+            }
         };
-        let save_step = |step: &StepRecord<G>| {
-            let located = |error: Error| error.at(strand.place(&step.address, step.site));
-            let progress = self.progress(step, turns).map_err(located)?;
-            let StepRecord { serial, since, .. } = *step;
-            Ok(SavedStep { serial, address: step.address.clone(), since, progress })
-        };
-        Ok(SavedStrand {
-            parent: strand.parent.and_then(|key| Some(self.steps.get(key)?.serial)),
-            version: strand.cx.version,
-            memory,
-            open: open.map(save_step).collect::<Result<_>>()?,
-        })
+        let pace = self.tree.run(strand.run).map_or(Pace::Normal, |run| run.lead.pace());
+        let mut open = Vec::with_capacity(self.tree.open_steps(strand).count());
+        for (key, step) in self.tree.open_steps(strand) {
+            let progress = self.progress(key, step, pace, turns);
+            let progress = progress.map_err(|error| error.at(strand.place(step)))?;
+            open.push(SavedStep(step.serial, address(step), step.since, progress));
+        }
+        open.reverse();
+        let parent = strand.parent.and_then(|step| Some(self.tree.step(step)?.serial));
+        let begins = (!has_begun).then(|| turn(turns, Ready::Strand(key)));
+        Ok(Some(SavedStrand { parent, version, journal, state, begins, open }))
     }
 
-    fn progress(&self, step: &StepRecord<G>, turns: &Turns) -> Result<Progress> {
-        let left = step.timer.map(|timer| timer.left(self.time));
-        let settled = |result: &StepResult| {
-            let turn = turns.get(&step.serial).copied().unwrap_or(ReleaseTurn::AfterReplies);
-            Progress::Settled { result: result.clone(), turn }
+    fn progress(
+        &self,
+        key: StepKey,
+        step: &StepRecord,
+        pace: Pace,
+        turns: &Turns,
+    ) -> Result<Progress> {
+        let result = match (&step.state, step.dormant().map(|dormant| &dormant.step().3)) {
+            (State::Child(_), _) => return Ok(Progress::Child),
+            (State::Waiting(wait), _) => {
+                return contain(|| wait.save(self.parts.clocks.deadline(step.alarm, pace)));
+            }
+            (State::Settled(result), _) | (State::New, Some(Progress::Settled(result, _))) => {
+                result
+            }
+            (State::New, saved) => {
+                return saved.cloned().ok_or_else(|| Error::corrupt("a step is lost"));
+            }
         };
-        Ok(match &step.wait {
-            Wait::Settled(result) => settled(result),
-            Wait::Dormant(progress) => match &**progress {
-                Progress::Settled { result, .. } => settled(result),
-                open => open.clone(),
-            },
-            Wait::Timer(..) => Progress::Timer { left: left.unwrap_or_default() },
-            Wait::Calendar(time) => Progress::Calendar(*time),
-            Wait::Frames(paused, _) => {
-                let work = paused.as_ref().or_else(|| Some(&self.frames.get(step.serial)?.work));
-                let state = work.map(|work| contain(|| work.state())).transpose()?;
-                Progress::Frames(state.unwrap_or_default())
-            }
-            Wait::Cue(cue) => {
-                let memo = cue.extras.as_ref().map(|it| it.memo.clone()).unwrap_or_default();
-                Progress::Cue(SavedCue { members: cue.roster.to_saved(), left, memo })
-            }
-            Wait::Foreign(..) => Progress::Foreign,
-            Wait::Child => Progress::Strand,
-            Wait::Loan(stage) => Progress::Loan(stage.clone()),
-        })
+        if let (Some(port), Ok(_)) = (&step.port, result) {
+            contain(|| (port.reading.check)(result.clone()))?;
+        }
+        Ok(Progress::Settled(result.clone(), turn(turns, Ready::Step(key))))
     }
+}
+
+fn turn(turns: &Turns, ready: Ready) -> Turn {
+    turns.get(&ready).copied().unwrap_or(Turn::AfterReplies)
+}
+
+fn address(step: &StepRecord) -> Address {
+    match step.alias.as_deref() {
+        Some(Alias::Name(name)) => Address::Label(name.label().into()),
+        Some(Alias::Dormant(dormant)) => dormant.step().1.clone(),
+        None => Address::Number(step.port.as_ref().map(|port| port.number()).unwrap_or_default()),
+    }
+}
+
+/// The backlog is encoded only when the save is written, which cannot fail. So this finds the one
+/// thing that could: a value that nests too deep.
+fn storable(backlog: &Backlog) -> Result<&Backlog> {
+    let nests = |(_, value): (_, &serde_json::Value)| value.is_array() || value.is_object();
+    let mut nested = backlog.entries().filter(|entry| entry.said.args().iter().any(nests));
+    nested
+        .try_for_each(|entry| encode(&[entry]).map(drop))
+        .map_err(|it| it.about("the backlog"))?;
+    Ok(backlog)
 }

@@ -5,18 +5,20 @@ use std::mem::discriminant;
 
 use serde::Serialize;
 
-use super::Save;
+use super::envelope::Save;
 use super::format::{
-    Address, Memory, Phase, Progress, SavedCue, SavedDirector, SavedRun, SavedStep, SavedStrand,
+    Progress, SavedCue, SavedDirector, SavedRun, SavedStep, SavedStrand, UnreadCue,
 };
+use crate::base::error::Result;
+use crate::base::hash::words;
+use crate::base::ids::RunId;
+use crate::base::mix::mix;
+use crate::base::time::{Mark, Nanos};
 use crate::codec::{AsPacked, encode};
 use crate::cue::lasting::LastingCue;
 use crate::cue::roster::{Member, Standing};
-use crate::dialogue::{Backlog, ReadLines};
-use crate::error::Result;
-use crate::mix::mix;
-use crate::scene::order::StepResult;
-use crate::state::State;
+use crate::journal::transcript::StepResult;
+use crate::run::cell::Phase;
 
 impl Save {
     /// A hash of this save and of `game` that leaves out how they came about, so that a tool can
@@ -30,38 +32,37 @@ impl Save {
     ///
     /// If `game` fails to serialise.
     pub fn fingerprint(&self, game: &impl Serialize) -> Result<u128> {
-        let SavedDirector { runs, lasting, states, .. } = &*self.0;
-        let mut print = Print { halves: [0, 1], serials: serials(runs) };
-        print.add((runs.len(), lasting.len(), states.len(), AsPacked(&encode(game)?)));
+        let SavedDirector { time, runs, lasting, unread, signals, states, .. } = &*self.0;
+        let steps = runs.iter().flat_map(|run| &run.strands).flat_map(|strand| &strand.open);
+        let arrivals = runs.iter().filter_map(|run| run.phase.serial());
+        let mut serials: Vec<_> = steps.map(SavedStep::serial).chain(arrivals).collect();
+        serials.sort_unstable();
+        let ids = runs.iter().map(|run| run.id).collect();
+
+        let mut print = Print { halves: [0, 1], now: *time, serials, ids };
+        print.add((runs.len(), lasting.len(), unread.len(), signals.len(), states.len()));
+        print.add(AsPacked(&encode(game)?));
         runs.iter().for_each(|run| print.add_run(run));
-        for LastingCue { cue, slot, stage, content } in lasting {
+        for LastingCue { serial: _, cue, slot, stage, content } in lasting.iter() {
             print.add((cue, slot, stage, AsPacked(content)));
         }
-        let is_history = |name: &str| [Backlog::NAME, ReadLines::NAME].contains(&name);
-        for (name, state) in states.iter().filter(|(name, _)| !is_history(name)) {
-            print.add((name, AsPacked(state)));
+        for UnreadCue { serial: _, run: _, cue, stage, participant, content } in unread {
+            print.add((cue, stage, participant, AsPacked(content)));
         }
+        signals.iter().for_each(|(name, signal)| print.add((name, AsPacked(signal))));
+        states.iter().for_each(|(name, state)| print.add((name, AsPacked(state))));
         Ok(u128::from(print.halves[0]) << 64 | u128::from(print.halves[1]))
     }
-}
-
-fn serials(runs: &[SavedRun]) -> Vec<u64> {
-    let steps = runs.iter().flat_map(|run| &run.strands).flat_map(|strand| &strand.open);
-    let arrivals = runs.iter().filter_map(|run| match run.phase {
-        Phase::Scheduled { serial, .. } | Phase::Queued { serial, .. } => Some(serial),
-        Phase::Running => None,
-    });
-    let mut serials: Vec<_> = steps.map(|step| step.serial).chain(arrivals).collect();
-    serials.sort_unstable();
-    serials
 }
 
 /// A fingerprint in the making. Structs are spelled out, so that a new field has to be thought
 /// about here.
 struct Print {
     halves: [u64; 2],
+    now: Nanos,
     /// Those in use, sorted. Only their order has any effect.
     serials: Vec<u64>,
+    ids: Vec<RunId>,
 }
 
 impl Print {
@@ -73,47 +74,53 @@ impl Print {
         self.serials.partition_point(|other| *other < serial) as u64
     }
 
+    fn rank_of_run(&self, id: RunId) -> Option<usize> {
+        self.ids.binary_search(&id).ok()
+    }
+
+    fn left(&self, deadline: &Mark) -> Nanos {
+        deadline.ahead_of(self.now)
+    }
+
     fn add_run(&mut self, run: &SavedRun) {
-        let SavedRun { id: _, dice: _, scene, stage, phase, args, priority, wishes, strands } = run;
+        let SavedRun {
+            id: _,
+            dice: _,
+            scene,
+            stage,
+            phase,
+            args,
+            priority,
+            parent,
+            wishes,
+            paused,
+            strands,
+        } = run;
         let mut phase = *phase;
         if let Phase::Scheduled { serial, .. } | Phase::Queued { serial, .. } = &mut phase {
             *serial = self.rank(*serial);
         }
-        self.add((scene, stage, phase, AsPacked(args), priority, wishes, strands.len()));
-        for SavedStrand { parent, version, memory, open } in strands {
-            self.add((parent.map(|it| self.rank(it)), version, discriminant(memory), open.len()));
-            self.add_memory(memory);
+        let parent = parent.map(|parent| (discriminant(&parent), self.rank_of_run(parent.id())));
+        self.add((scene, stage, phase, AsPacked(args), priority, parent, wishes, paused));
+        self.add(strands.len());
+        for SavedStrand { parent, version, journal, state, begins, open } in strands {
+            self.add((parent.map(|it| self.rank(it)), version, journal, AsPacked(state), begins));
+            self.add(open.len());
             open.iter().for_each(|step| self.add_step(step));
         }
     }
 
-    fn add_memory(&mut self, memory: &Memory) {
-        match memory {
-            Memory::Snapshot(state) => self.add(AsPacked(state)),
-            Memory::Journal(journal) => {
-                self.add((journal.steps.len(), journal.results.len()));
-                journal.steps.iter().for_each(|label| self.add(label.text()));
-                journal
-                    .results
-                    .iter()
-                    .for_each(|(step, result)| self.add((step, hashable(result))));
-            }
-        }
-    }
-
-    fn add_step(&mut self, SavedStep { serial, address, since: _, progress }: &SavedStep) {
-        self.add((self.rank(*serial), discriminant(progress)));
-        match address {
-            Address::Number(number) => self.add(number),
-            Address::Label(label) => self.add(label.text()),
-        }
+    fn add_step(&mut self, SavedStep(serial, address, _since, progress): &SavedStep) {
+        self.add((self.rank(*serial), address, discriminant(progress)));
         match progress {
-            Progress::Settled { result, turn } => self.add((hashable(result), turn)),
-            Progress::Timer { left } => self.add(left),
+            Progress::Settled(result, turn) => self.add((hashable(result), turn)),
+            Progress::Timer(deadline) => self.add(self.left(deadline)),
             Progress::Calendar(time) => self.add(time),
             Progress::Frames(state) => self.add(AsPacked(state)),
-            Progress::Cue(SavedCue { members, left, memo }) => {
-                self.add((members.len(), left, AsPacked(memo)));
+            Progress::Tween(elapsed, from) => self.add((elapsed, AsPacked(from))),
+            Progress::Cue(cue) => {
+                let SavedCue { members, began: _, deadline, memo } = &**cue;
+                self.add((members.len(), deadline.map(|it| self.left(&it)), AsPacked(memo)));
                 for Member { listener, standing } in members {
                     self.add((listener, discriminant(standing)));
                     if let Standing::Replied(reply) = standing {
@@ -121,8 +128,10 @@ impl Print {
                     }
                 }
             }
+            Progress::Command { playing } => self.add(playing),
             Progress::Loan(stage) => self.add(stage),
-            Progress::Foreign | Progress::Strand => {}
+            Progress::Run { id, kin } => self.add((self.rank_of_run(*id), kin)),
+            Progress::Child | Progress::Armed | Progress::Signal | Progress::Foreign => {}
         }
     }
 }
@@ -133,10 +142,7 @@ fn hashable(result: &StepResult) -> impl Hash {
 
 impl Hasher for Print {
     fn write(&mut self, bytes: &[u8]) {
-        let (words, rest) = bytes.as_chunks();
-        words.iter().for_each(|word| self.write_u64(u64::from_le_bytes(*word)));
-        // The leading one tells how many bytes there were.
-        self.write_u64(rest.iter().fold(1, |word, byte| word << 8 | u64::from(*byte)));
+        words(bytes).for_each(|word| self.write_u64(word));
     }
 
     fn write_u64(&mut self, word: u64) {

@@ -4,15 +4,16 @@ use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 
-use super::Scene;
-use super::order::Work;
-use super::step::{Step, fallible};
-use crate::cue::Cue;
+use super::handle::Scene;
+use super::step::{Fallible, Step};
+use crate::base::error::Result;
 use crate::cue::erased::AnyTicket;
 use crate::cue::roster::Quorum;
 use crate::cue::ticket::{Status, Ticket};
-use crate::error::Result;
-use crate::identity::{Identity, Kind, StepName};
+use crate::cue::traits::Cue;
+use crate::engine::order::Effect;
+use crate::engine::wait::ask::Ask;
+use crate::journal::identity::{Identity, Kind, StepName};
 
 /// # Cues
 ///
@@ -29,8 +30,10 @@ impl<G: 'static> Scene<G> {
     /// Join-N: sends `cue` to each of its participants and waits for them all.
     ///
     /// The members are those connected when it is sent, and their replies come in the order in
-    /// which they connected. With none there are no replies. The output is an error as soon as
-    /// one drops the request. The cue's handler is not asked.
+    /// which they connected. The output is an error as soon as one drops the request.
+    ///
+    /// The cue's handler is not asked. With no participants there are no replies, unless there is
+    /// a handler: passing over the only listener is [an error](crate::ErrorKind::NoParticipant).
     #[track_caller]
     pub fn ask_all<C: Cue>(&self, cue: C) -> Step<Result<Vec<C::Reply>>> {
         self.ask_quorum(&Kind("ask_all", Some(C::NAME)), cue, Quorum::All)
@@ -48,15 +51,23 @@ impl<G: 'static> Scene<G> {
 
     /// Sends `cue` to whoever listens, in any role, and does not wait.
     ///
-    /// It counts as done once sent, so a load does not send it again unless it is a
-    /// [lasting](Cue::slot) one. Use [`ask`](Self::ask) for what a save must not miss.
+    /// A load sends it again only if it is a [lasting](Cue::slot) one, or to a handler or a
+    /// participant that had yet to read it at the save.
     #[track_caller]
     pub fn tell<C: Cue>(&self, cue: C) {
         let name = StepName::new(&Kind("tell", Some(C::NAME)), cue.identity());
-        self.issue(name, Work::Tell(self.ticket(cue)), None);
+        self.effect(name, Effect::Tell(self.ticket(cue)));
     }
 
-    #[inline(always)]
+    /// Forgets the [lasting](Cue::slot) `C` in `slot`, as when its actor has left the game, so that
+    /// it is no longer saved or sent again. Listeners are not told.
+    #[track_caller]
+    pub fn clear_slot<C: Cue>(&self, slot: impl Into<String>) {
+        let name = StepName::new(&Kind("clear_slot", Some(C::NAME)), Identity::NONE);
+        self.effect(name, Effect::ClearSlot(Box::new((C::NAME, slot.into()))));
+    }
+
+    #[inline]
     #[track_caller]
     fn ask_quorum<C: Cue, T: DeserializeOwned + 'static>(
         &self,
@@ -64,13 +75,12 @@ impl<G: 'static> Scene<G> {
         cue: C,
         quorum: Quorum,
     ) -> Step<Result<T>> {
-        // The engine asks the cue for its identity, unless the step is given an id.
-        let name = StepName::new(kind, Identity::NONE);
-        self.step(name, Work::Ask(self.ticket(cue), quorum), fallible)
+        let name = StepName::new(kind, cue.identity());
+        self.waiting::<_, Fallible>(name, Ask::new(self.ticket(cue), quorum))
     }
 
-    #[inline(always)]
+    #[inline]
     fn ticket<C: Cue>(&self, cue: C) -> Arc<dyn AnyTicket> {
-        Arc::new(Ticket { cue, status: Status::new(self.origin.clone()) })
+        Arc::new(Ticket { cue, status: Status::new(self.context.origin()) })
     }
 }

@@ -1,60 +1,18 @@
 //! Work that runs once a frame and adds nothing to the journal until it ends.
 
+use std::rc::Rc;
 use std::time::Duration;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use stagecue_executor::{Winner, race};
 
-use super::Scene;
-use super::order::Work;
-use super::step::{Finish, Step, plain};
-use crate::codec::{Encoded, decode, encode};
-use crate::error::Result;
-use crate::identity::{Identity, Kind, StepName};
-
-/// Who brings the work to its end, which tells skip whether it may run frames ahead.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Mover {
-    Scene,
-    Game,
-}
-
-pub(crate) trait FrameWork<G> {
-    /// Whether it is done. The step's result is then its state.
-    fn frame(&mut self, game: &mut G, dt: Duration) -> bool;
-    fn state(&self) -> Result<Encoded>;
-    fn restore(&mut self, state: &Encoded) -> Result;
-    fn mover(&self) -> Mover;
-}
-
-struct Frames<S, F> {
-    state: S,
-    frame: F,
-    mover: Mover,
-}
-
-impl<G, S, F> FrameWork<G> for Frames<S, F>
-where
-    S: Serialize + DeserializeOwned,
-    F: Fn(&mut G, &mut S, Duration) -> bool,
-{
-    fn frame(&mut self, game: &mut G, dt: Duration) -> bool {
-        (self.frame)(game, &mut self.state, dt)
-    }
-
-    fn state(&self) -> Result<Encoded> {
-        encode(&self.state)
-    }
-
-    fn restore(&mut self, state: &Encoded) -> Result {
-        self.state = decode(state)?;
-        Ok(())
-    }
-
-    fn mover(&self) -> Mover {
-        self.mover
-    }
-}
+use super::handle::{Scene, typed};
+use super::step::{Ignored, Plain, Step};
+use crate::engine::parts::track::Nature;
+use crate::engine::wait::contract::Game;
+use crate::engine::wait::frames::{Frames, NextFrame, Until};
+use crate::journal::identity::{Identity, Kind, StepName};
 
 /// # Frames
 ///
@@ -78,48 +36,81 @@ impl<G: 'static> Scene<G> {
         state: S,
         frame: impl Fn(&mut G, &mut S, Duration) -> bool + 'static,
     ) -> Step<S> {
-        let name = StepName::new(&Kind("each_frame", None), Identity::NONE);
-        self.frames(name, Frames { state, frame, mover: Mover::Scene }, plain)
+        let name = StepName::new(&Kind("each_frame", None), Identity::giving::<S>());
+        let frame = move |game: Game<'_>, state: &mut S, dt| frame(typed(game), state, dt);
+        self.waiting::<_, Plain>(name, Frames { state, frame })
     }
 
     /// Checks `condition` once a frame until it holds. Skip waits for it, in real time.
+    ///
+    /// For something that is true for only a moment, such as a jump, await a
+    /// [signal](Self::signal).
     #[track_caller]
     pub fn until(&self, condition: impl Fn(&G) -> bool + 'static) -> Step<()> {
-        let frame = move |game: &mut G, (): &mut (), _| condition(game);
-        let work = Frames { state: (), frame, mover: Mover::Game };
-        self.frames(StepName::new(&Kind("until", None), Identity::NONE), work, plain)
+        let look = move |game: Game<'_>| condition(typed(game)).then_some(());
+        let name = StepName::new(&Kind("until", None), Identity::NONE);
+        self.waiting::<_, Ignored>(name, Until::new(Nature::Outside, look))
     }
 
-    /// Calls `frame` with a fraction that rises evenly over `duration`. The last is exactly 1.
+    /// Like [`until`](Self::until), but it may change the game, and gives what it has found.
     #[track_caller]
-    pub fn tween(&self, duration: Duration, frame: impl Fn(&mut G, f32) + 'static) -> Step<()> {
-        let frame = move |game: &mut G, elapsed: &mut Duration, dt| {
-            *elapsed = elapsed.saturating_add(dt);
-            let done = *elapsed >= duration;
-            frame(game, if done { 1.0 } else { elapsed.div_duration_f64(duration) as f32 });
-            done
-        };
-        let work = Frames { state: Duration::ZERO, frame, mover: Mover::Scene };
-        let name = StepName::new(&Kind("tween", None), Identity::content(&duration));
-        self.frames(name, work, |result| plain::<Duration>(result).map(drop))
+    pub fn until_some<T: Serialize + DeserializeOwned + 'static>(
+        &self,
+        look: impl Fn(&mut G) -> Option<T> + 'static,
+    ) -> Step<T> {
+        let name = StepName::new(&Kind("until_some", None), Identity::giving::<T>());
+        self.waiting::<_, Plain>(name, Until::new(Nature::Outside, move |game| look(typed(game))))
+    }
+
+    /// Runs `body`, unless or until `condition` holds. Then it drops `body`, which runs its cleanup
+    /// and withdraws its cues, and gives `None`.
+    ///
+    /// The condition is checked first, and then once a frame, before `body` goes on. It never holds
+    /// a skip up.
+    ///
+    /// ```
+    /// # use stagecue::{Result, Scene};
+    /// # struct Game { health: i32 }
+    /// async fn taunt(cx: Scene<Game>) -> Result {
+    ///     let speech = async {
+    ///         cx.say("Ogre", "You again?").await?;
+    ///         cx.say("Ogre", "Run home.").await
+    ///     };
+    ///     cx.unless(|game| game.health <= 0, speech).await.unwrap_or(Ok(()))
+    /// }
+    /// ```
+    #[track_caller]
+    pub fn unless<C, F>(
+        &self,
+        condition: C,
+        body: F,
+    ) -> impl Future<Output = Option<F::Output>> + use<G, C, F>
+    where
+        C: Fn(&G) -> bool + 'static,
+        F: Future,
+    {
+        let (condition, name) = (Rc::new(condition), |kind| StepName::new(kind, Identity::NONE));
+        let first = condition.clone();
+        let already =
+            self.query(name(&Kind("check", None)), move |access| Ok(first(typed(access.game))));
+        let look = move |game: Game<'_>| condition(typed(game)).then_some(());
+        let later = self
+            .waiting::<_, Ignored>(name(&Kind("unless", None)), Until::new(Nature::Watch, look));
+        async {
+            if already.await {
+                return None;
+            }
+            if let Winner::Second(output) = race(later, body).await { Some(output) } else { None }
+        }
     }
 
     /// Waits for the next frame. Each call adds to the journal, so for a loop prefer
     /// [`each_frame`](Self::each_frame).
     #[track_caller]
     pub fn next_frame(&self) -> Step<()> {
-        let work =
-            Frames { state: (), frame: |_: &mut G, (): &mut (), _| true, mover: Mover::Scene };
-        self.frames(StepName::new(&Kind("next_frame", None), Identity::NONE), work, plain)
-    }
-
-    #[track_caller]
-    fn frames<T: 'static>(
-        &self,
-        name: StepName,
-        work: impl FrameWork<G> + 'static,
-        finish: Finish<T>,
-    ) -> Step<T> {
-        self.step(name, Work::Frames(Box::new(work)), finish)
+        self.waiting::<_, Ignored>(
+            StepName::new(&Kind("next_frame", None), Identity::NONE),
+            NextFrame,
+        )
     }
 }

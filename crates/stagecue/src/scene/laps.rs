@@ -1,16 +1,16 @@
-//! Loops whose saves do not grow: a snapshot scene that runs one part a lap.
+//! Loops whose saves do not grow: one strand, whose journal is cleared at each lap.
 
 use std::rc::Rc;
-use std::task::Poll;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::Scene;
-use super::snapshot::{Snapshot, Turn};
-use super::step::Step;
-use crate::codec::{decode, encode};
-use crate::error::Result;
+use super::handle::Scene;
+use super::step::{Returned, Step};
+use crate::base::error::Result;
+use crate::codec::{Encoded, decode, encode};
+use crate::engine::order::{Body, Exit, Laps, StrandFuture, Work};
+use crate::journal::identity::{Identity, Kind, StepName};
 
 /// How a lap of [`Scene::laps`] ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -44,58 +44,20 @@ impl<G: 'static> Scene<G> {
         S: Clone + Serialize + DeserializeOwned + 'static,
         F: Future<Output = Result<Lap<S>>> + 'static,
     {
-        self.snapshot(Laps { state, lap: Rc::new(lap), running: None })
-    }
-}
-
-struct Laps<S, L> {
-    /// As it was when the current lap began.
-    state: S,
-    lap: Rc<L>,
-    running: Option<Step<Result<Lap<S>>>>,
-}
-
-impl<S: Clone + Serialize + DeserializeOwned + 'static, L: 'static> Laps<S, L> {
-    fn begin<G: 'static, F>(&mut self, state: S, cx: &Scene<G>)
-    where
-        L: Fn(Scene<G>, S) -> F,
-        F: Future<Output = Result<Lap<S>>> + 'static,
-    {
-        let lap = self.lap.clone();
-        self.state = state.clone();
-        self.running = Some(cx.part(move |cx| lap(cx, state)));
-    }
-}
-
-impl<G: 'static, S, L, F> Snapshot<G> for Laps<S, L>
-where
-    S: Clone + Serialize + DeserializeOwned + 'static,
-    L: Fn(Scene<G>, S) -> F + 'static,
-    F: Future<Output = Result<Lap<S>>> + 'static,
-{
-    const NAME: &str = "laps";
-    type State = S;
-    type Output = S;
-
-    fn resume(&mut self, cx: &Scene<G>, _: &mut Turn<'_, G>) -> Result<Poll<S>> {
-        match self.running.as_mut().map(Step::try_take) {
-            // Through the codec, so that the first lap sees the state that a load would give it.
-            None => self.begin(decode(&encode(&self.state)?)?, cx),
-            Some(None) => {}
-            Some(Some(ended)) => match ended? {
-                Lap::Again(state) => self.begin(state, cx),
-                Lap::Done(state) => return Ok(Poll::Ready(state)),
-            },
-        }
-        Ok(Poll::Pending)
-    }
-
-    fn save(&self) -> Result<S> {
-        Ok(self.state.clone())
-    }
-
-    fn restore(&mut self, state: S, cx: &Scene<G>) -> Result {
-        self.begin(state, cx);
-        Ok(())
+        let lap = Rc::new(lap);
+        let lap = move |context, state: Encoded| -> StrandFuture {
+            let lap = lap.clone();
+            // Through the codec, so that each lap sees the state that a load would give it.
+            Box::pin(async move {
+                match lap(Scene::new(context), decode(&state)?).await? {
+                    Lap::Again(state) => encode(&state).map(Exit::Again),
+                    Lap::Done(state) => encode(&state).map(Exit::Done),
+                }
+            })
+        };
+        let laps = |state| Work::Child(Body::Laps(Box::new(Laps { state, lap })));
+        // Saves hold this name.
+        let name = StepName::new(&Kind("snapshot", Some("laps")), Identity::NONE);
+        self.step::<_, Returned>(name, encode(&state).map_or_else(Work::Refused, laps))
     }
 }

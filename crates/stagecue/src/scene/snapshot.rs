@@ -1,19 +1,22 @@
 //! Scenes that save their own state instead of keeping a journal.
 
+use std::marker::PhantomData;
+use std::rc::Rc;
 use std::task::Poll;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::Scene;
-use super::order::{Body, Work};
-use super::step::{Step, fallible};
+use super::handle::{Scene, typed};
+use super::step::{Returned, Step};
+use crate::base::error::Result;
+use crate::base::timestamp::Timestamp;
 use crate::codec::{Encoded, decode, encode};
-use crate::dice::Dice;
-use crate::error::Result;
-use crate::identity::{Identity, Kind, StepName};
-use crate::state::States;
-use crate::timestamp::Timestamp;
+use crate::engine::order::{AnySnapshot, Body, Context, Work};
+use crate::engine::wait::contract::Access;
+use crate::journal::identity::{Identity, Kind, StepName};
+use crate::state::dice::Dice;
+use crate::state::slots::States;
 
 /// A scene, or a part of one, that keeps no journal: it is a state machine, and a save holds its
 /// state. Interpreters are built on this, as their saves must survive edits and must not grow.
@@ -90,6 +93,8 @@ pub trait Snapshot<G>: 'static {
 
     /// Takes on a saved state, during a load and in place of the start. Effects are muted.
     ///
+    /// A save that [checks replays](crate::Limits) may call this on a spare instance.
+    ///
     /// Make parts and calls again here, so that the load checks their journals. Leave a step that
     /// needs the game, such as a line that shows a variable, to `resume`.
     ///
@@ -113,26 +118,24 @@ pub struct Turn<'a, G> {
     pub now: Timestamp,
 }
 
-pub(crate) trait AnySnapshot<G> {
-    fn resume(&mut self, cx: &Scene<G>, turn: &mut Turn<'_, G>) -> Result<Poll<Encoded>>;
-    fn save(&self) -> Result<Encoded>;
-    fn restore(&mut self, state: &Encoded, cx: &Scene<G>) -> Result;
-}
+struct Erased<G, S>(S, PhantomData<fn(&mut G)>);
 
-impl<G, S: Snapshot<G>> AnySnapshot<G> for S {
-    fn resume(&mut self, cx: &Scene<G>, turn: &mut Turn<'_, G>) -> Result<Poll<Encoded>> {
-        match Snapshot::resume(self, cx, turn)? {
+impl<G: 'static, S: Snapshot<G>> AnySnapshot for Erased<G, S> {
+    fn resume(&mut self, context: &Rc<Context>, access: Access<'_>) -> Result<Poll<Encoded>> {
+        let Access { game, states, dice, now } = access;
+        let mut turn = Turn { game: typed(game), states, dice, now };
+        match self.0.resume(&Scene::new(context.clone()), &mut turn)? {
             Poll::Ready(output) => encode(&output).map(Poll::Ready),
             Poll::Pending => Ok(Poll::Pending),
         }
     }
 
     fn save(&self) -> Result<Encoded> {
-        encode(&Snapshot::save(self)?)
+        encode(&self.0.save()?)?.readable_as::<S::State>()
     }
 
-    fn restore(&mut self, state: &Encoded, cx: &Scene<G>) -> Result {
-        Snapshot::restore(self, decode(state)?, cx)
+    fn restore(&mut self, state: &Encoded, context: &Rc<Context>) -> Result {
+        self.0.restore(decode(state)?, &Scene::new(context.clone()))
     }
 }
 
@@ -141,7 +144,10 @@ impl<G: 'static> Scene<G> {
     /// Runs a [`Snapshot`] and gives its output.
     #[track_caller]
     pub fn snapshot<S: Snapshot<G>>(&self, snapshot: S) -> Step<Result<S::Output>> {
-        let work = Work::Strand(Body::Snapshot(Box::new(snapshot)));
-        self.step(StepName::new(&Kind("snapshot", Some(S::NAME)), Identity::NONE), work, fallible)
+        let work = Work::Child(Body::Snapshot(Box::new(Erased(snapshot, PhantomData))));
+        self.step::<_, Returned>(
+            StepName::new(&Kind("snapshot", Some(S::NAME)), Identity::NONE),
+            work,
+        )
     }
 }

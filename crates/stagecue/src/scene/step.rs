@@ -1,88 +1,103 @@
 //! The future that every `Scene` method returns.
 
 use std::any::Any;
-use std::cell::Cell;
 use std::fmt;
 use std::pin::Pin;
 use std::rc::Rc;
-use std::task::{Context, Poll, Waker};
+use std::task::{Context, Poll};
 
 use serde::de::DeserializeOwned;
 
-use crate::arena::{StepKey, StrandKey};
-use crate::codec::{Encoded, decode};
-use crate::error::{Result, contain};
-use crate::identity::Identity;
+use crate::base::error::{Error, Result};
+use crate::codec::{decode, decode_result};
+use crate::engine::order::{Failure, Order, Port, PortState, Reading, Source};
+use crate::journal::identity::Identity;
+use crate::journal::transcript::StepResult;
 
-/// Makes a step's output from its result. An error here fails the run.
-pub(crate) type Finish<T> = fn(&Result<Encoded>) -> Result<T>;
+/// How a step makes its output from its result. The live scene and a replay both get theirs by
+/// decoding the journal's value, so they agree.
+pub(super) trait Reader<T> {
+    const FAILURE: Failure;
+
+    /// An error here fails the run.
+    fn read(result: StepResult) -> Result<T>;
+}
 
 /// For a step whose failure the scene cannot handle.
-pub(crate) fn plain<T: DeserializeOwned>(result: &Result<Encoded>) -> Result<T> {
-    decode(result.as_ref().map_err(Clone::clone)?)
+pub(super) struct Plain;
+
+impl<T: DeserializeOwned> Reader<T> for Plain {
+    const FAILURE: Failure = Failure::FailsRun;
+
+    #[inline]
+    fn read(result: StepResult) -> Result<T> {
+        decode(&result?)
+    }
+}
+
+/// The same, where the result does not matter.
+pub(super) struct Ignored;
+
+impl Reader<()> for Ignored {
+    const FAILURE: Failure = Failure::FailsRun;
+
+    #[inline]
+    fn read(result: StepResult) -> Result {
+        result.map(drop)
+    }
 }
 
 /// For a step whose output is a `Result`.
-pub(crate) fn fallible<T: DeserializeOwned>(result: &Result<Encoded>) -> Result<Result<T>> {
-    match result {
-        Ok(value) => decode(value).map(Ok),
-        Err(error) => Ok(Err(error.clone())),
+pub(super) struct Fallible;
+
+impl<T: DeserializeOwned> Reader<Result<T>> for Fallible {
+    const FAILURE: Failure = Failure::Given;
+
+    #[inline]
+    fn read(result: StepResult) -> Result<Result<T>> {
+        result.map_or_else(|error| Ok(Err(error)), |value| decode(&value).map(Ok))
     }
 }
 
-/// What a step needs of the engine, without the game's type.
-pub(crate) trait Backstage {
-    /// The strand that is being polled, if this is its own waker and not a combinator's.
-    fn owner_of(&self, waker: &Waker) -> Option<StrandKey>;
-    fn close_step(&self, step: StepKey);
+/// For what a scene of its own returns.
+pub(super) struct Returned;
+
+impl<T: DeserializeOwned> Reader<Result<T>> for Returned {
+    const FAILURE: Failure = Failure::MustBeSeen;
+
+    fn read(result: StepResult) -> Result<Result<T>> {
+        result.map_or_else(|error| Ok(Err(error)), |value| decode_result(&value).map(Ok))
+    }
 }
 
-/// The engine's end of a step.
-pub(crate) trait Port {
-    fn take_id(&self) -> Option<Identity>;
-    /// Whether the step was dropped or has had its result.
-    fn is_over(&self) -> bool;
-    fn bind(&self, step: StepKey);
-    /// Whether `result` could be delivered.
-    fn check(&self, result: &Result<Encoded>) -> Result;
-    /// The live scene and a replay both get their value by decoding the journal's, so they agree.
-    fn deliver(&self, result: &Result<Encoded>) -> Result;
+/// For what runs in the background.
+pub(super) struct Spawned;
+
+impl<T: DeserializeOwned> Reader<T> for Spawned {
+    const FAILURE: Failure = Failure::FailsStrand;
+
+    fn read(result: StepResult) -> Result<T> {
+        Plain::read(result)
+    }
 }
 
-struct Shared<T> {
-    finish: Finish<T>,
-    id: Cell<Option<Identity>>,
-    key: Cell<Option<StepKey>>,
-    over: Cell<bool>,
-    output: Cell<Option<T>>,
-    waker: Cell<Option<Waker>>,
+/// For a timeout, whose result is its error.
+pub(super) struct Expiry;
+
+impl Reader<Error> for Expiry {
+    const FAILURE: Failure = Failure::Given;
+
+    fn read(result: StepResult) -> Result<Error> {
+        result.err().ok_or_else(|| Error::corrupt("a timeout ended without an error"))
+    }
 }
 
-impl<T> Port for Shared<T> {
-    fn take_id(&self) -> Option<Identity> {
-        self.id.take()
+#[inline]
+pub(super) fn port<T, R: Reader<T>>(source: Source) -> Rc<Port> {
+    fn check<T, R: Reader<T>>(result: StepResult) -> Result {
+        R::read(result).map(drop)
     }
-
-    fn is_over(&self) -> bool {
-        self.over.get()
-    }
-
-    fn bind(&self, step: StepKey) {
-        self.key.set(Some(step));
-    }
-
-    fn check(&self, result: &Result<Encoded>) -> Result {
-        contain(|| (self.finish)(result).map(drop))
-    }
-
-    fn deliver(&self, result: &Result<Encoded>) -> Result {
-        self.output.set(Some(contain(|| (self.finish)(result))?));
-        self.over.set(true);
-        if let Some(waker) = self.waker.take() {
-            waker.wake();
-        }
-        Ok(())
-    }
+    Port::new(source, const { &Reading { failure: R::FAILURE, check: check::<T, R> } })
 }
 
 /// One thing that a scene waits for.
@@ -91,74 +106,94 @@ impl<T> Port for Shared<T> {
 /// awaited run side by side. Dropping a step withdraws it.
 #[must_use = "a step is withdrawn when it is dropped; await it"]
 pub struct Step<T> {
-    shared: Rc<Shared<T>>,
-    /// The async fn that made it.
-    strand: Option<StrandKey>,
-    backstage: Rc<dyn Backstage>,
+    end: StepEnd,
+    read: fn(StepResult) -> Result<T>,
 }
 
-impl<T: 'static> Step<T> {
-    pub(crate) fn new(
-        finish: Finish<T>,
-        strand: Option<StrandKey>,
-        backstage: Rc<dyn Backstage>,
-    ) -> (Self, Rc<dyn Port>) {
-        let shared = Rc::new(Shared {
-            finish,
-            id: Cell::new(None),
-            key: Cell::new(None),
-            over: Cell::new(false),
-            output: Cell::new(None),
-            waker: Cell::new(None),
-        });
-        (Self { shared: shared.clone(), strand, backstage }, shared)
-    }
-}
+/// What does not depend on the step's type.
+struct StepEnd(Rc<Port>);
 
 impl<T> Step<T> {
+    #[inline]
+    pub(super) fn new<R: Reader<T>>(port: Rc<Port>) -> Self {
+        Self { end: StepEnd(port), read: R::read }
+    }
+
     /// Has saves know this step by `id` and not by its content, so that a patch may change it.
     /// Give a string, or any other [`Identity`].
     ///
     /// Call it straight after making the step; once the scene has awaited, it has no effect.
     pub fn id(self, id: impl Into<Identity>) -> Self {
-        self.shared.id.set(Some(id.into()));
+        self.end.0.outbox().identify(&self.end.0, id.into());
         self
     }
 
     /// Takes the output if the step has ended. For a [`Snapshot`](crate::Snapshot), which cannot
     /// await.
+    #[inline]
     pub fn try_take(&mut self) -> Option<T> {
-        self.shared.output.take()
+        (self.read)(self.end.0.take()?).map_err(|error| self.end.misread(error)).ok()
+    }
+}
+
+impl StepEnd {
+    #[cold]
+    fn misread(&self, error: Error) {
+        self.0.outbox().push(Order::Misread(self.0.clone(), error));
+    }
+
+    #[inline]
+    fn wake_later(&self, cx: &Context<'_>) {
+        let (port, outbox) = (&self.0, self.0.outbox());
+        let is_own_strand = port.source.strand.is_some()
+            && port.source.strand == outbox.driven.get()
+            && outbox.driven_waker.get() == cx.waker().data().addr();
+        // The engine polls a step's own strand when it delivers, so that takes no waker.
+        let known = port.waker.take().filter(|waker| waker.will_wake(cx.waker()));
+        if !is_own_strand {
+            port.waker.set(known.or_else(|| Some(Box::new(cx.waker().clone()))));
+        }
+    }
+
+    fn let_go(&self, state: PortState) {
+        let port = &self.0;
+        match (state, port.result.take()) {
+            (PortState::Open, _) => port.outbox().push(Order::Withdraw(port.clone())),
+            (_, Some(Err(error))) if port.reading.failure == Failure::MustBeSeen => {
+                port.outbox().push(Order::Unread(port.clone(), error));
+            }
+            _ => {}
+        }
+        drop(port.waker.take());
+    }
+}
+
+impl Drop for StepEnd {
+    #[inline]
+    fn drop(&mut self) {
+        match self.0.state.replace(PortState::Over) {
+            PortState::Over => {}
+            state => self.let_go(state),
+        }
     }
 }
 
 impl<T> Future for Step<T> {
     type Output = T;
 
+    #[inline]
     fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<T> {
-        if let Some(output) = self.try_take() {
-            return Poll::Ready(output);
-        }
-        let known = self.shared.waker.take().filter(|waker| waker.will_wake(cx.waker()));
-        // The engine polls a step's own strand when it delivers, so that takes no waker.
-        if self.strand.is_none() || self.strand != self.backstage.owner_of(cx.waker()) {
-            self.shared.waker.set(known.or_else(|| Some(cx.waker().clone())));
-        }
-        Poll::Pending
-    }
-}
-
-impl<T> Drop for Step<T> {
-    fn drop(&mut self) {
-        if let (false, Some(key)) = (self.shared.over.replace(true), self.shared.key.get()) {
-            self.backstage.close_step(key);
-        }
+        self.try_take().map(Poll::Ready).unwrap_or_else(|| {
+            self.end.wake_later(cx);
+            Poll::Pending
+        })
     }
 }
 
 impl<T> fmt::Debug for Step<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Step").field("over", &self.shared.over.get()).finish_non_exhaustive()
+        let over = !matches!(self.end.0.state.get(), PortState::Made | PortState::Open);
+        f.debug_struct("Step").field("over", &over).finish_non_exhaustive()
     }
 }
 

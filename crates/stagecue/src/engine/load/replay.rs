@@ -1,0 +1,346 @@
+//! Running an async fn again against its journal, with effects muted.
+
+use std::collections::BTreeMap;
+use std::mem;
+use std::rc::Rc;
+
+use crate::base::arena::StrandKey;
+use crate::base::error::{Error, ErrorKind, Result, contain, discard};
+use crate::base::limits::Limits;
+use crate::codec::Encoded;
+use crate::engine::coroutine::{Coroutine, Footprint, numbered_place};
+use crate::engine::order::{
+    AnySnapshot, Apply, Context, Effect, Issue, Order, Port, PortState, Script, Source, Work,
+};
+use crate::engine::task::Poller;
+use crate::journal::identity::{Described, StepName, readable};
+use crate::journal::log::Bookmark;
+use crate::journal::transcript::{Entry, Number, StepResult, Transcript};
+use crate::save::format::{Address, Progress, SavedStep};
+
+pub(crate) const PATCH_ADVICE: &str =
+    "; give a step an id to let it change, and put new steps under `cx.version()`";
+
+/// One journal being played back. The scene writes it anew as it goes.
+pub(crate) struct Replay {
+    pub(crate) coroutine: Coroutine,
+    context: Rc<Context>,
+    strand: StrandKey,
+    /// What has been played back.
+    pub(crate) saved: Transcript,
+    /// The steps that the scene waits for.
+    pub(crate) open: BTreeMap<Number, Issue>,
+    /// Those with a result that it may not have taken.
+    given: Vec<Rc<Port>>,
+    /// The guards that were dropped in the latest poll.
+    pub(super) released: Vec<(Rc<Port>, Apply)>,
+    /// Where it first took results in another order than it had. A patch may do that.
+    pub(crate) drift: Option<Error>,
+    pub(super) has_panicked: bool,
+}
+
+/// What a replay needs for as long as it is fed.
+struct Feed<'a, L> {
+    labels: L,
+    poller: &'a mut Poller,
+    limits: &'a Limits,
+}
+
+impl Replay {
+    pub(crate) fn new(coroutine: Coroutine, context: Rc<Context>, strand: StrandKey) -> Self {
+        let (saved, open, given, released, drift, has_panicked) = Default::default();
+        Self { coroutine, context, strand, saved, open, given, released, drift, has_panicked }
+    }
+
+    /// For a twin of `laps`, whose strand has gone on to a later lap.
+    pub(crate) fn begin_lap(&mut self, state: Encoded) {
+        discard(self.coroutine.next_lap(state, &self.context));
+        discard((mem::take(&mut self.open), mem::take(&mut self.released)));
+        (self.saved, self.given) = Default::default();
+        self.context.outbox.discard_all();
+    }
+
+    /// Whether something that is not a step waits to wake it.
+    ///
+    /// With a new waker, only what it still awaits holds that. A combinator such as
+    /// `FuturesUnordered` lets go of it when one of its steps wakes, and a foreign future does not.
+    pub(crate) fn awaits_foreigner(
+        &mut self,
+        poller: &mut Poller,
+        limits: &Limits,
+    ) -> Result<bool> {
+        let mut feed = Feed { labels: std::iter::empty(), poller, limits };
+        self.coroutine.task.change_waker();
+        self.poll(None, &mut feed)?;
+        self.open.values().for_each(|issue| issue.port.wake());
+        let is_watched = self.coroutine.task.is_watched();
+        self.poll(None, &mut feed).map(|()| is_watched)
+    }
+
+    /// Plays back what is new in `journal`. The outbox must be empty.
+    pub(crate) fn feed(
+        &mut self,
+        journal: &Transcript,
+        poller: &mut Poller,
+        limits: &Limits,
+    ) -> Result {
+        let entries = journal.entries_from(mem::replace(&mut self.saved, journal.clone()).len());
+        let mut feed = Feed { labels: entries.clone().filter_map(Entry::label), poller, limits };
+        let mut events = entries.filter(|entry| entry.label().is_none()).peekable();
+        let is_scripted = events.next_if(|first| matches!(first, Entry::TakesUnknown)).is_none();
+        if !mem::replace(&mut self.coroutine.has_begun, true) {
+            self.poll(None, &mut feed)?;
+        }
+        while let Some(event) = events.next() {
+            let Some((number, result)) = event.result()? else { continue };
+            let takes = std::iter::from_fn(|| events.next_if(|next| next.take().is_some())?.take());
+            let script = Script { takes: takes.collect(), held_back: Vec::new() };
+            let port = self.deliver(number, result)?;
+            self.poll_to_script(&port, is_scripted.then_some(script), &mut feed)?;
+            port.age();
+            self.given.extend(Some(port).filter(|port| port.state.get() == PortState::Late));
+        }
+        match feed.labels.next() {
+            Some(_) => Err(self.lost_step(Number(self.coroutine.journal.steps() as u32))),
+            None => self.check_untaken(),
+        }
+    }
+
+    fn deliver(&mut self, number: Number, result: StepResult) -> Result<Rc<Port>> {
+        let Issue { port, work, .. } =
+            self.open.remove(&number).ok_or_else(|| self.lost_step(number))?;
+        let accepted = match (&work, &result) {
+            (Work::Wait(wait), Ok(result)) => wait.accepts(result),
+            _ => Ok(true),
+        };
+        discard(work);
+        let refused = || Error::mismatch("the saved reply is one that this cue no longer accepts");
+        let accepted = accepted.and_then(|is| is.then_some(()).ok_or_else(refused));
+        accepted.map_err(|error| self.at(error, &port))?;
+        self.coroutine.journal.add_result(number, &result);
+        port.deliver(result);
+        Ok(port)
+    }
+
+    /// Holds the scene to the order in which it took results, for as long as it gets on that way.
+    fn poll_to_script<'a>(
+        &mut self,
+        port: &Port,
+        script: Option<Script>,
+        feed: &mut Feed<'_, impl Iterator<Item = &'a str>>,
+    ) -> Result {
+        let (outbox, mut script, mut woken) = (self.context.outbox.clone(), script, Vec::new());
+        loop {
+            let before = script.as_ref().map(|script| script.takes.len());
+            outbox.script.replace(script);
+            let wake =
+                || woken.iter().map(|port: &Rc<Port>| &**port).chain([port]).for_each(Port::wake);
+            let polled = self.poll(Some(&wake), feed);
+            let Some(Script { takes, held_back }) = outbox.script.take() else { return polled };
+            polled?;
+            let gets_on = !takes.is_empty() && Some(takes.len()) < before;
+            if !takes.is_empty() && (held_back.is_empty() || !gets_on) {
+                self.note_drift(port);
+            }
+            if held_back.is_empty() {
+                return Ok(());
+            }
+            woken = held_back;
+            script = gets_on.then(|| Script { takes, held_back: Vec::new() });
+            if script.is_none() {
+                // Whatever it takes now, it was waiting for and had not taken before.
+                let written = self.coroutine.journal.len();
+                let polled = self.poll(Some(&|| woken.iter().for_each(|port| port.wake())), feed);
+                if self.coroutine.journal.len() > written {
+                    self.note_drift(port);
+                }
+                return polled;
+            }
+        }
+    }
+
+    fn note_drift(&mut self, port: &Port) {
+        let error =
+            Error::mismatch("after this step, the scene takes its results in another order");
+        self.drift = self.drift.take().or_else(|| Some(self.at(error, port)));
+    }
+
+    fn poll<'a>(
+        &mut self,
+        wake: Option<&dyn Fn()>,
+        feed: &mut Feed<'_, impl Iterator<Item = &'a str>>,
+    ) -> Result {
+        let (outbox, limit) = (self.context.outbox.clone(), feed.limits.steps_per_tick);
+        discard(mem::take(&mut self.released));
+        let wake = || wake.into_iter().for_each(|wake| wake());
+        let exit = feed.poller.poll(&mut self.coroutine.task, self.strand, &outbox, limit, wake);
+        let mut followed = Ok(());
+        while let Some(order) = outbox.pop() {
+            match order {
+                Order::Cleanup(port, cleanup) => {
+                    self.close(&port);
+                    self.released.push((port, cleanup));
+                }
+                order if followed.is_ok() => followed = self.follow(order, feed),
+                order => discard(order),
+            }
+        }
+        followed?;
+        let reason = match exit {
+            None => return Ok(()),
+            Some(Ok(_)) => "the scene now ends before the saved point".to_owned(),
+            Some(Err(error)) => {
+                self.has_panicked = matches!(error.kind(), ErrorKind::Panicked { .. });
+                format!("the scene now fails before the saved point: {error}")
+            }
+        };
+        Err(Error::mismatch(reason).at(self.coroutine.latest_place(&self.context.scene)))
+    }
+
+    fn follow<'a>(
+        &mut self,
+        order: Order,
+        feed: &mut Feed<'_, impl Iterator<Item = &'a str>>,
+    ) -> Result {
+        match order {
+            Order::Issue(issue) if self.owns(&issue.port.source) => {
+                let describe =
+                    || if let Work::Wait(wait) = &issue.work { wait.describe() } else { None };
+                let content = || issue.work.content();
+                let step = self.enter(&issue.port.source, &issue.name, content, describe, feed)?;
+                issue.port.bookmark.set(step);
+                if issue.port.open() {
+                    self.open.insert(step.number, issue);
+                } else {
+                    discard(issue);
+                }
+            }
+            Order::Effect(source, name, effect) if self.owns(&source) => {
+                let describe =
+                    || if let Effect::Tell(cue) = &effect { Some(cue.describe()) } else { None };
+                self.enter(&source, &name, || effect.content(), describe, feed)?;
+                discard(effect);
+            }
+            Order::Withdraw(port) => self.close(&port),
+            Order::Take(port) => self.coroutine.journal.add_take(port.number()),
+            Order::Misread(port, error) => return Err(self.at(error, &port)),
+            muted => discard(muted),
+        }
+        Ok(())
+    }
+
+    fn owns(&self, source: &Source) -> bool {
+        source.is_of(self.strand, self.context.run.key)
+    }
+
+    fn close(&mut self, port: &Rc<Port>) {
+        if self.open.get(&port.number()).is_some_and(|issue| Rc::ptr_eq(&issue.port, port)) {
+            discard(self.open.remove(&port.number()));
+        }
+    }
+
+    fn enter<'a>(
+        &mut self,
+        source: &Source,
+        name: &StepName,
+        content: impl FnOnce() -> u64,
+        describe: impl FnOnce() -> Option<String>,
+        feed: &mut Feed<'_, impl Iterator<Item = &'a str>>,
+    ) -> Result<Bookmark> {
+        let (saved, step) = (feed.labels.next(), self.coroutine.add_step(name, source.site));
+        if feed.limits.check_replay {
+            self.coroutine.leave_footprint(Footprint { site: source.site, content: content() });
+        }
+        if saved.is_some_and(|saved| name.matches(saved)) {
+            return Ok(step);
+        }
+        let place = self.coroutine.place(&self.context.scene, step, source.site);
+        Err(changed_step(saved, &name.label(), describe()).at(place))
+    }
+
+    /// A result is decoded when it is taken, which for these will be after the load.
+    fn check_untaken(&mut self) -> Result {
+        self.given.retain(|port| port.state.get() == PortState::Late);
+        for port in &self.given {
+            let result = port.result.take();
+            port.result.set(result.clone());
+            let checked =
+                result.filter(Result::is_ok).map(|it| contain(|| (port.reading.check)(it)));
+            checked.transpose().map_err(|error| self.at(error, port))?;
+        }
+        Ok(())
+    }
+
+    /// Whether the scene waits for just the steps that are `saved` as open. A guard may be gone.
+    pub(crate) fn check_open(&self, saved: &[SavedStep]) -> Result {
+        let mut numbers = Vec::with_capacity(saved.len());
+        for SavedStep(_, address, _, progress) in saved {
+            let Address::Number(number) = *address else { continue };
+            match self.open.contains_key(&number) {
+                true => numbers.push(number),
+                false if matches!(progress, Progress::Armed) => {}
+                false => return Err(self.lost_step(number)),
+            }
+        }
+        numbers.sort_unstable();
+        if !numbers.is_sorted_by(|a, b| a < b) {
+            return Err(Error::corrupt("a step is open twice"));
+        }
+        // A guard that the save does not have was dropped by something that replay does not run.
+        let is_extra = |(number, issue): &(&Number, &Issue)| {
+            numbers.binary_search(number).is_err() && !issue.is_defer()
+        };
+        let error = || Error::mismatch("the scene now waits for this step, and the save does not");
+        self.open.iter().find(is_extra).map_or(Ok(()), |(_, it)| Err(self.at(error(), &it.port)))
+    }
+
+    fn at(&self, error: Error, port: &Port) -> Error {
+        error.at(self.coroutine.place(&self.context.scene, port.bookmark.get(), port.source.site))
+    }
+
+    fn lost_step(&self, number: Number) -> Error {
+        let label = self.saved.entries_from(0).filter_map(Entry::label).nth(number.index());
+        let Some(label) = label else { return Error::corrupt("a result belongs to no step") };
+        Error::mismatch(
+            "the save has this step, and the scene no longer waits for it at that point",
+        )
+        .at(numbered_place(&self.context.scene, number, readable(label), None))
+    }
+}
+
+fn changed_step(saved: Option<&str>, label: &str, cue: Option<String>) -> Error {
+    let now = cue.unwrap_or_else(|| Described(label).to_string());
+    let difference = match saved.map(|saved| Described(saved).to_string()) {
+        None => format!("the save has no step here, and the scene now has {now}"),
+        Some(was) if was == format!("`{}`", readable(label)) => {
+            format!("this step's content is now {now}")
+        }
+        Some(was) => format!("the save has {was} here, and the scene now has {now}"),
+    };
+    Error::mismatch(difference + PATCH_ADVICE)
+}
+
+/// Restores a snapshot scene, and gives the steps that it makes. Its effects are muted.
+pub(crate) fn restore_snapshot(
+    snapshot: &mut dyn AnySnapshot,
+    state: &Encoded,
+    context: &Rc<Context>,
+    strand: StrandKey,
+) -> Result<Vec<Issue>> {
+    let (outbox, mut issues) = (&context.outbox, Vec::new());
+    let restored = outbox.apart(|| {
+        let restored = outbox.driving(strand, || contain(|| snapshot.restore(state, context)));
+        while let Some(order) = outbox.pop() {
+            match order {
+                Order::Issue(it)
+                    if it.port.source.is_of(strand, context.run.key) && it.port.open() =>
+                {
+                    issues.push(it);
+                }
+                muted => discard(muted),
+            }
+        }
+        restored
+    });
+    restored.map(|()| issues)
+}

@@ -1,0 +1,98 @@
+//! Cancelling, pausing and skipping a run, as its handle, its parent and its stage say.
+
+use std::rc::Rc;
+
+use super::core::Engine;
+use super::parts::clocks::Pace;
+use super::run_record::Lead;
+use super::steps::Clockwork;
+use super::wait::contract::{Change, Game, WAITING};
+use crate::base::arena::StepKey;
+use crate::base::time::Lag;
+use crate::cue::event::Event;
+use crate::run::cell::{Outcome, Parent, Phase, RunCell};
+
+impl Engine {
+    pub(super) fn attend(&mut self, run: &Rc<RunCell>, game: Game<'_>) {
+        let wishes = run.attend();
+        if wishes.cancel {
+            return self.end_run(run.key, Outcome::Cancelled);
+        }
+        let paused =
+            wishes.pause || self.is_paused_with_parent(run) || self.parts.stages.is_lent_out(run);
+        let lead = self.lead_of(run);
+        let (steps, pace) = (self.tree.steps_of(run.key), lead.pace());
+        let Some(before) = self.tree.run(run.key).map(|record| record.lead.pace()) else { return };
+        let change = match (run.paused.get(), paused) {
+            (false, true) => Some(Change::Paused),
+            (true, false) => Some(Change::Resumed),
+            _ => (before != pace).then_some(Change::Pace),
+        };
+        if let Some(change) = change {
+            self.turn_clocks(&steps, Clockwork::Stop);
+            run.paused.set(paused);
+            self.tree.run_mut(run.key).into_iter().for_each(|record| record.lead = lead.clone());
+            self.adapt(run, &steps, change, game);
+        }
+        if matches!(pace, Pace::Skipped(_)) {
+            for step in steps {
+                self.consult(step, Lag::NONE, |wait, reach| wait.skip(reach));
+            }
+        }
+        if !paused && wishes.skip.is_none() {
+            self.queue.let_go(run.id);
+        }
+    }
+
+    pub(super) fn is_paused_with_parent(&self, run: &RunCell) -> bool {
+        let Some(Parent::Attached(parent)) = self.parts.roll.parent(run.id) else { return false };
+        self.parts.roll.get(parent).is_some_and(|parent| parent.paused.get())
+    }
+
+    /// Its parent has been seen to already.
+    pub(super) fn lead_of(&mut self, run: &Rc<RunCell>) -> Lead {
+        if run.wishes().skip.is_some() {
+            self.parts.clocks.fast_track(run.id);
+            return Lead::Skipped(run.clone());
+        }
+        let parent = self.parts.roll.parent(run.id);
+        let above = parent.and_then(|it| self.tree.run(self.parts.roll.get(it.id())?.key));
+        match (parent, above.map(|above| above.lead.clone()).unwrap_or_default()) {
+            (Some(Parent::Loose(_)), Lead::Skipped(leader)) => Lead::Following(leader),
+            (_, lead) => lead,
+        }
+    }
+
+    fn turn_clocks(&mut self, steps: &[StepKey], clockwork: Clockwork) {
+        for &key in steps {
+            if let Some((step, run)) = self.tree.step_and_run(key) {
+                clockwork.turn(&mut self.parts, key, step, run);
+            }
+        }
+    }
+
+    /// Tells everyone whom the change concerns, and starts the clocks again.
+    fn adapt(&mut self, run: &RunCell, steps: &[StepKey], change: Change, game: Game<'_>) {
+        let mut failed = None;
+        for &step in steps {
+            let error =
+                self.inform(step, |wait, reach| wait.adapt(change, reach, game).and(WAITING));
+            failed = failed.or(error.map(|error| (step, error)));
+        }
+        self.turn_clocks(steps, Clockwork::Start);
+        self.parts.roll.children(run.id).for_each(|child| child.call_attention());
+        match (run.phase.get(), change) {
+            (_, Change::Pace) => {}
+            (Phase::Running, Change::Paused) => {
+                self.announce(run, |run, scene| Event::Paused { run, scene });
+            }
+            (Phase::Running, Change::Resumed) => {
+                self.announce(run, |run, scene| Event::Resumed { run, scene });
+            }
+            _ => self.parts.stages.review(&run.stage),
+        }
+        if let Some((step, error)) = failed {
+            self.fail_at(step, error);
+        }
+    }
+}

@@ -1,0 +1,271 @@
+//! Waiting for the replies to a cue.
+
+use std::sync::Arc;
+
+use super::contract::{Change, Game, Reach, Verdict, WAITING, Wait, misfit};
+use super::sending::{Sending, prepare, skip_answer, unsent};
+use crate::base::error::Result;
+use crate::base::time::{Mark, Nanos};
+use crate::codec::Encoded;
+use crate::cue::erased::AnyTicket;
+use crate::cue::mailbox::Role;
+use crate::cue::roster::{Member, Quorum, Roster, Seating, Standing};
+use crate::cue::switchboard::To;
+use crate::cue::ticket::{Answer, Seat, Stopwatch};
+use crate::engine::parts::clocks::Alarm;
+use crate::engine::parts::track::Nature;
+use crate::inspect::report::WaitReport;
+use crate::save::format::{Progress, SavedCue};
+
+pub(crate) struct Ask {
+    ticket: Arc<dyn AnyTicket>,
+    quorum: Quorum,
+    /// `None` until it is open.
+    roster: Option<Roster>,
+    extras: Option<Box<Extras>>,
+}
+
+/// What few cues have.
+#[derive(Default)]
+struct Extras {
+    /// The reply to take when the time limit passes.
+    default: Encoded,
+    memo: Encoded,
+    restored: Option<Restored>,
+}
+
+struct Restored {
+    seating: Seating,
+    /// Whether it has gone out to those who do not answer it.
+    announced: bool,
+    /// Seats whose listeners have let go, which counts only if no other has taken them by the
+    /// first tick.
+    let_go: Vec<Seat>,
+}
+
+/// Who gives a reply.
+#[derive(PartialEq)]
+enum By {
+    Listener,
+    Skip,
+}
+
+impl Ask {
+    pub(crate) fn new(ticket: Arc<dyn AnyTicket>, quorum: Quorum) -> Self {
+        Self { ticket, quorum, roster: None, extras: None }
+    }
+
+    /// Its stopwatch goes on from `saved`.
+    #[inline]
+    fn open(
+        &mut self,
+        roster: Roster,
+        sending: Sending,
+        saved: Stopwatch,
+        reach: &mut Reach<'_>,
+    ) -> Result {
+        let (ticket, now) = (unsent(&mut self.ticket)?, reach.parts.clocks.now());
+        let memo = prepare(reach.parts, reach.run, ticket, sending)?;
+        let (limit, default) = ticket.time_limit()?.unzip();
+        let left = limit.map(|limit| saved.deadline.map_or(limit.into(), |it| it.ahead_of(now)));
+        if let Some(left) = left {
+            *reach.alarm = Alarm::Timer(Mark::Frozen(left));
+        }
+        if default.is_some() || !memo.is_null() {
+            let default = default.unwrap_or_default();
+            self.extras = Some(Box::new(Extras { default, memo, restored: None }));
+        }
+        let status = ticket.status_mut();
+        status.paused.set(reach.run.cell.paused.get());
+        status.open(roster.awaited(), stopwatch(saved.began, reach));
+        self.roster = Some(roster);
+        Ok(())
+    }
+
+    #[inline]
+    fn take(&mut self, index: u32, answer: Answer, by: &By, reach: &mut Reach<'_>) -> Verdict {
+        let Some(roster) = self.roster.as_mut().filter(|it| it.awaits(index)) else {
+            return WAITING;
+        };
+        let standing = match answer {
+            Answer::Dropped => Standing::Dropped,
+            Answer::Invalid(error) => return Err(error),
+            Answer::Reply(reply) => {
+                let parts = &mut *reach.parts;
+                let mut context = reach.run.cue_context(&mut parts.states, &parts.limits);
+                context.skip = context.skip.filter(|_| *by == By::Skip);
+                context.last_reply = roster.is_one_reply_short();
+                self.ticket.on_reply(&reply, &mut context)?;
+                Standing::Replied(reply)
+            }
+        };
+        roster.record(index, standing, &*self.ticket).transpose()
+    }
+
+    /// Gives each of `members` the same answer, until that is enough.
+    fn take_for(
+        &mut self,
+        members: Vec<u32>,
+        answer: impl Fn() -> Answer,
+        by: &By,
+        reach: &mut Reach<'_>,
+    ) -> Verdict {
+        let mut verdicts = members.into_iter().map(|index| self.take(index, answer(), by, reach));
+        verdicts.find_map(Result::transpose).transpose()
+    }
+
+    fn waiting(&self) -> Vec<u32> {
+        self.roster.iter().flat_map(Roster::waiting).map(|(index, _)| index).collect()
+    }
+
+    fn restored(&mut self) -> Option<&mut Restored> {
+        self.extras.as_mut()?.restored.as_mut()
+    }
+}
+
+#[inline]
+fn stopwatch(began: Mark, reach: &Reach<'_>) -> Stopwatch {
+    let (now, is_paused) = (reach.parts.clocks.now(), reach.run.cell.paused.get());
+    let set = |mark: Mark| if is_paused { mark.frozen(now) } else { mark.thawed(now) };
+    let deadline = if let Alarm::Timer(left) = *reach.alarm { Some(set(left)) } else { None };
+    Stopwatch { began: set(began), deadline }
+}
+
+impl Wait for Ask {
+    fn nature(&self) -> Nature {
+        Nature::Outside
+    }
+
+    fn begin(&mut self, reach: &mut Reach<'_>, _: Game<'_>) -> Verdict {
+        let audience = reach.parts.post.audience(&*self.ticket, To::Everyone)?;
+        let roster = Roster::call(self.quorum, &*self.ticket, &audience)?;
+        let needs_nobody = roster.verdict(&*self.ticket);
+        let fresh = Stopwatch { began: Mark::Frozen(Nanos::ZERO), deadline: None };
+        self.open(roster, Sending::New(reach.serial), fresh, reach)?;
+        if let Some(result) = needs_nobody.or_else(|| self.skip(reach).transpose()) {
+            // It has ended before it was sent, and observers must see it all the same.
+            self.ticket.status().close();
+            audience.notify(&self.ticket);
+            return result.map(Some);
+        }
+        let (step, role, mut indices) = (reach.step, self.quorum.role(), 0..);
+        audience.ask(&self.ticket, |route| {
+            (route.role == role).then(|| indices.next())?.map(|index| Seat { step, index, turn: 0 })
+        });
+        WAITING
+    }
+
+    fn save(&self, deadline: Option<Mark>) -> Result<Progress> {
+        Ok(Progress::Cue(Box::new(SavedCue {
+            members: self.roster.as_ref().ok_or_else(misfit)?.to_saved(),
+            began: self.ticket.status().stopwatch().began,
+            deadline,
+            memo: self.extras.as_ref().map(|extras| extras.memo.clone()).unwrap_or_default(),
+        })))
+    }
+
+    fn restore(&mut self, saved: &Progress, reach: &mut Reach<'_>) -> Result {
+        let SavedCue { members, began, deadline, memo } = match (saved, self.quorum) {
+            (Progress::Cue(saved), _) => SavedCue::clone(saved),
+            // The scene never saw this reply, so a patch that refuses it can simply ask again.
+            (Progress::Settled(..), Quorum::Handler) => SavedCue {
+                members: vec![Member::waiting("handler".into())],
+                began: Mark::Frozen(Nanos::ZERO),
+                deadline: None,
+                memo: Encoded::Null,
+            },
+            _ => return Err(misfit()),
+        };
+        let roster = Roster::restore(self.quorum, &*self.ticket, members)?;
+        let restored =
+            Restored { seating: Seating::new(&roster), announced: false, let_go: Vec::new() };
+        self.open(roster, Sending::Restored(memo), Stopwatch { began, deadline }, reach)?;
+        self.extras.get_or_insert_default().restored = Some(restored);
+        self.ticket.status().provisional.set(true);
+        Ok(())
+    }
+
+    fn repeat(&mut self, to: To<'_>, reach: &mut Reach<'_>) -> Verdict {
+        let (ticket, role) = (self.ticket.clone(), self.quorum.role());
+        let audience = reach.parts.post.audience(&*ticket, to)?;
+        let Some(restored) = self.restored() else { return WAITING };
+        let is_news = !std::mem::replace(&mut restored.announced, true) || to.is_newcomer();
+        for routes in audience.listeners() {
+            let answering = routes.iter().find(|route| route.role == role);
+            let seat = answering.and_then(|route| restored.seating.seat(route, reach.step));
+            let looking = match ticket.status().slot() {
+                Some(_) => routes.first(),
+                None => routes.last().filter(|route| route.role == Role::Observer),
+            };
+            if let Some(seat) = seat.filter(|_| role == Role::Handler) {
+                ticket.status().give_away(seat.turn);
+            }
+            let route = seat.and(answering).or(looking.filter(|_| is_news));
+            route.inspect(|route| audience.send(route, &ticket, seat));
+        }
+        WAITING
+    }
+
+    fn revive(&mut self, reach: &mut Reach<'_>, _: Game<'_>) -> Verdict {
+        self.ticket.status().provisional.set(false);
+        let restored = self.extras.as_mut().and_then(|extras| extras.restored.take());
+        let Some(Restored { seating, let_go, .. }) = restored else { return WAITING };
+        self.take_for(seating.empty(&let_go), || Answer::Dropped, &By::Listener, reach)
+    }
+
+    fn ring(&mut self, reach: &mut Reach<'_>) -> Verdict {
+        let default = self.extras.as_ref().map(|extras| extras.default.clone()).unwrap_or_default();
+        self.take_for(self.waiting(), || Answer::Reply(default.clone()), &By::Listener, reach)
+    }
+
+    fn answer(&mut self, seat: Seat, answer: Answer, reach: &mut Reach<'_>) -> Verdict {
+        if let (Answer::Dropped, Some(restored)) = (&answer, self.restored()) {
+            restored.let_go.push(seat);
+            return WAITING;
+        }
+        self.take(seat.index, answer, &By::Listener, reach)
+    }
+
+    fn adapt(&mut self, _: Change, reach: &mut Reach<'_>, _: Game<'_>) -> Result {
+        let status = self.ticket.status();
+        status.paused.set(reach.run.cell.paused.get());
+        status.skipping.set(reach.run.skip().is_some());
+        status.set_stopwatch(stopwatch(status.stopwatch().began, reach));
+        Ok(())
+    }
+
+    #[inline]
+    fn skip(&mut self, reach: &mut Reach<'_>) -> Verdict {
+        let Some(reply) = skip_answer(reach.parts, reach.run, &*self.ticket)? else {
+            return WAITING;
+        };
+        reach.release = reach.run.hold();
+        self.take_for(self.waiting(), || Answer::Reply(reply.clone()), &By::Skip, reach)
+    }
+
+    fn accepts(&self, result: &Encoded) -> Result<bool> {
+        self.quorum.accepts(&*self.ticket, result)
+    }
+
+    fn content(&self) -> u64 {
+        self.ticket.digest()
+    }
+
+    fn describe(&self) -> Option<String> {
+        Some(self.ticket.describe())
+    }
+
+    fn report(&self, report: &mut WaitReport) {
+        let waiting = self.roster.iter().flat_map(Roster::waiting);
+        report.listeners = waiting.map(|(_, listener)| listener.to_string()).collect();
+    }
+}
+
+impl Drop for Ask {
+    fn drop(&mut self) {
+        // Usually the listener has answered and let go, and there is nobody to tell.
+        if Arc::strong_count(&self.ticket) > 1 {
+            self.ticket.status().close();
+        }
+    }
+}
