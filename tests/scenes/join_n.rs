@@ -39,7 +39,7 @@ fn a_join_with_no_participants_gives_no_replies_unless_that_would_pass_over_a_ha
     let handler = rig.director.listen::<Fade>()?;
     let error = failure(&rig.play::<Vec<u32>>());
     assert!(matches!(error.kind(), ErrorKind::NoParticipant { .. }), "{error}");
-    crate::rig::assert_mentions(&error, &["`fade handler`", "`ask`", "participate"]);
+    assert_mentions(&error, &["`fade handler`", "`ask`", "participate"]);
     assert!(handler.try_next().is_none());
     Ok(())
 }

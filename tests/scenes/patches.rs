@@ -109,7 +109,11 @@ fn any_other_edit_is_refused_by_scene_and_step_and_the_running_game_is_untouched
         (Edit::InsertEffect, 4, "the save has `ask line` here, and the scene now has `apply`"),
         (Edit::RemoveLine, 4, "choice"),
         (Edit::RemovePickedOption, 5, "pay|swim"),
-        (Edit::ChangeType, 7, "`with` giving `i32` here, and the scene now has `with` giving `text`"),
+        (
+            Edit::ChangeType,
+            7,
+            "`with` giving `i32` here, and the scene now has `with` giving `text`",
+        ),
         (Edit::EndEarly, 3, "ends before"),
         (Edit::Panic, 3, "torn page"),
     ] {
@@ -193,7 +197,10 @@ fn the_host_may_restart_or_drop_just_the_runs_that_do_not_fit() -> Result {
         rig.settle();
         let shown: Vec<_> =
             crate::rig::drain(&rig.lines).iter().map(|it| it.text.clone()).collect();
-        assert_eq!((shown.join(" "), rig.game.locked), (lines.to_owned(), policy == OnMismatch::Restart));
+        assert_eq!(
+            (shown.join(" "), rig.game.locked),
+            (lines.to_owned(), policy == OnMismatch::Restart)
+        );
     }
     Ok(())
 }

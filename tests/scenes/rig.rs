@@ -21,6 +21,11 @@ pub(crate) struct Game {
     pub(crate) pose: Arbiter<String>,
 }
 
+/// A scene that a test can register more than once.
+pub(crate) trait Script: SceneFn<Game, (), (), fn()> + Copy {}
+
+impl<S: SceneFn<Game, (), (), fn()> + Copy> Script for S {}
+
 #[track_caller]
 pub(crate) fn note(cx: &Cx, what: impl ToString) {
     let what = what.to_string();

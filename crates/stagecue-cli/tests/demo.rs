@@ -131,7 +131,7 @@ fn a_bad_save_is_refused_by_name_and_cause() {
     let good = std::fs::read_to_string(folder.path().join("good")).unwrap();
     for (text, cause) in [
         (good[..40].to_owned(), "cut off"),
-        (good.replace("\"format\":1", "\"format\":9"), "format 9"),
+        (good.replace("\"format\":2", "\"format\":9"), "format 9"),
         (good.replace("skerry", "scary"), "checksum"),
         (good.replace("\"has_coat\":true", "\"has_coat\":false"), "checksum"),
         (stagecue::Director::<()>::new().save().unwrap().to_json(), "holds no game"),

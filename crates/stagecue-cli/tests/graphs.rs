@@ -279,9 +279,9 @@ fn explore_passes_a_story_with_only_warnings_and_says_when_it_was_bounded() {
     assert!(ran.status == 0 && ran.out.contains("unreached: the `say` node"), "{}", ran.out);
 
     let bounded = run_in(LIGHTHOUSE, "explore main.json --json --max-states 3");
-bounded.assert(3, &["no verdict"]);
-let report: Value = serde_json::from_str(&bounded.out).unwrap();
-assert_eq!((&report["exhaustive"], &report["findings"]), (&json!(false), &json!([])));
+    bounded.assert(3, &["no verdict"]);
+    let report: Value = serde_json::from_str(&bounded.out).unwrap();
+    assert_eq!((&report["exhaustive"], &report["findings"]), (&json!(false), &json!([])));
 }
 
 #[test]

@@ -14,9 +14,7 @@ pub enum TaskError {
 }
 
 impl TaskError {
-    /// The error for a panic that [`std::panic::catch_unwind`] caught.
-    #[doc(hidden)]
-    pub fn from_panic(payload: &(dyn Any + Send)) -> Self {
+    pub(crate) fn from_panic(payload: &(dyn Any + Send)) -> Self {
         let text = payload.downcast_ref::<&str>().copied();
         let text = text.or_else(|| payload.downcast_ref::<String>().map(String::as_str));
         Self::Panicked(text.unwrap_or("(no message)").to_owned())

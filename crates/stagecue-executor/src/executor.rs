@@ -34,7 +34,8 @@ impl Executor {
         self.handle.spawn(future)
     }
 
-    /// Runs one frame: adds `dt` to game time, then [settles](Self::settle).
+    /// Runs one frame: adds `dt` to game time, then [settles](Self::settle). A frame, like a
+    /// sleep, counts for at most a thousand years.
     ///
     /// The first round polls new tasks, then those that wait for this frame, then timers by
     /// deadline, then tasks woken through a `Waker`.

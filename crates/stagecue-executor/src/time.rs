@@ -39,6 +39,9 @@ impl fmt::Display for TimedOut {
 
 impl std::error::Error for TimedOut {}
 
+/// No frame or sleep counts for more, or an endless frame would leave no time for later sleeps.
+const LONGEST: Duration = Duration::from_secs(1000 * 365 * 24 * 60 * 60);
+
 #[derive(Default)]
 pub(crate) struct Clock {
     pub(crate) scheduler: Rc<Scheduler>,
@@ -60,7 +63,7 @@ impl Clock {
 
     /// Begins a frame, and wakes those who wait for it, then the timers that are due.
     pub(crate) fn advance(&self, dt: Duration) {
-        let now = self.now().saturating_add(dt);
+        let now = self.now().saturating_add(dt.min(LONGEST));
         self.now.set(now);
         self.frame.set(self.frame.get() + 1);
         self.frame_serial.set(self.next_serial.get());
@@ -132,7 +135,7 @@ pub(crate) struct Sleep {
 impl Sleep {
     pub(crate) fn new(clock: &Rc<Clock>, duration: Duration) -> Self {
         let serial = clock.next_serial.replace(clock.next_serial.get().next());
-        let deadline = clock.now().saturating_add(duration);
+        let deadline = clock.now().saturating_add(duration.min(LONGEST));
         Self { clock: clock.clone(), deadline, serial, sleeper: None }
     }
 

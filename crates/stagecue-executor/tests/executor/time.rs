@@ -55,6 +55,12 @@ fn the_longest_sleep_and_tick_do_not_overflow() {
     assert!(!task.has_ended());
     executor.tick(Duration::MAX);
     assert!(task.has_ended());
+
+    let later = executor.spawn(executor.handle().wait(FRAME * 3));
+    (0..2).for_each(|_| executor.tick(FRAME));
+    assert!(!later.has_ended());
+    executor.tick(FRAME);
+    assert!(later.has_ended());
 }
 
 #[test]

@@ -41,7 +41,9 @@ struct Notes {
     latest: Option<PlaceId>,
     runs: BTreeMap<RunId, PlaceId>,
     breakpoints: BTreeSet<PlaceId>,
-    is_stepping: bool, calendar_readings: u64, }
+    is_stepping: bool,
+    calendar_readings: u64,
+}
 
 /// # For tools
 impl Probe {
@@ -61,11 +63,11 @@ impl Probe {
     }
 
     /// How often the story has [gone by the calendar](Self::note_calendar_reading).
-pub fn calendar_readings(&self) -> u64 {
-self.0.notes.borrow().calendar_readings
-}
+    pub fn calendar_readings(&self) -> u64 {
+        self.0.notes.borrow().calendar_readings
+    }
 
-/// Has runs send a [`Breakpoint`] before they enter any of `places`, and no others.
+    /// Has runs send a [`Breakpoint`] before they enter any of `places`, and no others.
     pub fn set_breakpoints(&self, places: impl IntoIterator<Item = PlaceId>) {
         self.0.notes.borrow_mut().breakpoints = places.into_iter().collect();
     }
@@ -99,12 +101,12 @@ impl Probe {
     }
 
     /// Notes that a run has read the calendar, for anything but to wait or to schedule by it. A slower
-/// player might have had it go another way.
-pub fn note_calendar_reading(&self) {
-self.0.notes.borrow_mut().calendar_readings += 1;
-}
+    /// player might have had it go another way.
+    pub fn note_calendar_reading(&self) {
+        self.0.notes.borrow_mut().calendar_readings += 1;
+    }
 
-/// The cue to ask before a run enters `place`, if it is to stop there.
+    /// The cue to ask before a run enters `place`, if it is to stop there.
     pub fn breakpoint(&self, place: PlaceId) -> Option<Breakpoint> {
         let notes = self.0.notes.borrow();
         (notes.is_stepping || notes.breakpoints.contains(&place)).then_some(Breakpoint { place })

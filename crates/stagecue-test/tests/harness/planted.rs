@@ -125,7 +125,7 @@ fn the_system_clock_is_caught_by_saving() {
         };
         cx.say("Clock", now).await
     }
-    assert_says(planted(scene, |it| it).check_saving().unwrap_err(), &["loading fails", "step 1"]);
+    assert_says(planted(scene, |it| it).check_saving().unwrap_err(), &["content is now", "step 1"]);
 }
 
 #[test]
@@ -137,7 +137,7 @@ fn a_count_that_only_replay_disturbs_is_caught_by_saving_and_by_the_explorer() {
         cx.choose([("stay", "Stay"), ("go", "Go")]).await.map(drop)
     }
     let faulty = planted(scene, |it| it);
-    assert_says(faulty.check_saving().unwrap_err(), &["does not fit"]);
+    assert_says(faulty.check_saving().unwrap_err(), &["content is now"]);
     only_finding(&faulty.explore(), FindingKind::Unsaveable);
 }
 
