@@ -60,9 +60,14 @@ pub(crate) fn load() -> f64 {
     took
 }
 
-pub(crate) fn save() -> f64 {
+/// Two lines, and [`VARIABLES`] variables that are 0.
+pub(super) fn with_variables() -> String {
     let variables = declare(&joined(VARIABLES, |n| format!(r#"0,{{"VAR=":"v{n}"}}"#)));
-    let json = export(&text(2), &format!("{{{variables}}}"));
+    export(&text(2), &format!("{{{variables}}}"))
+}
+
+pub(crate) fn save() -> f64 {
+    let json = with_variables();
     let (mut saver, mut loader) = (read(&json), read(&json));
     next_line(&mut saver);
     for n in 0..VARIABLES {

@@ -3,6 +3,7 @@
 pub(crate) mod graph;
 pub(crate) mod ink;
 pub(crate) mod large;
+pub(crate) mod market;
 pub(crate) mod yarn;
 
 const LINES: usize = 1_000;

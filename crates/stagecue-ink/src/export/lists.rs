@@ -1,6 +1,6 @@
 //! The `LIST`s that a story declares, and sets of their items.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
 
 use super::ids::{Id, ItemId, OriginId, Table};
@@ -54,6 +54,9 @@ impl Lists {
             lists.origins[origin].items.push(item);
             lists.by_name.entry((**name).into()).or_default().push(item);
         }
+        for namesakes in lists.by_name.values_mut() {
+            namesakes.sort_unstable_by_key(|item| lists.items[item.id].0);
+        }
         lists
     }
 
@@ -73,7 +76,9 @@ impl Lists {
     pub(crate) fn item(&self, full_name: &str) -> Option<Item> {
         let (origin, name) = full_name.split_once('.')?;
         let origin = self.origin(origin)?;
-        self.by_name.get(name)?.iter().copied().find(|item| self.origin_of(*item) == origin)
+        let namesakes = self.by_name.get(name)?;
+        let at = namesakes.binary_search_by_key(&origin, |item| self.origin_of(*item));
+        at.ok().map(|at| namesakes[at])
     }
 
     /// By its `list.item`, or by its own name if only one list uses that.
@@ -98,13 +103,9 @@ impl Lists {
 
     /// The lists that `list` is of, in the order of its items.
     pub(crate) fn origins_of(&self, list: &List) -> Vec<OriginId> {
-        let mut origins = list.0.origins.clone();
-        for origin in list.items().iter().map(|item| self.origin_of(*item)) {
-            if !origins.contains(&origin) {
-                origins.push(origin);
-            }
-        }
-        origins
+        let mut seen = BTreeSet::new();
+        let of_items = list.items().iter().map(|item| self.origin_of(*item));
+        list.0.origins.iter().copied().chain(of_items.filter(|it| seen.insert(*it))).collect()
     }
 
     /// Every item of the lists that `list` is of.
@@ -152,6 +153,11 @@ impl List {
 
     pub(crate) fn has(&self, item: Item) -> bool {
         with_value(self.items(), item.value).contains(&item)
+    }
+
+    /// The most items that [`has`](Self::has) looks through.
+    pub(crate) fn most_ties(&self) -> usize {
+        self.items().chunk_by(|a, b| a.value == b.value).map(<[_]>::len).max().unwrap_or(0)
     }
 
     pub(crate) fn lowest(&self) -> Option<Item> {

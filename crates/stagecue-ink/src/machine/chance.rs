@@ -2,10 +2,6 @@
 //!
 //! They draw from the host, where the explorer can try each outcome, until the story picks a seed.
 
-use std::hash::Hasher;
-
-use fnv::FnvHasher;
-
 use super::Machine;
 use super::fault::{Fault, Result};
 use super::flow::Draw;
@@ -35,7 +31,7 @@ impl Machine<'_> {
 
     /// Deals the next part of the shuffle at `pc`. Each comes once before any comes again.
     pub(super) fn shuffle(&mut self, pc: Pc) -> Result<Val> {
-        let (length, visits) = (self.pop()?.to_int()?, self.pop()?.to_int()?);
+        let (length, _visits) = (self.pop()?.to_int()?, self.pop()?);
         let shuffle = self.program.owner(pc);
         let (1..=LONGEST_SHUFFLE, Some(counter)) =
             (length, self.program.containers[shuffle].counter)
@@ -54,11 +50,9 @@ impl Machine<'_> {
         let last = length as u32 - 1 - dealt.len() as u32;
         let mut part = match self.memory.generator {
             // As in ink, a shuffle leaves the numbers that `RANDOM` gives as they are.
-            Some(Generator { seed, .. }) => {
-                let (path, mut hasher) = (self.program.path(shuffle), FnvHasher::default());
-                self.steps += path.len() as u64;
-                hasher.write(path.as_bytes());
-                up_to(last, hasher.finish() ^ joined(seed, visits))
+            Some(generator @ Generator { seed, deals, .. }) => {
+                self.set_generator(Generator { deals: deals.wrapping_add(1), ..generator });
+                up_to(last, joined(seed, !deals))
             }
             None => self.draw(last),
         } as u16;
@@ -75,7 +69,7 @@ impl Machine<'_> {
 
     pub(super) fn seed(&mut self) -> Result<Val> {
         let seed = self.pop()?.to_int()?;
-        self.set_generator(Generator { seed, draws: 0 });
+        self.set_generator(Generator { seed, draws: 0, deals: 0 });
         Ok(Val::Void)
     }
 
@@ -86,8 +80,8 @@ impl Machine<'_> {
 
     /// From 0 to `last`.
     fn draw(&mut self, last: u32) -> u32 {
-        if let Some(Generator { seed, draws }) = self.memory.generator {
-            self.set_generator(Generator { seed, draws: draws.wrapping_add(1) });
+        if let Some(generator @ Generator { seed, draws, .. }) = self.memory.generator {
+            self.set_generator(Generator { draws: draws.wrapping_add(1), ..generator });
             return up_to(last, joined(seed, draws));
         }
         if let Some(draw) = self.flow.drawn.pop_front().filter(|draw| draw.last == last) {

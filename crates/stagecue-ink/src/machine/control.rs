@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::fault::{Fault, Result};
 use super::flow::{Call, Offer, Thread};
-use super::limits::ENTRY;
+use super::limits::{ENTRY, FREE_HEIGHT};
 use super::memory::{LARGEST_COUNT, Undo};
 use super::value::Val;
 use super::{Machine, Next};
@@ -83,7 +83,7 @@ impl Machine<'_> {
     fn jump(&mut self, from: Pc, to: Pc) {
         self.flow.pc = to;
         let (mut inner, mut is_at_start) = (to, true);
-        for id in self.program.ancestry(self.program.owner(to)) {
+        for (height, id) in self.program.ancestry(self.program.owner(to)).enumerate() {
             let container = &self.program.containers[id];
             is_at_start &= container.enter.next() == inner;
             match container.counts_at_start_only() {
@@ -92,7 +92,7 @@ impl Machine<'_> {
                 _ => self.count_visit(id),
             }
             inner = container.enter;
-            self.steps += u64::from(!is_at_start);
+            self.steps += u64::from(height >= FREE_HEIGHT);
         }
     }
 

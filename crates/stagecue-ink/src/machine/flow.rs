@@ -1,6 +1,6 @@
 //! Where one run stands in its story.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::rc::Rc;
 
 use super::limits::{ENTRY, LARGEST_STATE};
@@ -65,6 +65,17 @@ impl Flow {
         program: &Program,
     ) -> impl Iterator<Item = (usize, &Offer)> + Clone {
         self.offers.iter().enumerate().filter(|(_, offer)| !offer.is_fallback(program))
+    }
+
+    /// The options that stand beside those on offer, and are not.
+    pub(crate) fn withheld(&self, program: &Program) -> impl Iterator<Item = Pc> {
+        let weave = |offer: &Offer| program.containers[offer.parts(program).0].parent;
+        let weaves = BTreeSet::from_iter(self.offers.iter().filter_map(weave));
+        let offered = BTreeSet::from_iter(self.offers.iter().map(|offer| offer.source));
+        weaves
+            .into_iter()
+            .flat_map(|it| program.options_of(it))
+            .filter(move |pc| !offered.contains(pc))
     }
 
     /// About what a save would take for it. The count ends soon after the limit.

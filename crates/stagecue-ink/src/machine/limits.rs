@@ -16,3 +16,6 @@ pub(super) const BYTES_PER_STEP: usize = 256;
 
 /// The size is measured after this many steps, and at each stop.
 pub(super) const STEPS_PER_CHECK: u64 = 1024;
+
+/// A divert counts as one step, and as one more for each container that it enters past this many.
+pub(super) const FREE_HEIGHT: usize = 4;

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 use super::value::Val;
 use crate::export::{CounterId, NameId, Program, Table};
 
@@ -26,10 +28,16 @@ pub(crate) struct Count {
     pub last_turn: Option<i32>,
 }
 
-#[derive(Clone, Copy, Debug)]
+/// A save holds it as it is.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Generator {
     pub seed: i32,
+    /// How many numbers and items it has given. The first release kept its latest number here.
+    #[serde(alias = "previous")]
     pub draws: i32,
+    /// How many parts of shuffles.
+    #[serde(default)]
+    pub deals: i32,
 }
 
 /// What something was before a change.

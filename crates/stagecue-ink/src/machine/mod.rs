@@ -18,6 +18,8 @@ mod step;
 mod value;
 mod variables;
 
+use std::collections::BTreeSet;
+
 pub(crate) use self::fault::{Fault, Result};
 pub(crate) use self::flow::{Call, Draw, Flow, Offer, Thread};
 pub(crate) use self::limits::DEFAULT_STEP_LIMIT;
@@ -87,6 +89,8 @@ pub(crate) struct Run {
     /// It is empty at a line or a choice.
     pub output: Output,
     pub scratch: Scratch,
+    /// The options that an edit has put beside those gathered, until they are worked out.
+    pub unseen: BTreeSet<Pc>,
 }
 
 pub(crate) struct Machine<'a> {
@@ -128,7 +132,7 @@ impl<'a> Machine<'a> {
         run: &'a mut Run,
         host: &'a mut dyn Host,
     ) -> Self {
-        let Run { flow, output, scratch } = run;
+        let Run { flow, output, scratch, .. } = run;
         let (watcher, horizons, steps, trial, awaited) = Default::default();
         let step_limit = DEFAULT_STEP_LIMIT;
         Self {

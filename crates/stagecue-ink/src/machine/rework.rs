@@ -1,5 +1,6 @@
 //! Adding the options that an edit has put into a choice that is on show.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::flow::{Offer, Thread};
@@ -7,8 +8,9 @@ use super::{Machine, Next};
 use crate::export::Pc;
 
 impl Machine<'_> {
-    /// The options on show stay as they are, and each of the others is worked out again.
-    pub(crate) fn rework_choice(&mut self) {
+    /// The options on show stay as they are, and so do those that were left out. What
+    /// decided them may have changed since.
+    pub(crate) fn rework_choice(&mut self, unseen: &BTreeSet<Pc>) {
         let program = self.program;
         let weave_of = |offer: &Offer| program.containers[offer.parts(program).0].parent;
         let shown = std::mem::take(&mut self.flow.offers);
@@ -17,7 +19,10 @@ impl Machine<'_> {
             for source in weave_of(&group[0]).into_iter().flat_map(|it| program.options_of(it)) {
                 match left.iter().position(|offer| offer.source == source) {
                     Some(at) => self.flow.offers.push(left.remove(at)),
-                    None => self.try_option(source, group[0].thread.clone()),
+                    None if unseen.contains(&source) => {
+                        self.try_option(source, group[0].thread.clone());
+                    }
+                    None => {}
                 }
             }
             self.flow.offers.append(&mut left);

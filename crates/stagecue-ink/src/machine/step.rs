@@ -62,13 +62,15 @@ impl Machine<'_> {
                 let operand = self.pop()?;
                 let result = operators::unary(operator, &operand, &program.lists)?;
                 if let Unary::ListAll | Unary::ListInvert = operator {
-                    self.work_on(operand.weight() + result.weight());
+                    let weight = operand.weight() + result.weight();
+                    self.work_on(weight.saturating_mul(operand.crowding()));
                 }
                 self.give(result);
             }
             Op::Binary(operator) => {
                 let (second, first) = (self.pop()?, self.pop()?);
-                self.work_on(first.weight() + second.weight());
+                let crowding = first.crowding().max(second.crowding());
+                self.work_on((first.weight() + second.weight()).saturating_mul(crowding));
                 self.give(operators::binary(operator, &first, &second, program)?);
             }
             Op::ItemByValue => {

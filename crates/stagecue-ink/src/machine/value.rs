@@ -94,6 +94,15 @@ impl Val {
         }
     }
 
+    /// How many times more work it is to look for an item in it than in a usual list.
+    pub(super) fn crowding(&self) -> usize {
+        const USUAL: usize = 16;
+        match self {
+            Self::List(list) if list.items().len() > USUAL => 1 + list.most_ties() / USUAL,
+            _ => 1,
+        }
+    }
+
     /// Adds it to `text` as a story shows it.
     pub(super) fn print(&self, program: &Program, text: &mut String) {
         // Writing to a string cannot fail.

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Script;
 use super::value::Stored;
 use crate::entries::Entries;
-use crate::export::{CounterId, NameId};
+use crate::export::{CounterId, Id, NameId};
 use crate::machine::{Generator, LARGEST_COUNT, Memory, Val};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -21,14 +21,7 @@ pub(crate) struct SavedMemory {
     dealt: Entries<Vec<u16>>,
     turns_taken: i32,
     #[serde(skip_serializing_if = "Option::is_none")]
-    random: Option<Random>,
-}
-
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-struct Random {
-    seed: i32,
-    #[serde(alias = "previous")]
-    draws: i32,
+    random: Option<Generator>,
 }
 
 impl SavedMemory {
@@ -49,8 +42,8 @@ impl SavedMemory {
 
     /// One global, as [`Script::load_memory`] would give it.
     pub(crate) fn global(&self, script: &Script, global: NameId) -> Val {
-        let saved = self.variables.iter().find(|(name, _)| **name == *script.program.names[global]);
-        let saved = saved.and_then(|(_, value)| script.fetch(value));
+        let saved =
+            self.variables.get(&script.program.names[global]).and_then(|it| script.fetch(it));
         saved.unwrap_or_else(|| script.first.globals[global].clone())
     }
 }
@@ -59,28 +52,32 @@ impl Script {
     pub(crate) fn save_memory(&self, memory: &Memory) -> SavedMemory {
         let changed =
             memory.globals.iter().filter(|(id, value)| self.first.globals[*id] != **value);
-        let variable = |(id, value)| (self.program.names[id].to_string(), self.store(value));
+        let variable = |(id, value)| (&self.program.names[id], self.store(value));
         let name = |counter: CounterId| self.lasting_name(self.program.counters[counter]);
         let counts = memory.counts.iter();
         let visited = counts.clone().filter(|(_, count)| count.visits != 0);
         let timed = counts.filter_map(|(id, count)| count.last_turn.map(|turn| (name(id), turn)));
         let dealt = memory.dealt.iter().filter(|(_, parts)| !parts.is_empty());
         SavedMemory {
-            variables: Entries(changed.map(variable).collect()),
+            variables: changed.map(variable).collect(),
             visits: Entries::sorted(visited.map(|(id, count)| (name(id), count.visits))),
             last_turns: Entries::sorted(timed),
             dealt: Entries::sorted(dealt.map(|(id, parts)| (name(*id), parts.clone()))),
             turns_taken: memory.turns_taken,
-            random: memory.generator.map(|Generator { seed, draws }| Random { seed, draws }),
+            random: memory.generator,
         }
     }
 
     /// It leaves out what the story no longer has, or no longer reads.
     pub(crate) fn load_memory(&self, saved: &SavedMemory) -> Memory {
         let (program, mut memory) = (&self.program, self.first.clone());
+        // Both are in the order of their names, so the next is often the one.
+        let mut next = 0;
         for (name, value) in saved.variables.iter() {
-            if let Some((global, value)) = program.global(name).zip(self.fetch(value)) {
-                memory.globals[global] = value;
+            let is_next = program.globals().get(next).is_some_and(|it| **it == *name);
+            let global = if is_next { Some(NameId::new(next)) } else { program.global(name) };
+            if let Some((global, value)) = global.zip(self.fetch(value)) {
+                (memory.globals[global], next) = (value, global.index() + 1);
             }
         }
         for (counter, visits) in self.by_counter(&saved.visits) {
@@ -95,14 +92,13 @@ impl Script {
             memory.dealt.insert(counter, Vec::from_iter(parts));
         }
         memory.turns_taken = if program.uses.turns { saved.turns_taken } else { 0 };
-        let random = saved.random.filter(|_| program.uses.seed);
-        memory.generator = random.map(|Random { seed, draws }| Generator { seed, draws });
+        memory.generator = saved.random.filter(|_| program.uses.seed);
         memory
     }
 
     fn by_counter<'a, T>(&self, saved: &'a Entries<T>) -> impl Iterator<Item = (CounterId, &'a T)> {
         let containers = self.containers(&Vec::from_iter(saved.iter().map(|(name, _)| name)));
-        containers.into_iter().zip(&saved.0).filter_map(|(container, (_, value))| {
+        containers.into_iter().zip(saved.iter()).filter_map(|(container, (_, value))| {
             Some((self.program.containers[container?].counter?, value))
         })
     }

@@ -41,17 +41,13 @@ enum Footing {
 struct Restorer<'a> {
     script: &'a Script,
     digests: HashMap<&'a str, &'a str>,
-    /// Whether an option is in a knot that was edited.
-    is_stale: bool,
     needed_temporaries: HashMap<Pc, Vec<NameId>>,
 }
 
 impl Script {
-    /// Also gives whether an edit may have added to the options that the run has gathered.
-    pub(crate) fn restore_run(&self, stop: &Stop) -> Result<(Run, bool)> {
+    pub(crate) fn restore_run(&self, stop: &Stop) -> Result<Run> {
         let digests = stop.knots.iter().map(|(knot, digest)| (knot, digest.as_str())).collect();
-        let mut restorer =
-            Restorer { script: self, digests, is_stale: false, needed_temporaries: HashMap::new() };
+        let mut restorer = Restorer { script: self, digests, needed_temporaries: HashMap::new() };
         let saved = &stop.flow;
         let no_thread = || Misfit::Damaged("a run has no thread".to_owned());
         let (running, waiting) = saved.threads.split_last().ok_or_else(no_thread)?;
@@ -73,7 +69,11 @@ impl Script {
         let draws = saved.drawn.iter().filter(|(outcome, last)| outcome <= last);
         flow.drawn = draws.map(|&(outcome, last)| Draw { outcome, last }).collect();
         let output = output(&saved.output)?;
-        Ok((Run { flow, output, ..Run::default() }, restorer.is_stale))
+        let unseen = saved
+            .withheld
+            .iter()
+            .flat_map(|known| self.options_not_in(known, flow.withheld(&self.program)));
+        Ok(Run { unseen: unseen.collect(), flow, output, ..Run::default() })
     }
 }
 
@@ -99,9 +99,7 @@ fn output(pieces: &[String]) -> Result<Output> {
 
 fn check_references(callstack: &[Frame]) -> Result<()> {
     let follow = |&(frame, name): &(usize, &str)| {
-        let temporaries = &callstack.get(frame.checked_sub(1)?)?.temporaries.0;
-        let at = temporaries.binary_search_by(|(it, _)| it.as_str().cmp(name)).ok()?;
-        temporaries[at].1.as_reference()
+        callstack.get(frame.checked_sub(1)?)?.temporaries.search(name)?.as_reference()
     };
     for (depth, frame) in (1..).zip(callstack) {
         for (name, value) in frame.temporaries.iter() {
@@ -156,7 +154,7 @@ impl Restorer<'_> {
                 Misfit::Damaged(format!("the story has no place `{path}.{index}`"))
             });
         };
-        let has = |name: NameId| frame.temporaries.iter().any(|it| *it.0 == *program.names[name]);
+        let has = |name: NameId| frame.temporaries.search(&program.names[name]).is_some();
         let pc = frame.mark.as_ref().and_then(|mark| script.pc_after(knot, mark));
         // A mark would not cover where the compiler's temporary leads.
         let pc = pc.filter(|_| !program.option_return.is_some_and(has));
@@ -249,7 +247,6 @@ impl Restorer<'_> {
                 }
             }
             Footing::Edited(knot) => {
-                self.is_stale = true;
                 let found = saved.mark.as_ref().and_then(|mark| script.landmark(knot, mark));
                 let lost = format!("the option {:?} cannot be found without doubt", saved.text);
                 let pc = found.filter(is_option).ok_or_else(|| self.edited(knot, lost))?;

@@ -23,9 +23,6 @@ pub(crate) struct Stop {
     pub call: Option<Awaited>,
     #[serde(default, skip_serializing_if = "Not::not")]
     pub is_paused: bool,
-    /// Whether an edit may have added to the choice.
-    #[serde(default, skip_serializing_if = "Not::not")]
-    pub is_stale: bool,
     pub(super) flow: SavedFlow,
     /// The digests of the knots that the flow is in. While those hold, so do its positions.
     pub(super) knots: Entries<String>,
@@ -46,6 +43,9 @@ pub(super) struct SavedFlow {
     pub threads: Vec<SavedThread>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub offers: Vec<SavedOffer>,
+    /// A clue to each option that was left out of the choice. Any other has been added since.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub withheld: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub operands: Vec<Stored>,
     /// The pieces of an unfinished line, as an export would spell them.
@@ -120,7 +120,7 @@ struct Writer<'a> {
 
 impl Script {
     /// A stop at a choice. The caller says if it is at anything else.
-    pub(crate) fn save_run(&self, Run { flow, output, .. }: &Run) -> Stop {
+    pub(crate) fn save_run(&self, Run { flow, output, unseen, .. }: &Run) -> Stop {
         let mut writer = Writer { script: self, knots: BTreeSet::new() };
         let mut threads = Vec::from_iter(flow.waiting.iter().map(|(thread, return_to)| {
             writer.thread(thread, Standing::AtCall { return_to: *return_to, in_expression: false })
@@ -138,11 +138,16 @@ impl Script {
             Some((_, sign)) => (*sign).to_owned(),
             None => ["^", text].concat(),
         };
-        let digest = |knot| (self.program.name_of(knot).to_owned(), self.digest(knot).to_owned());
+        let digest = |knot| (self.program.name_of(knot), self.digest(knot).to_owned());
         Stop {
             flow: SavedFlow {
                 threads,
                 offers,
+                withheld: (flow.pc == Pc::HALT).then(|| {
+                    self.option_clues(
+                        flow.withheld(&self.program).filter(|pc| !unseen.contains(pc)),
+                    )
+                }),
                 operands: flow.operands.iter().map(|value| self.store(value)).collect(),
                 output: output.pieces().map(piece).collect(),
                 drawn: flow.drawn.iter().map(|draw| (draw.outcome, draw.last)).collect(),
@@ -200,7 +205,7 @@ impl Writer<'_> {
             .filter(|(name, _)| {
                 Some(*name) != program.option_return || place.is_some_and(is_in_opening)
             })
-            .map(|(name, value)| (program.names[*name].to_string(), script.store(value)));
+            .map(|(name, value)| (&program.names[*name], script.store(value)));
         let frame =
             Frame { in_expression, temporaries: Entries::sorted(temporaries), ..Frame::default() };
         let Some((pc, next)) = place else { return frame };

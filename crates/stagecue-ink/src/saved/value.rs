@@ -24,16 +24,16 @@ pub(super) enum Stored {
     Object(Box<Object>),
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(untagged, expecting = "an ink value")]
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
 pub(super) enum Object {
     List {
         list: Entries<i32>,
         /// The lists that an empty one is of.
-        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        #[serde(skip_serializing_if = "Vec::is_empty")]
         origins: Vec<String>,
         /// Its items again, if the story can tell that those of equal value came in another order.
-        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        #[serde(skip_serializing_if = "Vec::is_empty")]
         order: Vec<String>,
     },
     Target {
@@ -198,6 +198,29 @@ impl<'de> Visitor<'de> for AnyValue {
     }
 
     fn visit_map<M: MapAccess<'de>>(self, map: M) -> Result<Stored, M::Error> {
-        Deserialize::deserialize(MapAccessDeserializer::new(map)).map(Stored::Object)
+        #[derive(Default, Deserialize)]
+        #[serde(default)]
+        struct Fields {
+            list: Option<Entries<i32>>,
+            origins: Vec<String>,
+            order: Vec<String>,
+            #[serde(rename = "^->")]
+            target: Option<String>,
+            #[serde(rename = "^var")]
+            variable: Option<String>,
+            ci: usize,
+            #[serde(rename = "#")]
+            tag: Option<String>,
+        }
+        let object = match Fields::deserialize(MapAccessDeserializer::new(map))? {
+            Fields { list: Some(list), origins, order, .. } => {
+                Object::List { list, origins, order }
+            }
+            Fields { target: Some(name), .. } => Object::Target { name },
+            Fields { variable: Some(name), ci, .. } => Object::Reference { name, frame: ci },
+            Fields { tag: Some(tag), .. } => Object::Tag { tag },
+            _ => return Err(de::Error::invalid_value(de::Unexpected::Map, &self)),
+        };
+        Ok(Stored::Object(Box::new(object)))
     }
 }

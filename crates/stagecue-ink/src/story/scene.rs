@@ -1,7 +1,7 @@
 //! One run of a story, as a snapshot scene.
 
 use std::borrow::Cow;
-use std::collections::{HashSet, VecDeque};
+use std::collections::{BTreeSet, HashSet, VecDeque};
 use std::task::Poll;
 
 use stagecue::markup::escape;
@@ -33,8 +33,7 @@ enum Open {
     Line(Step<Result>),
     /// With the key of each visible option.
     Choice(Step<Result<Picked>>, Vec<String>),
-    /// A choice that was loaded into an edited story. Only a turn has what it takes to bring it up
-    /// to date.
+    /// A choice that an edit has added to. Only a turn has what it takes to work out the options.
     StaleChoice,
     Call(Step<Result<Option<Value>>>, Awaited),
     /// A load has no step here, and stops again only if a probe still asks for that.
@@ -48,7 +47,7 @@ enum Move {
     PassBreakpoint,
     Pick(usize),
     Return(Val),
-    Rework,
+    Rework(BTreeSet<Pc>),
 }
 
 impl<G: 'static> Telling<G> {
@@ -70,7 +69,7 @@ impl<G: 'static> Telling<G> {
                 let unknown = || Error::failed(format!("there is no option `{}`", picked.key()));
                 Some(Move::Pick(found.ok_or_else(unknown)?.0.0))
             }
-            Open::StaleChoice => Some(Move::Rework),
+            Open::StaleChoice => Some(Move::Rework(std::mem::take(&mut self.run.unseen))),
             Open::Call(call, Awaited { function, .. }) => {
                 let Some(returned) = call.try_take() else { return Ok(None) };
                 let pc = self.run.flow.pc.previous();
@@ -160,7 +159,7 @@ impl<G: 'static> Telling<G> {
                 Move::Enter(container, arguments) => machine.enter(container, arguments),
                 Move::Pick(offer) => machine.pick(offer),
                 Move::Return(result) => machine.give(result),
-                Move::Rework => machine.rework_choice(),
+                Move::Rework(unseen) => machine.rework_choice(&unseen),
                 Move::GoOn | Move::PassBreakpoint => {}
             }
             machine.run()
@@ -177,7 +176,11 @@ impl<G: 'static> Snapshot<G> for Telling<G> {
 
     fn resume(&mut self, cx: &Scene<G>, turn: &mut Turn<'_, G>) -> Result<Poll<()>> {
         self.touch(cx);
-        let Some(first) = self.next_move(cx)? else { return Ok(Poll::Pending) };
+        let Some(first) = self.next_move(cx)? else {
+            // After a load, so that the game does not read its variables from the save each frame.
+            turn.states.get_mut::<Variables>()?.with_memory(&self.story, |_| ());
+            return Ok(Poll::Pending);
+        };
         match self.stride(first, cx, turn)? {
             Beat::End => return Ok(Poll::Ready(())),
             Beat::Line(line) => self.show_line(line, cx),
@@ -205,17 +208,15 @@ impl<G: 'static> Snapshot<G> for Telling<G> {
             Open::Line(_) => stop.line = Some(self.line.clone()),
             Open::Call(_, call) => stop.call = Some(call.clone()),
             Open::Breakpoint(_) => stop.is_paused = true,
-            Open::StaleChoice => stop.is_stale = true,
-            Open::Start(_) | Open::Choice(..) => {}
+            Open::Start(_) | Open::Choice(..) | Open::StaleChoice => {}
         }
         Ok(Some(stop))
     }
 
     fn restore(&mut self, stop: Option<Stop>, cx: &Scene<G>) -> Result {
         let Some(stop) = stop else { return Ok(()) };
-        let (script, is_stale);
-        script = self.story.script();
-        (self.run, is_stale) = script.restore_run(&stop)?;
+        let script = self.story.script();
+        self.run = script.restore_run(&stop)?;
         let flow = &self.run.flow;
         let is_at_choice = flow.pc == Pc::HALT
             && flow.waiting.is_empty()
@@ -227,7 +228,7 @@ impl<G: 'static> Snapshot<G> for Telling<G> {
             self.begin_call(call, cx)?;
         } else if stop.is_paused {
             self.open = Open::Breakpoint(None);
-        } else if is_stale || stop.is_stale {
+        } else if is_at_choice && !self.run.unseen.is_empty() {
             self.open = Open::StaleChoice;
         } else if is_at_choice {
             self.show_choice(cx);

@@ -29,7 +29,6 @@ pub(super) fn of(program: &Program) -> Horizons {
                 let later = |cycle: Cycle| Cycle { start: cycle.start + 1, ..cycle };
                 read(program.owner(pc), told_apart(program, pc).map(later));
             }
-            Op::Shuffle if program.uses.seed => read(program.owner(pc), None),
             Op::VisitsOfTarget => of_any_target = both(of_any_target, told_apart(program, pc)),
             Op::Turns | Op::TurnsSince => turns = both(turns, told_apart(program, pc)),
             _ => {}

@@ -103,7 +103,7 @@ fn scramble(mut json: Json, edits: &[(Index, Index)]) -> String {
     json.to_string()
 }
 
-/// Plays a while, and fails the test if a panic had to be caught.
+/// Plays a while, and fails the test if the director caught a panic.
 fn assert_no_breakdown(
     story: &mut Story<Game>,
     picks: &[Index],
@@ -128,7 +128,7 @@ fn assert_no_breakdown(
     };
     if let Some(error) = runs.map_or_else(Some, |runs| runs.iter().find_map(failed)) {
         let panicked = matches!(error.kind(), ErrorKind::Panicked { .. });
-        assert!(!panicked && !error.to_string().contains("broke down"), "{error}");
+        assert!(!panicked, "{error}");
     }
 }
 
@@ -148,7 +148,7 @@ proptest! {
             Ok(mut story) => assert_no_breakdown(&mut story, &picks, |director| {
                 Ok(vec![director.play(top().knot(knot))?.returning()])
             }),
-            Err(error) => assert!(!error.to_string().contains("broke down"), "{error}"),
+            Err(error) => assert!(error.to_string().contains("export"), "{error}"),
         }
     }
 

@@ -1,16 +1,23 @@
 //! Ink stories, played as a game would play them.
 
+mod awaiting;
+mod chance;
 mod damage;
+mod editing;
+mod language;
 mod mishaps;
+mod player;
 mod playing;
 mod released;
 mod saving;
+mod tools;
 mod variables;
 
 use stagecue::{Director, Error, Outcome};
 use stagecue_ink::{Functions, Start, Story, Value};
 use stagecue_test::Harness;
 
+const CHANCE: &str = include_str!("chance.ink.json");
 const FERRY: &str = include_str!("ferry.ink.json");
 const MISHAPS: &str = include_str!("mishaps.ink.json");
 
@@ -28,6 +35,7 @@ fn load(export: &str) -> Story<Game> {
         }
         _ => Err(Error::failed("it takes an int")),
     });
+    functions.add("pan", |_, _| Ok(Some(0.into())));
     Story::load("story", export, functions).unwrap()
 }
 

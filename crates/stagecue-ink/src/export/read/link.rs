@@ -85,7 +85,7 @@ impl<'a> Linker<'a> {
             }
             Mention::List { ref items, ref origins } => {
                 let lists = &program.lists;
-                let item = |name: &String| {
+                let item = |(name, _): (&str, _)| {
                     let stray = || format!("the item {} belongs to no list", quoted(name));
                     lists.item(name).ok_or_else(stray)
                 };

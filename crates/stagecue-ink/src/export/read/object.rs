@@ -7,19 +7,38 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::scanner::Scanner;
+use crate::entries::Entries;
 use crate::export::error::Refusal;
 use crate::export::instruction::{CallKind, DivertKind, OfferFlags};
 
 /// An instruction that names something, which can be looked up only when all is read.
 pub(super) enum Mention<'a> {
     Target(Cow<'a, str>),
-    Divert { path: Cow<'a, str>, kind: DivertKind, is_conditional: bool },
-    DivertVia { variable: Cow<'a, str>, kind: DivertKind, is_conditional: bool },
-    External { name: Cow<'a, str>, arguments: u8 },
-    Offer { path: Cow<'a, str>, flags: OfferFlags },
+    Divert {
+        path: Cow<'a, str>,
+        kind: DivertKind,
+        is_conditional: bool,
+    },
+    DivertVia {
+        variable: Cow<'a, str>,
+        kind: DivertKind,
+        is_conditional: bool,
+    },
+    External {
+        name: Cow<'a, str>,
+        arguments: u8,
+    },
+    Offer {
+        path: Cow<'a, str>,
+        flags: OfferFlags,
+    },
     Visits(Cow<'a, str>),
     Variable(Access, Cow<'a, str>),
-    List { items: Vec<String>, origins: Vec<String> },
+    /// Its items are in the order in which they are written, which breaks ties in `LIST_MIN`.
+    List {
+        items: Entries<i32>,
+        origins: Vec<String>,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -110,7 +129,7 @@ pub(super) fn read<'a>(scanner: &mut Scanner<'a>) -> Result<Object<'a>, Refusal>
                 number = scanner.value("`flg` or `exArgs` is not a number up to 255")?;
             }
             (_, "list") => {
-                items = Some(scanner.value::<Items>("a list does not give each item an int")?.0);
+                items = Some(scanner.value("a list does not give each item an int")?);
             }
             (_, "origins") => origins = scanner.value("`origins` is not a list of names")?,
             _ => drop(scanner.value::<IgnoredAny>(super::NOT_JSON)?),
@@ -133,14 +152,4 @@ pub(super) fn read<'a>(scanner: &mut Scanner<'a>) -> Result<Object<'a>, Refusal>
         Kind::Variable(_) if is_reassignment => Mention::Variable(Access::Store, name),
         Kind::Variable(access) => Mention::Variable(access, name),
     }))
-}
-
-/// The names of a list's items as they are written, since that order breaks ties in `LIST_MIN`.
-struct Items(Vec<String>);
-
-impl<'de> Deserialize<'de> for Items {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let entries = crate::entries::Entries::<i32>::deserialize(deserializer)?;
-        Ok(Self(entries.0.into_iter().map(|(name, _)| name).collect()))
-    }
 }

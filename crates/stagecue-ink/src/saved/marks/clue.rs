@@ -55,9 +55,19 @@ impl Clue {
         })
     }
 
-    /// The clue at a position of a mark, unless that was left out.
-    pub(super) fn read(mark: &str, way: usize) -> Option<Self> {
-        u32::from_str_radix(mark.split(SEPARATOR).nth(way)?, RADIX).ok().map(Self)
+    /// The clues of a mark, with nothing for each that was left out.
+    pub(super) fn read(mark: &str) -> impl Iterator<Item = Option<Self>> {
+        mark.split(SEPARATOR).map(|digits| u32::from_str_radix(digits, RADIX).ok().map(Self))
+    }
+
+    pub(super) fn write(clues: impl Iterator<Item = Option<Self>>) -> String {
+        let mut mark = String::new();
+        for clue in clues {
+            let digit = |place| char::from_digit(clue?.0 / RADIX.pow(place) % RADIX, RADIX);
+            mark.extend((0..DIGITS).rev().filter_map(digit).chain([SEPARATOR]));
+        }
+        mark.pop();
+        mark
     }
 }
 
@@ -90,15 +100,7 @@ impl<T: Copy + PartialEq> Index<T> {
     /// Writes the clues, but for those that already fit something else too. An edit may leave only
     /// that other thing, and such a clue would then lead to it.
     pub(super) fn mark(&self, clues: &[Clue]) -> String {
-        let mut mark = String::with_capacity(clues.len() * (DIGITS as usize + 1));
-        for clue in clues {
-            if let Lead::One(_) = self.follow(Some(*clue)) {
-                let digit = |place| char::from_digit(clue.0 / RADIX.pow(place) % RADIX, RADIX);
-                mark.extend((0..DIGITS).rev().filter_map(digit));
-            }
-            mark.push(SEPARATOR);
-        }
-        mark.pop();
-        mark
+        let is_sure = |clue: &Clue| matches!(self.follow(Some(*clue)), Lead::One(_));
+        Clue::write(clues.iter().map(|clue| Some(*clue).filter(is_sure)))
     }
 }

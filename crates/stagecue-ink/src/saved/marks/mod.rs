@@ -30,6 +30,7 @@ struct Atlas {
     landmarks: Vec<(Pc, [Clue; LANDMARK_WAYS])>,
     by_landmark_clue: Index<Pc>,
     by_counted_clue: Index<ContainerId>,
+    options: BTreeMap<Pc, Clue>,
     lasting_names: BTreeMap<ContainerId, String>,
     by_writers_name: HashMap<String, ContainerId>,
 }
@@ -57,6 +58,7 @@ impl Atlas {
             lasting_names: marked.chain(named).collect(),
             by_landmark_clue: Index::new(&findings.landmarks),
             landmarks: findings.landmarks,
+            options: findings.options,
             by_counted_clue,
             by_writers_name,
         }
@@ -97,8 +99,9 @@ impl Script {
     /// The landmark with this mark, unless it is gone or there is a doubt.
     pub(super) fn landmark(&self, knot: ContainerId, mark: &str) -> Option<Pc> {
         let index = &self.atlas(knot).by_landmark_clue;
-        match std::array::from_fn::<_, LANDMARK_WAYS, _>(|way| index.follow(Clue::read(mark, way)))
-        {
+        match std::array::from_fn::<_, LANDMARK_WAYS, _>(|way| {
+            index.follow(Clue::read(mark).nth(way).flatten())
+        }) {
             [Lead::One(pc), ..] | [_, Lead::One(pc), ..] => Some(pc),
             [.., Lead::One(pc), Lead::Nothing] | [.., Lead::Nothing, Lead::One(pc)] => Some(pc),
             [.., Lead::One(after_previous), Lead::One(before_next)] => {
@@ -121,6 +124,20 @@ impl Script {
         Some(if is_stood_at(self.program.ops[landmark]) { landmark } else { landmark.next() })
     }
 
+    fn option_clue(&self, option: Pc) -> Option<Clue> {
+        self.atlas(self.program.knot_at(option)).options.get(&option).copied()
+    }
+
+    /// A clue to the text and the condition of each option.
+    pub(super) fn option_clues(&self, options: impl Iterator<Item = Pc>) -> String {
+        Clue::write(options.map(|option| self.option_clue(option)))
+    }
+
+    pub(super) fn options_not_in(&self, clues: &str, options: impl Iterator<Item = Pc>) -> Vec<Pc> {
+        let known = HashSet::<_>::from_iter(Clue::read(clues));
+        options.filter(|option| !known.contains(&self.option_clue(*option))).collect()
+    }
+
     /// The writer's name for it, or its knot and mark, or else its path.
     pub(super) fn lasting_name(&self, container: ContainerId) -> String {
         if self.program.is_section(container) {
@@ -140,12 +157,14 @@ impl Script {
         }));
         let mut taken = HashSet::new();
         for way in 0..COUNTED_WAYS {
-            marked.retain(|(at, index, mark)| match index.follow(Clue::read(mark, way)) {
-                Lead::One(container) if taken.insert(container) => {
-                    found[*at] = Some(container);
-                    false
+            marked.retain(|(at, index, mark)| {
+                match index.follow(Clue::read(mark).nth(way).flatten()) {
+                    Lead::One(container) if taken.insert(container) => {
+                        found[*at] = Some(container);
+                        false
+                    }
+                    _ => true,
                 }
-                _ => true,
             });
         }
         found

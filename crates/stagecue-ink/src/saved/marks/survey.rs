@@ -1,6 +1,6 @@
 //! One walk over a knot, which notes the clues to everything that a save can name in it.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::clue::{Clue, Gist};
 use crate::export::{ContainerId, DivertKind, Op, Pc, Program, Shape};
@@ -18,6 +18,8 @@ pub(super) struct Findings {
     pub landmarks: Vec<(Pc, [Clue; LANDMARK_WAYS])>,
     /// The bodies of options, and the sequences, which have only their position for a name.
     pub counted: Vec<(ContainerId, [Clue; COUNTED_WAYS])>,
+    /// For each option, one clue to its text and its condition.
+    pub options: BTreeMap<Pc, Clue>,
     /// The containers that the writer named.
     pub named: Vec<ContainerId>,
 }
@@ -44,6 +46,7 @@ struct Survey<'a> {
     program: &'a Program,
     landmarks: Vec<Landmark>,
     counted: Vec<Counted>,
+    options: BTreeMap<Pc, Clue>,
     named: Vec<ContainerId>,
     /// By body.
     labels: HashMap<ContainerId, Gist>,
@@ -63,6 +66,7 @@ pub(super) fn survey(program: &Program, knot: ContainerId) -> Findings {
         program,
         landmarks: Vec::new(),
         counted: Vec::new(),
+        options: BTreeMap::new(),
         named: Vec::new(),
         labels: HashMap::new(),
         latest_options: HashMap::new(),
@@ -73,8 +77,13 @@ pub(super) fn survey(program: &Program, knot: ContainerId) -> Findings {
         in_tag: false,
     };
     program.walk(knot).for_each(|pc| survey.note(pc));
-    let Survey { landmarks, counted, named, .. } = survey;
-    Findings { landmarks: landmark_clues(&landmarks), counted: counted_clues(&counted), named }
+    let Survey { landmarks, counted, options, named, .. } = survey;
+    Findings {
+        landmarks: landmark_clues(&landmarks),
+        counted: counted_clues(&counted),
+        options,
+        named,
+    }
 }
 
 fn landmark_clues(landmarks: &[Landmark]) -> Vec<(Pc, [Clue; LANDMARK_WAYS])> {
@@ -243,6 +252,9 @@ impl Survey<'_> {
         let detail = ops.fold(Gist::of("body"), |gist, op| self.token(gist, op));
         let own = Gist::of("option").text(&program.option_label(pc).text);
         let surroundings = self.surroundings();
+        let code = program.option_start(pc).until(pc).take(SAMPLE).map(|pc| program.ops[pc]);
+        let [clue] = Clue::all([code.fold(own, |gist, op| self.token(gist, op))]);
+        self.options.insert(pc, clue);
         self.labels.insert(body, own);
         self.landmark(pc, own);
 
