@@ -39,6 +39,8 @@ pub struct Variables {
     kept: Vec<Kept>,
     /// Loaded for a story that is not registered, or not yet. The next save loses none of it.
     unclaimed: BTreeMap<String, SavedMemory>,
+    /// The present name of each story that the last load found under another.
+    renamed: BTreeMap<String, Rc<str>>,
 }
 
 /// The memory of one story.
@@ -142,6 +144,16 @@ impl Variables {
         }
     }
 
+    /// A story that a save lacks is the one there that reads the same and is no longer registered.
+    fn former_name(&self, name: &str, story: &Compiled, registered: &Self) -> Option<String> {
+        let is_it = |(name, saved): &(&String, &SavedMemory)| {
+            registered.kept(name).is_none() && saved.is_of(story)
+        };
+        let mut found =
+            self.unclaimed.iter().filter(|_| !self.unclaimed.contains_key(name)).filter(is_it);
+        found.next().filter(|_| found.next().is_none()).map(|(name, _)| name.clone())
+    }
+
     pub(crate) fn kept(&self, story: &str) -> Option<&Kept> {
         self.kept.iter().find(|kept| *kept.name == *story)
     }
@@ -236,7 +248,19 @@ impl State for Variables {
     const NAME: &'static str = "stagecue.yarn";
 
     fn loaded(&mut self, previous: &Self) -> Result {
-        previous.kept.iter().try_for_each(|kept| self.attach(&kept.name, &kept.current))
+        for Kept { name, current, .. } in &previous.kept {
+            if let Some(former) = self.former_name(name, &current.borrow(), previous) {
+                let saved = self.unclaimed.remove(&former).unwrap_or_default();
+                self.unclaimed.insert(name.to_string(), saved);
+                self.renamed.insert(former, name.clone());
+            }
+            self.attach(name, current)?;
+        }
+        Ok(())
+    }
+
+    fn scene_now(&self, saved: &str) -> Option<&str> {
+        self.renamed.get(saved).map(|name| &**name)
     }
 }
 
@@ -253,7 +277,7 @@ impl Serialize for Variables {
 
 impl<'de> Deserialize<'de> for Variables {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Ok(Self { kept: Vec::new(), unclaimed: BTreeMap::deserialize(deserializer)? })
+        Ok(Self { unclaimed: BTreeMap::deserialize(deserializer)?, ..Self::default() })
     }
 }
 

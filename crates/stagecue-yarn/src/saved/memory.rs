@@ -16,6 +16,8 @@ use crate::story::Compiled;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct SavedMemory {
+    /// The digest of the story, by which a renamed one is known.
+    story: String,
     /// Those that have been set.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     variables: BTreeMap<String, SavedValue>,
@@ -43,10 +45,15 @@ impl SavedMemory {
             (program.titles[title].name.to_string(), (count, digest_of(story, title).to_owned()))
         };
         Self {
+            story: story.digest().to_owned(),
             variables: program.variables.iter().zip(memory.values()).filter_map(variable).collect(),
             visits: memory.visits.iter().map(visit).collect(),
             uses: Bookmarks::new(story, memory.uses.iter().map(|(pc, used)| (*pc, *used))),
         }
+    }
+
+    pub(crate) fn is_of(&self, story: &Compiled) -> bool {
+        self.story == story.digest()
     }
 
     pub(crate) fn open(&self, story: &Compiled) -> Result<Memory> {

@@ -7,7 +7,7 @@ use stagecue_story::{Fault, Files, PlaceId, Report, Source, Span};
 
 use super::outline;
 use crate::game::Catalog;
-use crate::program::{Program, TitleId};
+use crate::program::{Program, TitleId, digest};
 use crate::project::{self, Settings};
 use crate::saved::Sketches;
 use crate::text::{Plurals, Wording};
@@ -21,6 +21,7 @@ pub(crate) struct Compiled {
     /// From `was` headers.
     former_titles: HashMap<String, TitleId>,
     places: OnceCell<Vec<Option<PlaceId>>>,
+    digest: OnceCell<String>,
 }
 
 impl Compiled {
@@ -55,8 +56,8 @@ impl Compiled {
             };
             former_titles.extend(names.map(|name| (name.to_owned(), title(name))));
         }
-        let (sketches, places) = (Sketches::for_program(&program), OnceCell::new());
-        Ok((Self { program, settings, sketches, plurals, former_titles, places }, report))
+        let (sketches, (places, digest)) = (Sketches::for_program(&program), Default::default());
+        Ok((Self { program, settings, sketches, plurals, former_titles, places, digest }, report))
     }
 
     pub(crate) fn wording(&self) -> Wording<'_> {
@@ -66,6 +67,12 @@ impl Compiled {
     /// The place in the outline of each statement that has one.
     pub(crate) fn places(&self) -> &Vec<Option<PlaceId>> {
         self.places.get_or_init(|| outline::number_places(&self.program))
+    }
+
+    /// Of all its words, however its files are named, indented and ended.
+    pub(crate) fn digest(&self) -> &str {
+        self.digest
+            .get_or_init(|| format!("{:x}", digest(self.program.source.text().split_whitespace())))
     }
 
     /// What a title in a save now is.

@@ -224,6 +224,19 @@ fn visits_follow_a_renamed_node() {
 }
 
 #[test]
+fn a_story_may_be_renamed_while_its_text_stays() {
+    let body = "<<set $n += 1>>\nA\nHave {$n}.";
+    let renamed = |body| {
+        let files = Files::embedded([("b.yarn", source(body))]);
+        Player::new(Story::load("other", files, &["b.yarn"], Library::new()).unwrap(), ())
+    };
+    let (save, mut player) = (save_at(body, "A", 1), renamed(body));
+    player.load(&save).unwrap();
+    assert_eq!(player.play(&[]), ["A", "Have 1."]);
+    assert_has(renamed("A").load(&save).unwrap_err(), "`story`");
+}
+
+#[test]
 fn a_save_does_not_grow_with_the_node() {
     let size = |lines: usize| {
         save_at(&(0..lines).map(|n| format!("L{n}\n")).collect::<String>(), "L50", 1)
