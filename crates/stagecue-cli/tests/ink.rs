@@ -83,3 +83,27 @@ fn a_finding_s_trace_plays_to_the_same_failure() {
         expect_status(1, &folder, &format!("play a.json --entry dry_hub --trace {trace}"));
     assert!(err.contains("runs out of content"), "{err}");
 }
+
+#[test]
+fn tags_with_no_line_are_printed() {
+    let folder = folder_with("a.json", story("ferry.ink.json"));
+    let (out, _) = expect_status(0, &folder, "play a.json --jsonl --entry drift.landing");
+    assert!(out.contains(r#"{"event":"tags","tags":["fade out"]}"#), "{out}");
+}
+
+#[test]
+fn a_list_and_a_string_are_set_as_a_writer_spells_them() {
+    let folder = folder_with("a.json", story("ferry.ink.json"));
+    let (out, _) = expect_status(0, &folder, "play a.json --set bag=rope,bread --choices 3");
+    assert!(out.contains("You lack rope, lantern."), "{out}");
+    let (out, _) = expect_status(0, &folder, "play a.json --set name=Al --choices 2");
+    assert!(out.contains("Welcome aboard, Al,"), "{out}");
+}
+
+#[test]
+fn strings_says_how_many_texts_it_cannot_give() {
+    let folder = folder_with("a.json", story("ferry.ink.json"));
+    let (out, err) = expect_status(0, &folder, "strings a.json");
+    assert!(out.contains("= The ferry is in.\n") && out.contains("= Walk home\n"), "{out}");
+    assert!(err.contains("5 texts put together"), "{err}");
+}
