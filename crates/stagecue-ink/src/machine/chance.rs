@@ -5,7 +5,7 @@
 use super::Machine;
 use super::fault::{Fault, Result};
 use super::flow::Draw;
-use super::limits::LONGEST_SHUFFLE;
+use super::limits::{ITEM, LONGEST_SHUFFLE};
 use super::memory::{Generator, Undo};
 use super::value::Val;
 use crate::export::{List, Pc};
@@ -44,7 +44,7 @@ impl Machine<'_> {
         if dealt.len() == length as usize {
             dealt.clear();
         }
-        self.steps += before.len() as u64 / 16;
+        self.work_on(before.len() * ITEM);
         self.note(Undo::Dealt(counter, before));
 
         let last = length as u32 - 1 - dealt.len() as u32;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, VecDeque};
 use std::rc::Rc;
 
-use super::limits::{ENTRY, LARGEST_STATE};
+use super::limits::{ENTRY, ITEM, LARGEST_STATE};
 use super::value::Val;
 use crate::export::{CallKind, ContainerId, NameId, OfferFlags, Op, Pc, Program};
 
@@ -83,7 +83,7 @@ impl Flow {
         let waiting = self.waiting.iter().map(|(thread, _)| thread.size());
         let offers = self.offers.iter().map(|offer| offer.size() + offer.thread.size());
         let operands = self.operands.iter().map(|value| ENTRY + value.weight());
-        let mut size = self.thread.size() + self.drawn.len() * ENTRY / 4;
+        let mut size = self.thread.size() + self.drawn.len() * ITEM;
         for part in waiting.chain(offers).chain(operands) {
             size += part;
             if size > LARGEST_STATE {

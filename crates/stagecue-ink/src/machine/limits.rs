@@ -11,6 +11,9 @@ pub(crate) const LARGEST_STATE: usize = 2 << 20;
 /// What a call, a variable or an option counts for in that size, besides its text.
 pub(super) const ENTRY: usize = 32;
 
+/// What a list's item, a piece of a line or a draw counts for.
+pub(super) const ITEM: usize = 16;
+
 /// Work on this many bytes counts as a step, so that the step limit also bounds the time.
 pub(super) const BYTES_PER_STEP: usize = 256;
 

@@ -23,7 +23,7 @@ use std::collections::BTreeSet;
 pub(crate) use self::fault::{Fault, Result};
 pub(crate) use self::flow::{Call, Draw, Flow, Offer, Thread};
 pub(crate) use self::limits::DEFAULT_STEP_LIMIT;
-use self::limits::{BYTES_PER_STEP, LARGEST_STATE, STEPS_PER_CHECK};
+use self::limits::{BYTES_PER_STEP, ITEM, LARGEST_STATE, STEPS_PER_CHECK};
 use self::memory::Undo;
 pub(crate) use self::memory::{Cycle, Generator, Horizons, LARGEST_COUNT, Memory};
 pub(crate) use self::output::{Kind, Output, Written, tidy_line};
@@ -195,17 +195,19 @@ impl<'a> Machine<'a> {
 
     /// A save may be made here, so it must be able to hold the flow.
     fn stop(&self, pc: Pc, beat: Beat) -> std::result::Result<Beat, Failure> {
-        let fault = match () {
-            () if self.flow.size() > LARGEST_STATE => Fault::StateTooLarge,
-            () if !self.flow.operands.iter().all(Val::is_finite) => Fault::NotFinite,
-            () => return Ok(beat),
+        let fault = if self.flow.size() > LARGEST_STATE {
+            Fault::StateTooLarge
+        } else if !self.flow.operands.iter().all(Val::is_finite) {
+            Fault::NotFinite
+        } else {
+            return Ok(beat);
         };
         Err(Failure { fault: fault.into(), pc })
     }
 
     #[cold]
     fn check_limits(&mut self) -> Result {
-        self.steps += std::mem::take(&mut self.output.rereads) as u64 / 16;
+        self.count_rereads();
         let globals = self.memory.globals.values().iter().map(Val::weight).sum::<usize>();
         if self.output.is_in_string() && self.output.size() > LARGEST_STATE {
             return Fault::StringTooLong.raise();
@@ -217,6 +219,11 @@ impl<'a> Machine<'a> {
             return Fault::TooManySteps(self.step_limit).raise();
         }
         Ok(())
+    }
+
+    fn count_rereads(&mut self) {
+        let pieces = std::mem::take(&mut self.output.rereads);
+        self.work_on(pieces.saturating_mul(ITEM));
     }
 
     fn work_on(&mut self, bytes: usize) {
@@ -260,7 +267,7 @@ impl<'a> Machine<'a> {
     fn end_line(&mut self) -> Option<Beat> {
         let pieces = self.undo_trial().map_or(self.output.len(), |line_break| line_break + 1);
         let line = self.output.take_line(pieces.min(self.output.len()));
-        self.steps += std::mem::take(&mut self.output.rereads) as u64 / 16;
+        self.count_rereads();
         if !line.text.is_empty() {
             return Some(Beat::Line(line));
         }

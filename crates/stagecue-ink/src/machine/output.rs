@@ -3,7 +3,7 @@
 //! Those rules are about the pieces that the text came in, and not about its characters: a function
 //! drops the space that was a piece of its own, and keeps the one that ended a word.
 
-use super::limits::ENTRY;
+use super::limits::ITEM;
 use crate::export::{BLANKS, Shape};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -70,7 +70,7 @@ impl Output {
     }
 
     pub(super) fn size(&self) -> usize {
-        self.text.len() + self.pieces.len() * ENTRY / 4
+        self.text.len() + self.pieces.len() * ITEM
     }
 
     pub(super) fn is_in_string(&self) -> bool {

@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::rc::Rc;
 
 use super::fault::{Fault, Result};
-use super::limits::ENTRY;
+use super::limits::ITEM;
 use crate::export::{List, NameId, Pc, Program};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -89,7 +89,7 @@ impl Val {
     pub(super) fn weight(&self) -> usize {
         match self {
             Self::String(text) | Self::Tag(text) => text.len(),
-            Self::List(list) => list.items().len() * ENTRY / 2,
+            Self::List(list) => list.items().len() * ITEM,
             _ => 0,
         }
     }

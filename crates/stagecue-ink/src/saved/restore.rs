@@ -248,7 +248,8 @@ impl Restorer<'_> {
             }
             Footing::Edited(knot) => {
                 let found = saved.mark.as_ref().and_then(|mark| script.landmark(knot, mark));
-                let lost = format!("the option {:?} cannot be found without doubt", saved.text);
+                let text = stagecue_story::wording::quoted(&saved.text);
+                let lost = format!("the option {text} cannot be found without doubt");
                 let pc = found.filter(is_option).ok_or_else(|| self.edited(knot, lost))?;
                 self.check_temporaries(knot, pc, |name| thread.find(thread.depth(), name).is_ok())?;
                 pc

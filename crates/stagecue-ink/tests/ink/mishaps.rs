@@ -1,5 +1,7 @@
 //! Stories that go wrong as they run.
 
+use serde_json::json;
+
 use crate::{MISHAPS, assert_says, failure, harness, load, top};
 
 #[test]
@@ -11,7 +13,7 @@ fn a_loop_with_no_output_fails_at_its_knot_and_the_story_plays_on() {
 }
 
 #[test]
-fn what_would_crash_the_runtime_fails_the_run_with_its_cause_and_place() {
+fn what_cannot_be_computed_fails_the_run_with_its_cause_and_place() {
     let story = load(MISHAPS);
     for (knot, words) in [
         ("division", ["`division`", "division by zero"]),
@@ -36,4 +38,22 @@ fn running_out_of_options_is_a_failure_and_not_an_ending() {
     let report = harness(&load(MISHAPS), top().knot("dry_hub")).explore();
     assert_says(report.findings()[0].message(), &["`dry_hub`", "runs out of content"]);
     assert!(report.endings().is_empty());
+}
+
+#[test]
+fn every_way_to_go_on_without_end_meets_a_limit() {
+    let long = format!("^{}", "x".repeat(400_000));
+    for (body, limit) in [
+        (json!(["^ ", "<>", null]), "steps"),
+        (json!(["ev", long, "du", "+", "pop", "/ev", null]), "steps"),
+        (json!(["<>", "#", "/#", "^a", null]), "2 MiB"),
+        (json!([{ "f()": "loop" }, null]), "2 MiB"),
+        (json!(["thread", { "->": "loop" }, null]), "2 MiB"),
+        (json!(["ev", 1, "/ev", null]), "2 MiB"),
+        (json!(["str", null]), "1 MiB"),
+    ] {
+        let root = json!(["done", { "loop": [body, { "->": "loop" }, null] }]);
+        let story = load(&json!({ "inkVersion": 21, "root": root }).to_string());
+        assert_says(&failure(&story, top().knot("loop")), &["`loop`", limit]);
+    }
 }
