@@ -20,6 +20,7 @@ pages! {
     Saving: "docs/saving.md",
     Scenes: "docs/scenes.md",
     SkipAndRewind: "docs/skip-and-rewind.md",
+    Stories: "docs/stories.md",
     Testing: "docs/testing.md",
     Tutorial: "docs/tutorial.md",
     Text: "docs/text.md",
