@@ -1,24 +1,26 @@
 //! Taking over the terminal, and giving it back whatever happens.
 
 use std::io::{self, stdout};
+use std::mem::ManuallyDrop;
 use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{Receiver, self};
 use std::time::Duration;
 
-use ratatui::backend::CrosstermBackend;
-use ratatui::crossterm::event::{self, Event};
-use ratatui::crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
-use ratatui::crossterm::{cursor, execute};
-use ratatui::style::Color;
 use ratatui::{DefaultTerminal, Frame};
+use ratatui::backend::CrosstermBackend;
+use ratatui::crossterm::{cursor, execute};
+use ratatui::crossterm::event::{Event, self};
+use ratatui::crossterm::terminal::{EnterAlternateScreen, LeaveAlternateScreen, self};
+use ratatui::style::Color;
 
 const LOOK_UP_EVERY: Duration = Duration::from_millis(250);
 
 static IS_TAKEN: AtomicBool = AtomicBool::new(false);
 
 pub(super) struct Terminal {
-    screen: DefaultTerminal,
+    /// Never dropped: ratatui would then panic if the terminal is closed, before the save is written.
+screen: ManuallyDrop<DefaultTerminal>,
     has_colour: bool,
     /// Gives a key, or now and then nothing. It is read on a thread of its own, as crossterm never
     /// returns from reading a terminal that has been closed.
@@ -37,7 +39,7 @@ impl Terminal {
             }));
         });
         Ok(Self {
-            screen: ratatui::Terminal::new(CrosstermBackend::new(stdout()))?,
+            screen: ManuallyDrop::new(ratatui::Terminal::new(CrosstermBackend::new(stdout()))?),
             has_colour: std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
             events: None,
         })
@@ -52,7 +54,8 @@ impl Terminal {
         if !IS_TAKEN.swap(true, Ordering::Relaxed) {
             terminal::enable_raw_mode()?;
             execute!(stdout(), EnterAlternateScreen)?;
-            self.screen.resize(self.screen.size()?.into())?;
+            let size = self.screen.size()?;
+self.screen.resize(size.into())?;
         }
         self.screen.draw(|frame| {
             draw(frame);
