@@ -131,11 +131,6 @@ impl Library {
         self.manifest.get_or_init(|| manifest::write(self))
     }
 
-    /// The paths that graphs had before they were moved.
-    pub(crate) fn former_paths(&self) -> impl Iterator<Item = &String> {
-        self.by_former_path.keys()
-    }
-
     /// Whether there is such a file, in the story or not.
     pub(crate) fn has_file(&self, path: &str) -> bool {
         self.files.as_ref().is_some_and(|files| files.reader().read(path, NamedBy::Story).is_ok())

@@ -16,6 +16,9 @@ use crate::document::problem::Problem;
 /// A run that holds less than this is not counted again until it has taken on this much.
 const LEAST_BYTES: usize = 4 << 10;
 
+/// What the director keeps of a run that has yet to start, besides its arguments.
+pub(super) const WAITING_RUN_BYTES: usize = 400;
+
 #[inline]
 pub(super) fn weigh<'a>(values: impl IntoIterator<Item = &'a Value>) -> usize {
     values.into_iter().map(|it| size_of::<Value>() + it.as_str().map_or(0, str::len)).sum()
@@ -26,6 +29,14 @@ pub(super) fn weigh<'a>(values: impl IntoIterator<Item = &'a Value>) -> usize {
 pub(super) struct Share {
     of_all: Rc<Cell<usize>>,
     bytes: usize,
+}
+
+impl Share {
+    pub(super) fn of(variables: &Variables, bytes: usize) -> Self {
+        let of_all = variables.held_by_runs.clone();
+        of_all.set(of_all.get() + bytes);
+        Self { of_all, bytes }
+    }
 }
 
 impl Drop for Share {
@@ -64,9 +75,7 @@ impl<G> Machine<G> {
         let bytes = size_of_val(&own[..])
             + weigh(own.iter().flatten())
             + strands.map(Strand::weight).sum::<usize>();
-        let of_all = variables.held_by_runs.clone();
-        of_all.set(of_all.get() + bytes);
-        (self.share, self.space.taken_on) = (Share { of_all, bytes }, 0);
+        (self.share, self.space.taken_on) = (Share::of(variables, bytes), 0);
         variables.make_room(0)
     }
 }

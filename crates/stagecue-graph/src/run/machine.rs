@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::task::{Poll, Waker};
 
-use stagecue::{Error, ErrorKind, Result, Scene, Snapshot, Turn};
+use stagecue::{Error, ErrorKind, Result, Scene, Snapshot, State, Turn};
 use stagecue_story::Value;
 use stagecue_story::wording::quoted;
 
@@ -132,11 +132,16 @@ impl<G: 'static> Machine<G> {
         turn: &mut Turn<'_, G>,
     ) -> Result<(), Problem> {
         let library = self.library.clone();
+        let variables = turn.states.get_mut::<Variables>()?;
+        variables.note_started(cx.run_id());
         if !library.per_run.is_empty() {
             self.space.taken_on += size_of::<Value>() * library.per_run.len();
-            turn.states.get_mut::<Variables>()?.track(cx.run_id(), &self.run_values);
+            variables.track(cx.run_id(), &self.run_values);
         }
-        let id = library.find(path)?;
+        let id = library.find(path).or_else(|why| {
+            let moved = variables.scene_now(path).and_then(|now| library.find_exactly(now));
+            moved.ok_or(why)
+        })?;
         let graph = &library[id].graph;
         let entry = match &arguments.node {
             Some(node) => graph.find(node)?,

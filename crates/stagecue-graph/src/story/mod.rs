@@ -106,9 +106,7 @@ impl<G: 'static> Story<G> {
     }
 
     fn register_new_graphs(&self, director: &mut Director<G>) -> stagecue::Result {
-        // A saved run may be of a graph that has moved since.
-        let former = Vec::from_iter(self.shared.library().former_paths().cloned());
-        for path in self.paths().into_iter().chain(former) {
+        for path in self.paths() {
             if !director.states().get::<Variables>()?.scenes.contains(&path) {
                 self.register_graph(director, &path)?;
                 Rc::make_mut(&mut director.states_mut().get_mut::<Variables>()?.scenes)

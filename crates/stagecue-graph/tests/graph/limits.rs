@@ -118,6 +118,7 @@ fn what_variables_and_runs_hold_has_a_limit() {
     for (scope, nodes) in [
         ("graph", sets.clone()),
         ("run", sets),
+        ("run", each(r#"{ "type": "schedule", "at": 999, "args": { "v0": "page" } }"#)),
         ("run", format!(r#"{{ "type": "action", "name": "a", "args": [{}] }}"#, each(r#""page""#))),
         (
             "run",

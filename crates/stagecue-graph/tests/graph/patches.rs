@@ -119,6 +119,25 @@ fn a_moved_file_keeps_its_memory_and_the_runs_inside_it() {
 }
 
 #[test]
+fn a_run_of_a_moved_file_goes_on_whether_or_not_it_has_started() {
+    let mut stage =
+        patch(files([("inn.json", &inn())]), "1", 2, files([("tavern.json", &inn())])).unwrap();
+    assert_eq!(stage.go(""), ["1 1", "= none"]);
+
+    let booking = |path: &str| {
+        let wait = json!({ "type": "wait", "seconds": 9 });
+        let schedule =
+            json!({ "id": "book", "type": "schedule", "graph": path, "stage": "inn", "at": 5 });
+        files([
+            ("g.json", &json!({ "nodes": [schedule, { "type": "say", "text": "Booked." }, wait] })),
+            (path, &inn()),
+        ])
+    };
+    let mut stage = patch(booking("inn.json"), "", 1, booking("town/inn.json")).unwrap();
+    assert_eq!(stage.go("1"), ["Booked.", "? Gift | Bye", "1 1", "= none"]);
+}
+
+#[test]
 fn a_file_that_is_renamed_and_edited_is_refused_until_it_says_what_it_was() {
     let mut edited = inn();
     edited["nodes"][2]["text"] = json!("{nights} nights");

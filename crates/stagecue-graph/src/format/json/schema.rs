@@ -107,8 +107,7 @@ fn node(shape: &Shape) -> Json {
         "description": "The name by which `next`, callers and saves know the node.",
     });
     properties["doc"] = json!({ "type": ["string", "null"] });
-    properties["pos"] =
-        json!({ "type": ["array", "object", "string", "null"], "minItems": 2, "maxItems": 2, "description": "[x, y]" });
+    properties["pos"] = json!({ "type": ["array", "object", "string", "null"], "minItems": 2, "maxItems": 2, "description": "[x, y]" });
     for (key, schema) in [
         ("next", json!({ "type": ["string", "null"] })),
         ("was", was()),
@@ -123,13 +122,13 @@ fn node(shape: &Shape) -> Json {
     }
     if matches!(shape.kind, Kind::Choice) {
         let option = &mut properties["options"]["items"]["properties"];
-(option["was"], option["id"]["minLength"]) = (was(), 1.into());
-properties["timeout"]["minimum"] = 0.into();
-} else if matches!(shape.kind, Kind::Wait) {
-properties["seconds"]["minimum"] = 0.into();
-} else if matches!(shape.kind, Kind::Random) {
-properties["branches"]["items"]["properties"]["weight"]["minimum"] = 0.into();
-}
+        (option["was"], option["id"]["minLength"]) = (was(), 1.into());
+        properties["timeout"]["minimum"] = 0.into();
+    } else if matches!(shape.kind, Kind::Wait) {
+        properties["seconds"]["minimum"] = 0.into();
+    } else if matches!(shape.kind, Kind::Random) {
+        properties["branches"]["items"]["properties"]["weight"]["minimum"] = 0.into();
+    }
     match (shape.kind, shape.essential_rows(), shape.fields.last()) {
         (_, Some(rows), _) => node["allOf"] = json!([given(rows.plural)]),
         (Kind::Event, ..) => node["allOf"] = json!([given("id")]),

@@ -10,7 +10,7 @@ mod values;
 mod watch;
 
 use std::cell::{Cell, RefCell};
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::fmt;
 use std::rc::Rc;
 
@@ -18,9 +18,10 @@ use stagecue::{ErrorKind, Result, RunId};
 use stagecue_story::Value;
 use stagecue_story::wording::quoted;
 
+use super::holding::Share;
 use crate::document::problem::{Cause, Problem};
 use crate::document::{Scope, limits};
-use crate::program::{Library, Slot};
+use crate::program::{GraphId, Library, Slot};
 
 pub(crate) use copies::Copies;
 pub(crate) use patch::only;
@@ -65,7 +66,12 @@ pub struct Variables {
     pub(crate) tallies: Vec<Tally>,
     /// What a save held for graphs and shared variables that this story lacks.
     dormant: saved::Saved,
+    /// The graphs that have moved since that save, by their paths in it.
+    moved: BTreeMap<String, GraphId>,
     runs: runs::Tracked,
+    /// What each run that a graph has scheduled holds until it starts. A run that is cancelled
+    /// before that cannot be told of, and counts until the next load.
+    waiting: BTreeMap<RunId, Share>,
     /// A search makes countless saves that no patch will ever meet, so they note nothing for one.
     pub(crate) is_searched: bool,
     /// The paths that this director has as scenes of the story.
@@ -233,6 +239,14 @@ impl Variables {
     pub(crate) fn keep(&mut self, index: usize, value: Value) {
         self.text_bytes += text_bytes(&value);
         self.text_bytes -= text_bytes(&std::mem::replace(&mut self.values[index], value));
+    }
+
+    pub(crate) fn note_scheduled(&mut self, run: RunId, bytes: usize) {
+        self.waiting.insert(run, Share::of(self, bytes));
+    }
+
+    pub(crate) fn note_started(&mut self, run: RunId) {
+        self.waiting.remove(&run);
     }
 
     /// Fails unless the story may hold this many bytes more.

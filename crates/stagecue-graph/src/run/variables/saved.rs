@@ -142,6 +142,7 @@ impl Variables {
         Ok(Self {
             current: Some(current.clone()),
             text_bytes: values.iter().map(text_bytes).sum(),
+            moved: moves.into_iter().map(|(graph, path)| (path, graph)).collect(),
             library,
             values,
             tallies,
@@ -216,6 +217,11 @@ impl SavedGraph {
 
 impl State for Variables {
     const NAME: &'static str = "stagecue.graph";
+
+    fn scene_now(&self, saved: &str) -> Option<&str> {
+        let graph = self.library.find(saved).ok().or_else(|| self.moved.get(saved).copied())?;
+        Some(&self.library[graph].graph.path)
+    }
 
     fn loaded(&mut self, previous: &Self) -> stagecue::Result {
         if let Some(current) = &previous.current {
