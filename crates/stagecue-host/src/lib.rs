@@ -38,6 +38,6 @@ pub use language::Language;
 pub use project::Project;
 pub use project::disk::{back_up, read_text, replace_file};
 pub use project::watch::Watcher;
+pub use session::Session;
 pub use session::progress::Game;
 pub use session::save_file::SaveFile;
-pub use session::{FRAME, Session};

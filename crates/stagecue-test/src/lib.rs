@@ -39,6 +39,7 @@ pub use explore::Search;
 pub use explore::report::{Ending, Finding, FindingKind, Gap, Report};
 pub use harness::Harness;
 pub use harness::fault::Fault;
+pub use harness::games::{Cloned, GameCopier, GameSource, Rebuilt};
 pub use harness::script::Script;
 pub use harness::test::Test;
 pub use harness::transcript::{Entry, Transcript};

@@ -8,8 +8,8 @@ use ratatui::crossterm::cursor::{MoveToColumn, RestorePosition, SavePosition};
 use ratatui::crossterm::execute;
 use ratatui::crossterm::style::Print;
 use serde_json::Value;
-use stagecue::{Choice, Line, Request};
-use stagecue_host::{FRAME, Game};
+use stagecue::{Choice, Line, Request, Upcoming};
+use stagecue_host::Game;
 
 use super::Playing;
 use super::output::{Printed, printable};
@@ -63,7 +63,11 @@ impl<G: Game> Console<G> {
             if let Some(value) = self.playing.session.ending()?.filter(|_| self.waiting.is_none()) {
                 return Ok(Some(value));
             }
-            match input.recv_timeout(if self.playing.is_busy() { Duration::ZERO } else { FRAME }) {
+            match input.recv_timeout(if self.playing.is_busy() {
+                Duration::ZERO
+            } else {
+                Upcoming::FRAME
+            }) {
                 Ok(typed) if !typed.trim().eq_ignore_ascii_case("q") => self.answer(&typed),
                 Err(RecvTimeoutError::Timeout) => {}
                 Ok(_) | Err(RecvTimeoutError::Disconnected) => break,

@@ -5,8 +5,8 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError};
 
 use serde_json::Value;
 use stagecue::markup::strip;
-use stagecue::{Choice, Limits, Request};
-use stagecue_host::{FRAME, Game};
+use stagecue::{Choice, Limits, Request, Upcoming};
+use stagecue_host::Game;
 
 use super::Playing;
 use super::output::{Format, Printed, printable};
@@ -153,7 +153,7 @@ impl<G: Game> Script<'_, G> {
             return Ok(Some(pick));
         }
         while self.format == Format::Plain && self.signal().is_none() {
-            match self.input.get_or_insert_with(typed_lines).recv_timeout(FRAME) {
+            match self.input.get_or_insert_with(typed_lines).recv_timeout(Upcoming::FRAME) {
                 Ok(line) if !line.trim().is_empty() => {
                     return line.parse().map(Some).map_err(Failure::Usage);
                 }

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use serde_json::Value;
 use stagecue::reveal::Typewriter;
-use stagecue::{Line, Listener, Notice, Save, Timestamp};
-use stagecue_host::{FRAME, Game, Watcher};
+use stagecue::{Line, Listener, Notice, Save, Timestamp, Upcoming};
+use stagecue_host::{Game, Watcher};
 
 use super::dialogue::{Open, PER_LETTER};
 use super::keys::{Command, Interlude};
@@ -90,7 +90,7 @@ impl<'a, G: Game> App<'a, G> {
             matches!(open, Some(Open::Choice { request, .. }) if request.time_left().is_some());
         let changes = [
             upcoming.ready.then_some(Duration::ZERO),
-            (upcoming.frames || open.is_some_and(Open::is_typing)).then_some(FRAME),
+            (upcoming.frames || open.is_some_and(Open::is_typing)).then_some(Upcoming::FRAME),
             (counts_down || self.shows_debug).then_some(COUNTDOWN_STEP),
             upcoming.timer,
             upcoming.calendar.map(|at| at.since(self.playing.session.calendar())),

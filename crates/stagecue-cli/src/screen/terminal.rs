@@ -4,15 +4,15 @@ use std::io::{self, stdout};
 use std::mem::ManuallyDrop;
 use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{Receiver, self};
+use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
-use ratatui::{DefaultTerminal, Frame};
 use ratatui::backend::CrosstermBackend;
+use ratatui::crossterm::event::{self, Event};
+use ratatui::crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
 use ratatui::crossterm::{cursor, execute};
-use ratatui::crossterm::event::{Event, self};
-use ratatui::crossterm::terminal::{EnterAlternateScreen, LeaveAlternateScreen, self};
 use ratatui::style::Color;
+use ratatui::{DefaultTerminal, Frame};
 
 const LOOK_UP_EVERY: Duration = Duration::from_millis(250);
 
@@ -20,7 +20,7 @@ static IS_TAKEN: AtomicBool = AtomicBool::new(false);
 
 pub(super) struct Terminal {
     /// Never dropped: ratatui would then panic if the terminal is closed, before the save is written.
-screen: ManuallyDrop<DefaultTerminal>,
+    screen: ManuallyDrop<DefaultTerminal>,
     has_colour: bool,
     /// Gives a key, or now and then nothing. It is read on a thread of its own, as crossterm never
     /// returns from reading a terminal that has been closed.
@@ -55,7 +55,7 @@ impl Terminal {
             terminal::enable_raw_mode()?;
             execute!(stdout(), EnterAlternateScreen)?;
             let size = self.screen.size()?;
-self.screen.resize(size.into())?;
+            self.screen.resize(size.into())?;
         }
         self.screen.draw(|frame| {
             draw(frame);

@@ -16,9 +16,6 @@ use stagecue_story::{AnyStory, Files, ReloadError};
 use self::progress::{Game, Progress};
 use self::runs::Runs;
 
-/// How long a frame is in virtual time.
-pub const FRAME: Duration = Duration::from_nanos(16_666_667);
-
 /// A play-through, whose saves, rewinds and restarts cover the game and the calendar too.
 ///
 /// It has no listeners of its own: connect yours to its [director](Self::director_mut). Tick, save
@@ -126,9 +123,7 @@ impl<G: Game> Session<G> {
             self.settle();
             return true;
         }
-        let alarm = upcoming.calendar.map(|at| at.since(calendar));
-        let next = [upcoming.frames.then_some(FRAME), upcoming.timer, alarm].into_iter().flatten();
-        next.min().map(|dt| self.tick(dt, calendar + dt)).is_some()
+        upcoming.stride(calendar).map(|dt| self.tick(dt, calendar + dt)).is_some()
     }
 
     /// Skips every run that has a stage, or none. A run stops skipping at each choice, so say it

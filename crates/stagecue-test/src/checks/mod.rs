@@ -10,6 +10,7 @@ use stagecue::{Outcome, Run, RunStatus};
 use crate::checks::route::{Route, Walk};
 use crate::harness::Harness;
 use crate::harness::fault::Fault;
+use crate::harness::games::GameCopier;
 use crate::harness::transcript::{Entry, Transcript};
 use crate::world::World;
 
@@ -27,13 +28,15 @@ const DETERMINISM_ADVICE: &str = "a scene must take the same path when it is giv
     shares without `cx`";
 
 /// A route as it goes when nothing disturbs it.
-struct Watched<G> {
+struct Watched<G, S> {
     route: Route,
-    /// The steps after which to strike, each with the game as it then is.
-    stops: Vec<(usize, G)>,
+    /// The steps after which to strike, each with a copy of the game as it then is.
+    stops: Vec<(usize, S)>,
     /// The last step.
     end: usize,
     world: World<G>,
+    /// A copy of the game at the end.
+    game: S,
     /// The fingerprint of the director at the end, if it can be saved.
     story: Option<u128>,
 }
@@ -43,7 +46,7 @@ struct Watched<G> {
 /// Each takes several [routes](Self::routes) through the scene, with different picks, replies,
 /// timeouts and draws. It strikes before the start, at every await, after every reply, and at the
 /// 1st, 2nd, 4th, 8th… frame of per-frame work.
-impl<G: Clone + PartialEq + Debug + 'static, T> Harness<G, T> {
+impl<G: 'static, T, K: GameCopier<G, Copy: PartialEq + Debug>> Harness<G, T, K> {
     /// Checks that saving and loading at every await changes neither the game nor the transcript.
     ///
     /// Each load is from text into a new director, and each route is played 16 times, which exposes
@@ -72,16 +75,17 @@ impl<G: Clone + PartialEq + Debug + 'static, T> Harness<G, T> {
             }
             let mut watched = self.walk(route)?;
             watched.go_to(end)?;
-            let story = aftermath(&mut watched)?;
+            let (story, game) = (aftermath(&mut watched)?, self.copy(&mut watched));
             for (stop, _) in stops {
                 let mut skipped = self.walk(route)?;
                 skipped.go_to(stop)?;
                 let from = place(&skipped.world.transcript);
                 skipped.skip_to_end()?;
                 let same_story = aftermath(&mut skipped)? == story;
-                let (watched, skipped) = (&watched.world, &skipped.world);
+                let (skipped_game, watched, skipped) =
+                    (self.copy(&mut skipped), &watched.world, &skipped.world);
                 let differs = contrast("the result", &watched.outcome, &skipped.outcome)
-                    .or_else(|| contrast("the game", &watched.game, &skipped.game))
+                    .or_else(|| contrast("the game", &game, &skipped_game))
                     .or((!same_story).then(|| "a state slot or a lasting cue".to_owned()));
                 if let Some(what) = differs {
                     return Err(skipped.fault(format_args!("skipping {from} changes {what}")));
@@ -116,7 +120,10 @@ impl<G: Clone + PartialEq + Debug + 'static, T> Harness<G, T> {
                         "leaves a stage borrowed".to_owned()
                     }
                     _ if is_released(&world.game) => continue,
-                    _ => format!("leaves a lock or a claim behind: {:?}", world.game),
+                    _ => format!(
+                        "leaves a lock or a claim behind: {:?}",
+                        self.game.capture(&mut world.game)
+                    ),
                 };
                 return Err(world.fault(format_args!("cancelling {at} {wrong}")));
             }
@@ -125,15 +132,19 @@ impl<G: Clone + PartialEq + Debug + 'static, T> Harness<G, T> {
     }
 
     fn walk(&self, route: Route) -> Result<Walk<G>, Fault> {
-        Walk::new(&self.plan, self.game.clone(), route)
+        Walk::new(&self.plan, self.game.new_game(), route)
+    }
+
+    fn copy(&self, walk: &mut Walk<G>) -> K::Copy {
+        self.game.capture(&mut walk.world.game)
     }
 
     /// The routes that differ from each other.
-    fn watch_routes(&self, as_skip_would: bool) -> Result<Vec<Watched<G>>, Fault> {
-        let mut all: Vec<Watched<G>> = Vec::new();
+    fn watch_routes(&self, as_skip_would: bool) -> Result<Vec<Watched<G, K::Copy>>, Fault> {
+        let mut all: Vec<Watched<G, K::Copy>> = Vec::new();
         for number in 0..self.plan.routes {
             let new = self.watch(Route { number, as_skip_would })?;
-            let same = |old: &Watched<G>| {
+            let same = |old: &Watched<G, K::Copy>| {
                 old.world.transcript == new.world.transcript && old.stops == new.stops
             };
             if !all.iter().any(same) {
@@ -143,7 +154,7 @@ impl<G: Clone + PartialEq + Debug + 'static, T> Harness<G, T> {
         Ok(all)
     }
 
-    fn watch(&self, route: Route) -> Result<Watched<G>, Fault> {
+    fn watch(&self, route: Route) -> Result<Watched<G, K::Copy>, Fault> {
         let mut walk = self.walk(route)?;
         let (mut stops, mut before, mut quiet) = (Vec::new(), None, 0_u64);
         while walk.world.outcome.is_none() {
@@ -153,7 +164,7 @@ impl<G: Clone + PartialEq + Debug + 'static, T> Harness<G, T> {
                 if self.plan.first_awaits.is_some_and(|first| stops.len() >= first) {
                     break;
                 }
-                stops.push((walk.steps, walk.world.game.clone()));
+                stops.push((walk.steps, self.copy(&mut walk)));
             }
             if stops.len() > self.plan.first_awaits.unwrap_or(MOST_AWAITS) {
                 return Err(walk.world.stalled(format_args!(
@@ -167,11 +178,11 @@ impl<G: Clone + PartialEq + Debug + 'static, T> Harness<G, T> {
         if let Some(error) = &walk.world.failure {
             return Err(walk.world.fault(format_args!("it fails when watched: {error}")));
         }
-        let story = story(&mut walk.world);
-        Ok(Watched { route, stops, end: walk.steps, world: walk.world, story })
+        let (story, game) = (story(&mut walk.world), self.copy(&mut walk));
+        Ok(Watched { route, stops, game, end: walk.steps, world: walk.world, story })
     }
 
-    fn replay_with_saves(&self, watched: &Watched<G>) -> Result<(), Fault> {
+    fn replay_with_saves(&self, watched: &Watched<G, K::Copy>) -> Result<(), Fault> {
         let advise = |fault: Fault| {
             Fault::new(
                 format_args!("{}\n{DETERMINISM_ADVICE}", fault.message()),
@@ -187,15 +198,21 @@ impl<G: Clone + PartialEq + Debug + 'static, T> Harness<G, T> {
         let mut walk = self.walk(watched.route)?;
         for (stop, game) in &watched.stops {
             walk.go_to(*stop).map_err(advise)?;
-            changed(&walk.world, contrast("the game", game, &walk.world.game))?;
+            let differs = contrast("the game", game, &self.copy(&mut walk));
+            changed(&walk.world, differs)?;
             // A load settles, which took the watched scene a step.
             walk.steps += usize::from(walk.world.director.upcoming().ready);
-            walk.world.reload(|game| *game = game.clone()).map_err(advise)?;
+            walk.world
+                .reload(|game| {
+                    let copy = self.game.capture(game);
+                    self.game.restore(game, &copy)
+                })
+                .map_err(advise)?;
         }
         walk.go_to(watched.end).map_err(advise)?;
-        let (before, after) = (&watched.world, &walk.world);
+        let (game, before, after) = (self.copy(&mut walk), &watched.world, &walk.world);
         changed(after, first_difference(&before.transcript, &after.transcript))?;
-        changed(after, contrast("the game", &before.game, &after.game))?;
+        changed(after, contrast("the game", &watched.game, &game))?;
         let same_story = watched.story == story(&mut walk.world);
         changed(&walk.world, (!same_story).then(|| "a state slot or another run".to_owned()))
     }

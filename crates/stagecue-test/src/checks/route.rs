@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use stagecue::{Choice, Skip};
+use stagecue::{Choice, Skip, Timestamp};
 
 use crate::harness::fault::Fault;
 use crate::harness::plan::Plan;
@@ -27,13 +27,20 @@ pub(crate) struct Walk<G> {
     pub(crate) world: World<G>,
     pub(crate) steps: usize,
     route: Route,
+    signals_sent: u64,
     times_asked: HashMap<(String, String), u64>,
 }
 
 impl<G: 'static> Walk<G> {
     pub(crate) fn new(plan: &Plan<G>, game: G, route: Route) -> Result<Self, Fault> {
         let plan = Plan { seed: plan.seed.wrapping_add(route.number), ..plan.clone() };
-        Ok(Self { world: World::new(plan, game)?, steps: 0, route, times_asked: HashMap::new() })
+        Ok(Self {
+            world: World::new(plan, game)?,
+            steps: 0,
+            route,
+            signals_sent: 0,
+            times_asked: HashMap::new(),
+        })
     }
 
     /// Settles, gives one reply or lets one tick pass. A reply is its own step, so that the checks
@@ -60,7 +67,17 @@ impl<G: 'static> Walk<G> {
                 None => self.world.open[index].due = Duration::MAX,
             }
         }
-        self.world.pass_time(None)
+        let is_idle = !self.world.plan.signals.is_empty()
+            && self.world.open.is_empty()
+            && self.world.director.upcoming().stride(Timestamp::default()).is_none();
+        let samples =
+            if is_idle { self.world.samples_of(&self.world.awaited_signals()) } else { Vec::new() };
+        let Some(turn) = (self.route.number + self.signals_sent).checked_rem(samples.len() as u64)
+        else {
+            return self.world.pass_time(None);
+        };
+        self.signals_sent += 1;
+        self.world.send_sample(samples[turn as usize]).map(|()| true)
     }
 
     pub(crate) fn go_to(&mut self, step: usize) -> Result<(), Fault> {

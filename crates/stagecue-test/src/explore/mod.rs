@@ -16,8 +16,8 @@ use std::fmt;
 use serde::Serialize;
 
 use self::report::Report;
-
 use crate::harness::Harness;
+use crate::harness::games::GameCopier;
 
 /// How far to [explore](Harness::explore_with), and what else to look for.
 #[must_use = "pass it to `Harness::explore_with`"]
@@ -101,7 +101,7 @@ impl fmt::Debug for Search {
 }
 
 /// # Exploring
-impl<G: Clone + Serialize + 'static, T> Harness<G, T> {
+impl<G: 'static, T, K: GameCopier<G, Copy: Serialize>> Harness<G, T, K> {
     /// Tries every option, timeout, random branch, listed reply and order of replies.
     ///
     /// Two states are the same if their saves and games have the same

@@ -48,6 +48,8 @@ pub enum Gap {
     Calendar,
     /// The story computes with an action's result, so only some results were tried.
     Results,
+    /// The signal of this name is awaited, and the harness has no [samples](crate::Harness::signals) of it.
+    Signals(&'static str),
 }
 
 /// What is wrong.
@@ -243,6 +245,7 @@ impl fmt::Display for Gap {
             Self::Unsaveable => f.write_str("some states cannot be saved and loaded"),
             Self::Setup => f.write_str("the scene could not be set up"),
             Self::Memory(bound) => write!(f, "it stopped at its bound of {} MiB", bound >> 20),
+            Self::Signals(name) => write!(f, "no samples are listed for the signal `{name}`"),
             Self::Work => {
                 f.write_str("it stopped early, as the states are large or have many moves")
             }

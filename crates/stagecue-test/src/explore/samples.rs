@@ -4,11 +4,12 @@ use serde::Serialize;
 
 use super::searcher::Searcher;
 use super::visits::Visit;
+use crate::harness::games::GameCopier;
 use crate::world::random;
 
 const TURNS_PER_SAMPLE: u64 = 100;
 
-impl<G: Clone + Serialize + 'static> Searcher<'_, G> {
+impl<G: 'static, K: GameCopier<G, Copy: Serialize>> Searcher<'_, G, K> {
     pub(super) fn sample(&mut self) {
         let starts =
             self.unexplored.drain(..).filter_map(|(id, at)| Some((id, self.visits.take(at)?)));
@@ -34,7 +35,11 @@ impl<G: Clone + Serialize + 'static> Searcher<'_, G> {
                 moves = self.moves();
                 // A walk can prove nothing of a loop, but a dead end is certain.
                 let unscripted = self.world.open.iter().any(|open| open.role.is_manual());
-                if moves.is_empty() && !unscripted && self.world.outcome.is_none() {
+                if moves.is_empty()
+                    && !unscripted
+                    && self.world.awaited_signals().is_empty()
+                    && self.world.outcome.is_none()
+                {
                     self.list_stuck((*id, &played), self.place());
                 }
             }

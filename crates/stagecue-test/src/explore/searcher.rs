@@ -15,6 +15,7 @@ use super::report::{Finding, FindingKind, Gap, Report};
 use super::states::{Fingerprint, Standing, StateId, States};
 use super::trouble::{Trouble, contain, reenact};
 use super::visits::{Visit, Visits};
+use crate::harness::games::GameCopier;
 use crate::harness::plan::Plan;
 use crate::harness::transcript::Entry;
 use crate::world::moves::Croupier;
@@ -34,14 +35,15 @@ const NEW_IN_A_ROW: usize = 16;
 /// A known state, and the items that have been played since.
 type Way<'a> = (StateId, &'a [Item]);
 
-pub(super) struct Searcher<'s, G> {
+pub(super) struct Searcher<'s, G, K: GameCopier<G>> {
+    games: &'s K,
     pub(super) search: &'s mut Search,
     pub(super) world: World<G>,
     chart: Option<&'s Chart>,
     pub(super) dice: Croupier,
     pub(super) budget: Budget,
     states: States,
-    pub(super) visits: Visits<G>,
+    pub(super) visits: Visits<K::Copy>,
     pub(super) unexplored: VecDeque<(StateId, Fingerprint)>,
     /// The states at which the player may answer now or later.
     timed: Vec<StateId>,
@@ -50,9 +52,9 @@ pub(super) struct Searcher<'s, G> {
     unseen_lines: BTreeSet<String>,
 }
 
-pub(super) fn search<G: Clone + Serialize + 'static>(
+pub(super) fn search<G: 'static, K: GameCopier<G, Copy: Serialize>>(
     plan: &Plan<G>,
-    game: &G,
+    games: &K,
     mut search: Search,
 ) -> Report {
     let chart = plan.story.as_ref().map(|it| Chart::new(it, !search.ignore_unread_variables));
@@ -60,7 +62,7 @@ pub(super) fn search<G: Clone + Serialize + 'static>(
     loop {
         let pace = timing.pace();
         let (mut searcher, start) =
-            match Searcher::new(plan, game, &mut search, chart.as_ref(), timing) {
+            match Searcher::new(plan, games, &mut search, chart.as_ref(), timing) {
                 Ok(both) => both,
                 Err(error) => return Report::of_failed_setup(&error),
             };
@@ -71,26 +73,26 @@ pub(super) fn search<G: Clone + Serialize + 'static>(
             searcher.gaps.extend(
                 (!is_settled || pace.is_some_and(|it| it.is_coarse)).then_some(Gap::Timing),
             );
-            return searcher.finish(game);
+            return searcher.finish();
         }
     }
 }
 
-impl<'s, G: Clone + Serialize + 'static> Searcher<'s, G> {
+impl<'s, G: 'static, K: GameCopier<G, Copy: Serialize>> Searcher<'s, G, K> {
     fn new(
         plan: &Plan<G>,
-        game: &G,
+        games: &'s K,
         search: &'s mut Search,
         chart: Option<&'s Chart>,
         timing: Timing,
-    ) -> stagecue::Result<(Self, Visit<G>)> {
-        let mut world = World::new(plan.clone(), game.clone())?;
+    ) -> stagecue::Result<(Self, Visit<K::Copy>)> {
+        let mut world = World::new(plan.clone(), games.new_game())?;
         world.searching = Some(Searching { pace: timing.pace(), timing, ..Searching::default() });
         // No fingerprint has the backlog or the read lines, and copying them would be most of the work.
         let limits = world.director.limits_mut();
         (limits.backlog, limits.read_lines, limits.journal_steps) = (0, 0, LONGEST_JOURNAL);
         let start = Visit {
-            checkpoint: world.checkpoint()?,
+            checkpoint: world.checkpoint(games)?,
             place: 0,
             standing: Standing::Other,
             bytes: 0,
@@ -101,6 +103,7 @@ impl<'s, G: Clone + Serialize + 'static> Searcher<'s, G> {
         let searcher = Self {
             unseen_lines: search.lines.iter().cloned().collect(),
             budget: Budget::new(search),
+            games,
             search,
             chart,
             dice: Croupier::of(&mut world.director),
@@ -115,7 +118,7 @@ impl<'s, G: Clone + Serialize + 'static> Searcher<'s, G> {
         Ok((searcher, start))
     }
 
-    fn finish(mut self, game: &G) -> Report {
+    fn finish(mut self) -> Report {
         // A way out may lie at a moment that was not tried.
         if self.gaps.contains(&Gap::Timing) {
             self.timed.iter().for_each(|&id| self.states.allow_way_out(id));
@@ -125,11 +128,11 @@ impl<'s, G: Clone + Serialize + 'static> Searcher<'s, G> {
         }
         self.sample();
         let picked = std::mem::take(&mut self.searching().picked);
-        let Self { search, world, chart, states, listing, gaps, unseen_lines, .. } = self;
+        let Self { games, search, world, chart, states, listing, gaps, unseen_lines, .. } = self;
         let Listing { troubles, endings, unlisted, .. } = listing;
         let played = troubles
             .into_iter()
-            .map(|(trouble, trace)| reenact(&world.plan, game, chart, trouble, trace));
+            .map(|(trouble, trace)| reenact(&world.plan, games.new_game(), chart, trouble, trace));
         let mut findings: Vec<_> = played.collect();
         // What a partial search did not reach may be reachable all the same.
         if gaps.is_empty() {
@@ -152,7 +155,7 @@ impl<'s, G: Clone + Serialize + 'static> Searcher<'s, G> {
     }
 
     /// Tells whether it stopped at a bound.
-    fn explore_states(&mut self, start: &Visit<G>) -> bool {
+    fn explore_states(&mut self, start: &Visit<K::Copy>) -> bool {
         self.expand(StateId::START, start);
         while self.bound().is_none()
             && let Some((id, fingerprint)) = self.unexplored.pop_front()
@@ -173,9 +176,9 @@ impl<'s, G: Clone + Serialize + 'static> Searcher<'s, G> {
     }
 
     /// Takes every turn that there is from one state.
-    fn expand(&mut self, id: StateId, visit: &Visit<G>) {
-        if let Some(cue) = visit.unscripted {
-            self.leave_open(id, Gap::Replies(cue));
+    fn expand(&mut self, id: StateId, visit: &Visit<K::Copy>) {
+        if let Some(gap) = visit.unscripted {
+            self.leave_open(id, gap);
         }
         for (index, &first) in visit.moves.iter().enumerate() {
             if let Some(gap) = self.budget.exceeded(self.visits.bytes()) {
@@ -190,7 +193,12 @@ impl<'s, G: Clone + Serialize + 'static> Searcher<'s, G> {
     }
 
     /// Gives `None` if the state cannot be loaded.
-    fn try_every_draw(&mut self, id: StateId, visit: &Visit<G>, first: Option<Move>) -> Option<()> {
+    fn try_every_draw(
+        &mut self,
+        id: StateId,
+        visit: &Visit<K::Copy>,
+        first: Option<Move>,
+    ) -> Option<()> {
         let mut combinations = Combinations::new(self.world.plan.seed);
         loop {
             if self.return_to(id, &visit.checkpoint)? != visit.moves {
@@ -218,9 +226,10 @@ impl<'s, G: Clone + Serialize + 'static> Searcher<'s, G> {
     pub(super) fn return_to(
         &mut self,
         id: StateId,
-        checkpoint: &Checkpoint<G>,
+        checkpoint: &Checkpoint<K::Copy>,
     ) -> Option<Vec<Option<Move>>> {
-        let restored = self.world.restore(checkpoint).map_err(|error| error.to_string());
+        let restored =
+            self.world.restore(self.games, checkpoint).map_err(|error| error.to_string());
         if id == StateId::START && restored.is_ok() {
             return Some(starts(&self.world));
         }
@@ -246,10 +255,11 @@ impl<'s, G: Clone + Serialize + 'static> Searcher<'s, G> {
     fn play_turn(&mut self, first: Option<Move>) -> (Result<(), Trouble>, Option<Gap>) {
         let readings = self.chart.map(Chart::calendar_readings);
         self.budget.spend();
-        self.searching().has_run_ended = false;
+        (self.searching().has_run_ended, self.searching().unsampled_signal) = (false, None);
         let taken = contain(|| self.world.take_turn(first, &self.dice));
         self.cross_off_lines();
         let sampled = std::mem::take(&mut self.searching().has_sampled).then_some(Gap::Results);
+        let sampled = sampled.or(self.searching().unsampled_signal.take().map(Gap::Signals));
         (taken, sampled.or((readings != self.chart.map(Chart::calendar_readings)).then_some(Gap::Calendar)))
     }
 
@@ -305,14 +315,16 @@ impl<'s, G: Clone + Serialize + 'static> Searcher<'s, G> {
 
     /// Saves the world as it stands, and keeps that if it is a new state.
     fn visit(&mut self) -> stagecue::Result<Fingerprint> {
-        let checkpoint = self.world.checkpoint()?;
+        let checkpoint = self.world.checkpoint(self.games)?;
         let Checkpoint { save, game, calendar, outcome, plays, .. } = &checkpoint;
         let here = Fingerprint(save.fingerprint(&(game, calendar, outcome.is_some(), plays))?);
         if self.visits.get(here).is_none() && !self.states.has(here) {
             let (place, moves) = (self.place(), self.moves());
             let unscripted =
                 self.world.open.iter().find(|it| it.role.is_manual() && it.replies() == 0);
-            let unscripted = unscripted.map(|open| open.role.cue);
+            let unscripted = unscripted.map(|open| Gap::Replies(open.role.cue));
+            let unscripted =
+                unscripted.or(self.searching().unsampled_signal.take().map(Gap::Signals));
             let standing = match &self.world.open[..] {
                 open if open.iter().any(|it| it.request.of::<Choice>().is_some()) => {
                     Standing::Asked

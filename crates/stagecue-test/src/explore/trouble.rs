@@ -26,15 +26,15 @@ pub(super) fn contain(play: impl FnOnce() -> Result<(), Halt>) -> Result<(), Tro
 }
 
 /// Plays a trace from the start, for the transcript and the place of its finding.
-pub(super) fn reenact<G: Clone + 'static>(
+pub(super) fn reenact<G: 'static>(
     plan: &Plan<G>,
-    game: &G,
+    game: G,
     chart: Option<&Chart>,
     trouble: Trouble,
     trace: Trace,
 ) -> Finding {
     let mut finding = Finding::new(trouble.0, trouble.1, trace);
-    let Ok(mut world) = World::new(plan.clone(), game.clone()) else { return finding };
+    let Ok(mut world) = World::new(plan.clone(), game) else { return finding };
     // It ends as it did in the search, which has already said how.
     let _ = catch_unwind(AssertUnwindSafe(|| world.follow(&finding.trace).is_ok()));
     finding.node = chart.and_then(|chart| chart.node(chart.position()?));

@@ -6,6 +6,7 @@
 
 use std::collections::HashMap;
 
+use super::report::Gap;
 use super::states::{Fingerprint, Standing};
 use crate::world::Checkpoint;
 use crate::world::trace::Move;
@@ -22,8 +23,8 @@ pub(super) struct Visit<G> {
     pub(super) bytes: usize,
     /// The first move of each turn from here. The story's first turn has none.
     pub(super) moves: Vec<Option<Move>>,
-    /// A cue that is open here, and for which the test lists no reply.
-    pub(super) unscripted: Option<&'static str>,
+    /// Something that is awaited here, and for which the test lists nothing.
+    pub(super) unscripted: Option<Gap>,
     /// Where the first few of `moves` lead, unless there was more to the turn than that.
     pub(super) leads: Vec<Option<Fingerprint>>,
 }

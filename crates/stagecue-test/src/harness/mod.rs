@@ -2,6 +2,7 @@
 
 mod driver;
 pub(crate) mod fault;
+pub(crate) mod games;
 pub(crate) mod plan;
 pub(crate) mod script;
 mod story;
@@ -14,19 +15,23 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use serde::Serialize;
-use stagecue::{Choice, Cue, Director, Line, Playable, Result, Save, SceneFn, States, Timestamp};
+use stagecue::{
+    Choice, Cue, Director, Line, Playable, Result, Save, SceneFn, Signal, States, Timestamp,
+};
 use stagecue_story::Action;
 
+use self::games::{Cloned, GameCopier, Rebuilt};
 use crate::harness::plan::Plan;
 use crate::harness::script::Script;
+use crate::world::signals::Sample;
 
 /// A scene that returns `T`, the game `G` that it starts from, and its listeners.
 ///
 /// Build it in a function of your own, and use that to [`run`](Self::run) tests, for the checks, and
 /// to [`explore`](Self::explore). Lines and choices need no listener.
 #[must_use = "run it, check it or explore it"]
-pub struct Harness<G = (), T = ()> {
-    pub(crate) game: G,
+pub struct Harness<G = (), T = (), K = Cloned<G>> {
+    pub(crate) game: K,
     pub(crate) plan: Plan<G>,
     output: PhantomData<fn() -> T>,
 }
@@ -53,6 +58,8 @@ impl<G: 'static, T: 'static> Harness<G, T> {
             }),
             save: None,
             roles: Vec::new(),
+            signals: Vec::new(),
+            rebuild: None,
             systems: Vec::new(),
             invariants: Vec::new(),
             story: None,
@@ -63,10 +70,36 @@ impl<G: 'static, T: 'static> Harness<G, T> {
             routes: 16,
             first_awaits: None,
         };
-        let harness = Self { game, plan, output: PhantomData };
+        let harness = Self { game: Cloned(game), plan, output: PhantomData };
         harness.handler::<Line>(Script::manual()).handler::<Choice>(Script::manual())
     }
 
+    /// For a game that is not `Clone`, such as an engine's world. From now on every game comes from
+    /// `make`. A copy is what `capture` gives, and is put back by making a new game and calling
+    /// `restore` on it, as the game's own load would. The checks compare copies, and the explorer
+    /// serialises them.
+    pub fn rebuilt_by<S: Clone + 'static>(
+        self,
+        make: impl Fn() -> G + 'static,
+        capture: impl Fn(&mut G) -> S + 'static,
+        restore: impl Fn(&mut G, &S) + 'static,
+    ) -> Harness<G, T, Rebuilt<G, S>> {
+        let game =
+            Rebuilt { make: Rc::new(make), capture: Rc::new(capture), restore: Rc::new(restore) };
+        let copier = game.clone();
+        let rebuild = move |game: &mut G| {
+            let copy = copier.capture(game);
+            copier.restore(game, &copy);
+        };
+        Harness {
+            game,
+            plan: Plan { rebuild: Some(Rc::new(rebuild)), ..self.plan },
+            output: PhantomData,
+        }
+    }
+}
+
+impl<G: 'static, T: 'static, K> Harness<G, T, K> {
     /// Has `register` prepare each new director first, as with the other scenes that this one calls.
     pub fn register(mut self, register: impl Fn(&mut Director<G>) -> Result + 'static) -> Self {
         let rest = self.plan.setup;
@@ -97,6 +130,13 @@ impl<G: 'static, T: 'static> Harness<G, T> {
     /// Adds one of the listeners that a join-N of `C` waits for.
     pub fn participant<C: Cue>(mut self, name: &str, script: Script<C, G>) -> Self {
         self.plan.roles.push(Rc::new(script.cast(Some(name))));
+        self
+    }
+
+    /// Lists values that the game may send as the signal `S`. The explorer tries each wherever a scene
+    /// awaits one, and the checks send them in turn when nothing else can move.
+    pub fn signals<S: Signal + Clone>(mut self, samples: impl IntoIterator<Item = S>) -> Self {
+        self.plan.signals.extend(samples.into_iter().map(Sample::of));
         self
     }
 
@@ -147,7 +187,7 @@ impl<G: 'static, T: 'static> Harness<G, T> {
     }
 }
 
-impl<G: fmt::Debug, T> fmt::Debug for Harness<G, T> {
+impl<G, T, K: fmt::Debug> fmt::Debug for Harness<G, T, K> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Harness").field("game", &self.game).finish_non_exhaustive()
     }

@@ -8,9 +8,11 @@ use stagecue::{Director, Result, Run, Save, States, Timestamp};
 use stagecue_story::{AnyStory, Outline};
 
 use crate::harness::script::Role;
+use crate::world::signals::Sample;
 
 type Setup<G> = Rc<dyn Fn(&mut Director<G>) -> Result<Run>>;
 pub(crate) type WayIn<G> = Box<dyn Fn(&mut Director<G>) -> Result<Run>>;
+type Rebuild<G> = Rc<dyn Fn(&mut G)>;
 type System<G> = Rc<dyn Fn(&mut G, Duration)>;
 type Invariant<G> = Rc<dyn Fn(&G, &States) -> bool>;
 
@@ -21,6 +23,9 @@ pub(crate) struct Plan<G> {
     /// Where the scene goes on from, in place of its start.
     pub(crate) save: Option<Save>,
     pub(crate) roles: Vec<Rc<Role<G>>>,
+    pub(crate) signals: Vec<Rc<Sample<G>>>,
+    /// Puts a new game that is like the old one in its place, for a reload.
+    pub(crate) rebuild: Option<Rebuild<G>>,
     pub(crate) systems: Vec<System<G>>,
     pub(crate) invariants: Vec<(String, Invariant<G>)>,
     pub(crate) story: Option<Rc<Outlined<G>>>,
@@ -39,6 +44,8 @@ impl<G> Clone for Plan<G> {
             setup: self.setup.clone(),
             save: self.save.clone(),
             roles: self.roles.clone(),
+            signals: self.signals.clone(),
+            rebuild: self.rebuild.clone(),
             systems: self.systems.clone(),
             invariants: self.invariants.clone(),
             story: self.story.clone(),

@@ -7,13 +7,15 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use serde::de::DeserializeOwned;
-use stagecue::{Choice, Cue, Director, Line, Notice, Outcome, Run};
+use stagecue::{Choice, Cue, Director, Line, Notice, Outcome, Run, Signal};
 
 use crate::harness::Harness;
 use crate::harness::driver::{Driver, Unmet};
 use crate::harness::fault::Fault;
+use crate::harness::games::GameSource;
 use crate::harness::script::answer;
 use crate::harness::transcript::Transcript;
+use crate::world::signals::Sample;
 use crate::world::trace::Trace;
 use crate::world::{Open, World};
 
@@ -26,7 +28,7 @@ pub struct Test<G = (), T = ()> {
     output: PhantomData<fn() -> T>,
 }
 
-impl<G: 'static, T: 'static> Harness<G, T> {
+impl<G: 'static, T: 'static, K: GameSource<G>> Harness<G, T, K> {
     /// Plays the scene against an async `body`, in virtual time, and gives what that returns.
     ///
     /// # Panics
@@ -36,11 +38,12 @@ impl<G: 'static, T: 'static> Harness<G, T> {
     /// [outcome](Test::outcome).
     #[track_caller]
     pub fn run<R: 'static>(self, body: impl AsyncFnOnce(Test<G, T>) -> R + 'static) -> R {
-        let ran = World::new(self.plan, self.game).map_err(Fault::from).and_then(|world| {
-            let driver = Driver::new(world);
-            let test = Test { driver: driver.clone(), output: PhantomData };
-            driver.drive(async move { body(test).await })
-        });
+        let ran =
+            World::new(self.plan, self.game.into_game()).map_err(Fault::from).and_then(|world| {
+                let driver = Driver::new(world);
+                let test = Test { driver: driver.clone(), output: PhantomData };
+                driver.drive(async move { body(test).await })
+            });
         match ran {
             Ok(output) => output,
             Err(fault) => panic!("{fault}"),
@@ -148,6 +151,18 @@ impl<G: 'static, T: 'static> Test<G, T> {
         self.answer_for(what, Some(participant.to_owned()), reply)
     }
 
+    /// Awaits a scene that waits for the signal `S`, and sends it this one.
+    #[track_caller]
+    pub fn signal<S: Signal + Clone>(&self, signal: S) -> impl Future<Output = ()> + use<G, T, S> {
+        let sample = Sample::of(signal);
+        self.expect(format!("a wait for the signal `{}`", S::NAME), None, move |world| {
+            if !world.awaited_signals().contains(&S::NAME) {
+                return world.find(|_| false).map(|_| None);
+            }
+            world.send(&sample).map(Some).map_err(|halt| halt.to_string())
+        })
+    }
+
     /// Lets exactly this much game time pass. Cues that wait for the test stay open, or time out.
     #[track_caller]
     pub fn wait(&self, duration: Duration) -> impl Future<Output = ()> + use<G, T> {
@@ -192,11 +207,16 @@ impl<G: 'static, T: 'static> Test<G, T> {
         self.expect(format!("to follow `{trace}`"), None, move |_| followed.clone().map(Some))
     }
 
-    /// Saves, and goes on in a new director that has loaded the save.
+    /// Saves, and goes on in a new director that has loaded the save, and in a game that is
+    /// [rebuilt](Harness::rebuilt_by) if the harness knows how.
     #[track_caller]
     pub fn reload(&self) -> impl Future<Output = ()> + use<G, T> {
         self.expect("to save and load".to_owned(), None, |world| {
-            world.reload(|_| ()).map(Some).map_err(|fault| fault.message().to_owned())
+            let rebuild = world.plan.rebuild.clone();
+            world
+                .reload(|game| rebuild.iter().for_each(|rebuild| rebuild(game)))
+                .map(Some)
+                .map_err(|fault| fault.message().to_owned())
         })
     }
 

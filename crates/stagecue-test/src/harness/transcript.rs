@@ -45,7 +45,7 @@ pub enum Entry {
     /// Any other cue was sent.
     #[non_exhaustive]
     Cue {
-        /// Its name, or for a graph's action the name of that.
+        /// Its name, or for a story's action the name of that.
         name: String,
         /// Its fields, or the action's arguments.
         content: Value,
@@ -57,6 +57,14 @@ pub enum Entry {
         listener: String,
         /// What it answered, or `None` if it dropped its request.
         reply: Option<Value>,
+    },
+    /// The harness sent a signal.
+    #[non_exhaustive]
+    Signalled {
+        /// Its name.
+        name: String,
+        /// Its fields.
+        content: Value,
     },
     /// Game time passed.
     Waited(Duration),
@@ -147,6 +155,8 @@ impl fmt::Display for Entry {
                 Some(reply) => write!(f, "< {listener}: {reply}"),
                 None => write!(f, "< {listener} (dropped)"),
             },
+            Self::Signalled { name, content: Value::Null } => write!(f, "* {name}"),
+            Self::Signalled { name, content } => write!(f, "* {name} {content}"),
             // To the millisecond, since frames do not add up to round numbers.
             Self::Waited(time) => write!(f, "({}s)", (time.as_secs_f64() * 1e3).round() / 1e3),
             Self::Ended { scene, outcome } => match outcome {

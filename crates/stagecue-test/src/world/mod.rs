@@ -4,6 +4,7 @@ pub(crate) mod arrival;
 pub(crate) mod moves;
 pub(crate) mod pace;
 pub(crate) mod random;
+pub(crate) mod signals;
 pub(crate) mod trace;
 
 use std::collections::HashSet;
@@ -14,19 +15,17 @@ use std::{fmt, mem};
 use serde_json::Value;
 use stagecue::{
     Choice, ChoiceOption, Director, Error, Event, Line, Listener, Outcome, Run, RunId, Save,
-    Subscription, Timestamp,
+    Subscription, Timestamp, Upcoming,
 };
 use stagecue_story::Action;
 
 use self::pace::{Pace, Timing};
 use crate::harness::fault::Fault;
+use crate::harness::games::GameCopier;
 use crate::harness::plan::Plan;
 use crate::harness::script::{Conduct, Role};
 use crate::harness::transcript::{Entry, Transcript};
 use crate::world::arrival::{AnyRequest, Arrival};
-
-/// The frame that skip uses, so that watching and skipping add up alike.
-const FRAME: Duration = Duration::from_nanos(16_666_667);
 
 /// How often in a row the director may have more to do without any time passing.
 const SETTLES: usize = 1_000;
@@ -62,12 +61,14 @@ pub(crate) enum Halt {
     Broken { invariant: String },
     Restless,
     OutOfTicks(u64),
+    Unsent(Error),
 }
 
 impl fmt::Display for Halt {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Broken { invariant } => write!(f, "the invariant `{invariant}` does not hold"),
+            Self::Unsent(error) => error.fmt(f),
             Self::Restless => write!(f, "still busy after {SETTLES} ticks in which no time passed"),
             Self::OutOfTicks(limit) => {
                 write!(f, "still going after {limit} ticks (see `Harness::tick_limit`)")
@@ -77,9 +78,10 @@ impl fmt::Display for Halt {
 }
 
 /// A moment to come back to.
-pub(crate) struct Checkpoint<G> {
+pub(crate) struct Checkpoint<S> {
     pub(crate) save: Save,
-    pub(crate) game: G,
+    /// A copy of the game.
+    pub(crate) game: S,
     pub(crate) calendar: Timestamp,
     calendar_lag: Duration,
     pub(crate) outcome: Option<Outcome>,
@@ -100,6 +102,8 @@ pub(crate) struct Searching {
     pub(crate) has_sampled: bool,
     /// The same for the end of any run.
     pub(crate) has_run_ended: bool,
+    /// The same for a signal that is awaited, and of which the test gives no sample.
+    pub(crate) unsampled_signal: Option<&'static str>,
 }
 
 /// Two names for an option, as a format may give it its key only in play.
@@ -206,12 +210,12 @@ impl<G: 'static> World<G> {
 
     /// How far time can move before something may happen, or `None` if it alone moves nothing.
     pub(crate) fn stride(&self) -> Option<Duration> {
-        if self.has_frames() {
-            return Some(FRAME);
+        let needs_frames = !self.plan.systems.is_empty();
+        if needs_frames {
+            Some(Upcoming::FRAME)
+        } else {
+            self.director.upcoming().stride(self.calendar)
         }
-        let upcoming = self.director.upcoming();
-        let alarm = upcoming.calendar.map(|at| at.since(self.calendar));
-        upcoming.timer.into_iter().chain(alarm).min()
     }
 
     /// Passes time until something may happen, a slow listener is due or `limit` is up. Gives
@@ -405,9 +409,12 @@ impl<G: 'static> World<G> {
     }
 }
 
-impl<G: Clone + 'static> World<G> {
-    pub(crate) fn checkpoint(&mut self) -> stagecue::Result<Checkpoint<G>> {
-        let (save, game) = (self.director.save()?, self.game.clone());
+impl<G: 'static> World<G> {
+    pub(crate) fn checkpoint<K: GameCopier<G>>(
+        &mut self,
+        games: &K,
+    ) -> stagecue::Result<Checkpoint<K::Copy>> {
+        let (save, game) = (self.director.save()?, games.capture(&mut self.game));
         let Self { calendar, calendar_lag, plays, hurried, .. } = *self;
         let run = self.run.id();
         Ok(Checkpoint {
@@ -423,8 +430,12 @@ impl<G: Clone + 'static> World<G> {
     }
 
     /// It has yet to [settle](Self::settle).
-    pub(crate) fn restore(&mut self, checkpoint: &Checkpoint<G>) -> stagecue::Result {
-        self.game.clone_from(&checkpoint.game);
+    pub(crate) fn restore<K: GameCopier<G>>(
+        &mut self,
+        games: &K,
+        checkpoint: &Checkpoint<K::Copy>,
+    ) -> stagecue::Result {
+        games.restore(&mut self.game, &checkpoint.game);
         self.outcome.clone_from(&checkpoint.outcome);
         (self.calendar, self.failure, self.ticks) = (checkpoint.calendar, None, 0);
         (self.calendar_lag, self.has_long_journal) = (checkpoint.calendar_lag, false);

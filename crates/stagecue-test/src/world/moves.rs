@@ -11,6 +11,7 @@ use stagecue::{Director, Draw};
 use super::{Searching, pace};
 use crate::harness::Harness;
 use crate::harness::fault::Fault;
+use crate::harness::games::GameSource;
 use crate::harness::transcript::Transcript;
 use crate::world::trace::{Item, Move, Trace};
 use crate::world::{Halt, Open, World};
@@ -88,6 +89,16 @@ impl<G: 'static> World<G> {
             (0..).take(open.replies()).map(move |reply| Move::Answer { cue, reply })
         });
         let mut moves: Vec<_> = answers.collect();
+        // Asking is slow, and a story's own runs await no signal.
+        let is_idle = || moves.is_empty() && self.stride().is_none();
+        if self.plan.story.is_none() || !self.plan.signals.is_empty() || is_idle() {
+            let awaited = self.awaited_signals();
+            moves.extend(self.samples_of(&awaited).into_iter().map(Move::Signal));
+            let unsampled = awaited.into_iter().find(|name| self.samples_of(&[name]).is_empty());
+            self.searching
+                .iter_mut()
+                .for_each(|it| it.unsampled_signal = it.unsampled_signal.or(unsampled));
+        }
         let pace = self.searching.as_ref().and_then(|it| it.pace).filter(|_| !moves.is_empty());
         moves.extend(self.time_matters().then_some(Move::Wait));
         let linger =
@@ -121,7 +132,9 @@ impl<G: 'static> World<G> {
         // Systems can always have a frame, but that ends no wait for a listener.
         let mut waits = self.director.inspect().runs.into_iter().flat_map(|run| run.waits);
         self.director.upcoming().calendar.is_some()
-            || waits.any(|wait| wait.listeners.is_empty() || wait.time_left.is_some())
+            || waits.any(|wait| {
+                (wait.listeners.is_empty() && wait.signal.is_none()) || wait.time_left.is_some()
+            })
     }
 
     /// The first turn has no move. Any other must be one of the latest [`moves`](Self::moves).
@@ -152,8 +165,9 @@ impl<G: 'static> World<G> {
 
     fn make(&mut self, next: Move) -> Result<(), Halt> {
         let upcoming = self.director.upcoming();
-        let may_race =
-            |search: &Searching| matches!(next, Move::Answer { .. }) || search.timing.has_race();
+        let may_race = |search: &Searching| {
+            matches!(next, Move::Answer { .. } | Move::Signal(_)) || search.timing.has_race()
+        };
         let has_deadline = upcoming.timer.is_some() || upcoming.calendar.is_some();
         let is_timed = has_deadline && self.searching.as_ref().is_some_and(may_race);
         let before = is_timed.then(|| pace::timers(&self.director));
@@ -166,6 +180,7 @@ impl<G: 'static> World<G> {
                 self.settle()?;
             }
             Move::Wait => self.wait()?,
+            Move::Signal(sample) => self.send_sample(sample)?,
             Move::Linger(time) => self.tick(time)?,
             Move::Enter(way) | Move::Again(way) => self.start(way)?,
         }
@@ -199,7 +214,9 @@ impl<G: 'static> World<G> {
 
     /// Passes time until there may be something new to decide.
     fn wait(&mut self) -> Result<(), Halt> {
-        let can_answer = |world: &Self| world.open.iter().any(|open| open.replies() > 0);
+        let can_answer = |world: &Self| {
+            !world.plan.signals.is_empty() || world.open.iter().any(|open| open.replies() > 0)
+        };
         // Comparing waits costs more than a frame, and matters only if a reply could come between.
         let sign = |world: &Self| {
             let waits = (can_answer(world) && world.has_frames()).then(|| world.waits());
@@ -252,14 +269,14 @@ impl<G: 'static> World<G> {
     }
 }
 
-impl<G: 'static, T> Harness<G, T> {
+impl<G: 'static, T, K: GameSource<G>> Harness<G, T, K> {
     /// Plays `trace`, and gives all that happened on the way.
     ///
     /// # Errors
     ///
     /// If the trace does not fit the story, or leads to a failed run or a broken invariant.
     pub fn replay(self, trace: &Trace) -> Result<Transcript, Fault> {
-        let mut world = World::new(self.plan, self.game)?;
+        let mut world = World::new(self.plan, self.game.into_game())?;
         let followed = world.follow(trace);
         match (&world.failure, followed) {
             (Some(error), _) => Err(world.fault(error)),

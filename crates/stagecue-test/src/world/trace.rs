@@ -18,6 +18,7 @@ use crate::harness::transcript::Transcript;
 /// | `3:1` | The third open cue gets its first reply |
 /// | `t` | Time passes, until something ends |
 /// | `t2.5` | 2.5 seconds pass, in which nothing ends |
+/// | `s0` | The first of the harness's [signals](crate::Harness::signals) is sent |
 /// | `e1` | As the first item: the story starts at its first other way in |
 /// | `a0` | The story is over and is played again, from its start or from another way in |
 /// | `r0` | A random draw has the [outcome](stagecue::Draw) 0 |
@@ -45,6 +46,7 @@ pub(crate) enum Move {
     /// In place of the first turn.
     Enter(u32),
     Again(u32),
+    Signal(u32),
 }
 
 impl fmt::Display for Item {
@@ -56,6 +58,7 @@ impl fmt::Display for Item {
             Self::Move(Move::Linger(time)) => write!(f, "t{}", time.as_secs_f64()),
             Self::Move(Move::Enter(way)) => write!(f, "e{way}"),
             Self::Move(Move::Again(way)) => write!(f, "a{way}"),
+            Self::Move(Move::Signal(sample)) => write!(f, "s{sample}"),
             Self::Draw(outcome) => write!(f, "r{outcome}"),
         }
     }
@@ -72,6 +75,7 @@ impl Item {
             }
             ("e", way) => return Some(Self::Move(Move::Enter(way.parse().ok()?))),
             ("a", way) => return Some(Self::Move(Move::Again(way.parse().ok()?))),
+            ("s", sample) => return Some(Self::Move(Move::Signal(sample.parse().ok()?))),
             ("r", outcome) => return outcome.parse().ok().map(Self::Draw),
             _ => {}
         }

@@ -2,6 +2,7 @@
 
 mod checks;
 mod explorer;
+mod games;
 #[cfg(feature = "graph")]
 mod graphs;
 mod listeners;
@@ -9,6 +10,7 @@ mod listeners;
 mod oracle;
 mod planted;
 mod playing;
+mod signals;
 #[cfg(feature = "graph")]
 mod verdicts;
 

@@ -109,6 +109,18 @@ pub struct Upcoming {
     pub calendar: Option<Timestamp>,
 }
 
+impl Upcoming {
+    /// How long a frame is where no real frames come, as in a test.
+    pub const FRAME: Duration = Duration::from_nanos(16_666_667);
+
+    /// How far virtual time moves next, with the calendar at `now`: a frame while there is per-frame
+    /// work, and otherwise to the first deadline. It is `None` if time alone would move nothing.
+    pub fn stride(&self, now: Timestamp) -> Option<Duration> {
+        let alarm = self.calendar.map(|at| at.since(now));
+        if self.frames { Some(Self::FRAME) } else { self.timer.into_iter().chain(alarm).min() }
+    }
+}
+
 impl fmt::Display for Inspection {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.runs.is_empty() {
