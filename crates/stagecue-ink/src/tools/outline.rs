@@ -85,6 +85,13 @@ impl Drafter<'_> {
                 Place::new(PlaceKind::Speech, label, self.locate(start))
             }
         };
+        let section = parent
+            .map(|parent| self.section_of(parent))
+            .and_then(|it| self.outline.places.get(it.index()));
+        // An export is one long line, so its location tells a writer little.
+        if let Some(section) = section.filter(|_| place.kind != PlaceKind::Section) {
+            place.label += &format!(" in {}", section.label);
+        }
         place.parent = parent;
         self.outline.add(place);
     }
@@ -97,8 +104,11 @@ impl Drafter<'_> {
             opening.caption.push("(opening)".to_owned());
             return opening;
         }
-        let kind = if container.knot == section { "knot" } else { "stitch" };
-        Place::new(PlaceKind::Section, format!("{kind} `{name}`"), location).named(name)
+        if container.knot != section {
+            // With no name of its own, a finding in it goes by its knot's.
+            return Place::new(PlaceKind::Section, format!("stitch `{name}`"), location);
+        }
+        Place::new(PlaceKind::Section, format!("knot `{name}`"), location).named(name)
     }
 
     fn line(&mut self, start: Pc, place: PlaceId, number: usize) {
@@ -131,7 +141,7 @@ impl Drafter<'_> {
             Op::End => (LinkKind::Jump, None),
             _ => return,
         };
-        let (from, option) = self.surroundings(pc);
+        let (from, option) = (self.section_of(self.chart.place_at(pc)), self.option_over(pc));
         let to = match to {
             Some(to) => {
                 let container = program.container_at(Found::Element(to));
@@ -139,7 +149,7 @@ impl Drafter<'_> {
                     .into_iter()
                     .flatten()
                     .any(|it| program.is_section(it) && to <= program.start_of(it));
-                let section = self.surroundings(to).0;
+                let section = self.section_of(self.chart.place_at(to));
                 // A move within a weave is not a way between places.
                 if section == from && !start {
                     return;
@@ -152,16 +162,16 @@ impl Drafter<'_> {
         self.outline.links.push(Link::new(kind, from, to).labelled(label));
     }
 
-    /// The section of an instruction, and the innermost option that it is under.
-    fn surroundings(&self, pc: Pc) -> (PlaceId, Option<Pc>) {
-        let mut option = None;
-        for (place, spot) in self.chart.ancestry(self.chart.place_at(pc)) {
-            match spot.what {
-                What::Section(_) => return (place, option),
-                What::Option(offer) => option = option.or(Some(offer)),
-                What::Words { .. } => {}
-            }
-        }
-        (PlaceId::new(0), option)
+    fn section_of(&self, place: PlaceId) -> PlaceId {
+        let mut ancestry = self.chart.ancestry(place);
+        ancestry.find(|(_, spot)| matches!(spot.what, What::Section(_))).map_or(place, |it| it.0)
+    }
+
+    /// The innermost option that an instruction is under.
+    fn option_over(&self, pc: Pc) -> Option<Pc> {
+        self.chart.ancestry(self.chart.place_at(pc)).find_map(|(_, spot)| match spot.what {
+            What::Option(offer) => Some(offer),
+            _ => None,
+        })
     }
 }

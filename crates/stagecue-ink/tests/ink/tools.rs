@@ -16,9 +16,11 @@ fn the_explorer_tries_every_draw() {
     let report = explore(CHANCE, "gamble");
     assert!(report.is_exhaustive(), "{report}");
     let stuck = report.findings().iter().filter(|it| it.kind() == FindingKind::Stuck);
-    assert_eq!(Vec::from_iter(stuck.map(|it| it.node())), [Some("gamble.pit")]);
+    let [stuck] = Vec::from_iter(stuck)[..] else { panic!("{report}") };
+    assert_eq!(stuck.node(), Some("gamble"));
+    assert!(stuck.to_string().contains("stitch `gamble.pit`"), "{stuck}");
     let endings = Vec::from_iter(report.endings().iter().map(|it| it.node()));
-    assert!(endings.len() == 2 && endings.contains(&Some("gamble.lose")), "{endings:?}");
+    assert_eq!(endings, [Some("gamble"); 2]);
 }
 
 #[test]
