@@ -13,13 +13,14 @@ use stagecue::{
 };
 
 use crate::program::{Program, SCENES};
-use crate::scenes::{Music, Ping, Tally, World, fold, play_order, scene_name, strand};
+use crate::scenes::strand;
+use crate::world::{Knock, Memo, Music, Ping, Tally, World, fold, play_order, scene_name};
 
 enum Heard {
     Line(Request<Line>),
     Choice(Request<Choice>),
     Ping(Request<Ping>),
-    Music(Notice<Music>),
+    Music(Request<Music>),
     Event(Notice<Event>),
 }
 
@@ -35,7 +36,8 @@ impl Held {
             Heard::Line(line) => line.is_withdrawn(),
             Heard::Choice(choice) => choice.is_withdrawn(),
             Heard::Ping(ping) => ping.is_withdrawn(),
-            Heard::Music(_) | Heard::Event(_) => true,
+            Heard::Music(music) => !music.is_open(),
+            Heard::Event(_) => true,
         }
     }
 
@@ -45,16 +47,44 @@ impl Held {
             Heard::Line(line) => line.respond(()),
             Heard::Choice(choice) => choice.pick_index(reply as usize % 2).unwrap(),
             Heard::Ping(ping) => ping.respond(reply),
-            Heard::Music(_) | Heard::Event(_) => {}
+            Heard::Music(music) => music.respond(()),
+            Heard::Event(_) => {}
         }
     }
+}
+
+struct Listeners {
+    prompt: Vec<Listener<Heard>>,
+    /// A handler and a participant, which read only now and then.
+    idle: [Listener<Request<Memo>>; 2],
+}
+
+impl Listeners {
+    fn connect(director: &mut Director<World>) -> Result<Self> {
+        let ui = Subscription::new("ui").handle(Heard::Line).handle(Heard::Choice);
+        let ui = ui.handle(Heard::Ping).handle(Heard::Music).observe(Heard::Event);
+        let bubble = Subscription::new("bubble").on("left").handle(Heard::Line);
+        let mut prompt = vec![director.connect(ui)?, director.connect(bubble)?];
+        for name in ["a", "b", "c"] {
+            prompt.push(director.connect(Subscription::new(name).participate(Heard::Ping))?);
+        }
+        Ok(Self { prompt, idle: [director.listen()?, director.participate("clerk")?] })
+    }
+}
+
+/// What becomes of the listeners at a load.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Listening {
+    Kept,
+    DroppedBefore,
+    DroppedAfter,
 }
 
 pub(crate) struct Host {
     pub(crate) director: Director<World>,
     pub(crate) world: World,
     seed: u64,
-    listeners: Vec<Listener<Heard>>,
+    listeners: Option<Listeners>,
     held: Vec<Held>,
     music: BTreeMap<u64, u64>,
 }
@@ -69,19 +99,34 @@ impl Host {
             let scene = move |cx: Scene<World>, hash: u64| strand(cx, block.clone(), hash);
             director.register(&scene_name(index), scene)?;
         }
-        let ui = Subscription::new("ui").handle(Heard::Line).handle(Heard::Choice);
-        let ui = ui.handle(Heard::Ping).observe(Heard::Music).observe(Heard::Event);
-        let mut listeners = vec![director.connect(ui)?];
-        for name in ["a", "b", "c"] {
-            listeners.push(director.connect(Subscription::new(name).participate(Heard::Ping))?);
+        // No sound scene may be refused, in a release build either.
+        director.limits_mut().check_replay |= program.seed.is_multiple_of(5);
+        if program.seed.is_multiple_of(7) {
+            director.on_virtual_frame(|world, dt| world.position += dt.as_secs_f64());
         }
-        let (world, held, music) = Default::default();
-        Ok(Self { director, world, seed: program.seed, listeners, held, music })
+        let (listeners, (world, held, music)) =
+            (Listeners::connect(&mut director)?, Default::default());
+        Ok(Self { director, world, seed: program.seed, listeners: Some(listeners), held, music })
     }
 
-    pub(crate) fn load(&mut self, save: &Save, world: World) -> Result {
+    /// Plays on with another player, and another calendar.
+    pub(crate) fn wander(&mut self) {
+        (self.seed, self.world.frames) = (self.seed ^ 2, self.world.frames + 100);
+        for _ in 0..2 {
+            self.act();
+            self.tick();
+        }
+        self.seed ^= 2;
+    }
+
+    pub(crate) fn load(&mut self, save: &Save, world: World, listening: Listening) -> Result {
+        self.listeners.take_if(|_| listening == Listening::DroppedBefore);
         self.director.load(save)?;
-        self.world = world;
+        if listening != Listening::Kept {
+            self.listeners = None;
+            self.listeners = Some(Listeners::connect(&mut self.director)?);
+        }
+        (self.world, self.music) = (world, BTreeMap::new());
         // Responders from before the load must not reach the restored cues.
         std::mem::take(&mut self.held).into_iter().for_each(|stale| stale.answer(1));
         self.listen(&mut Vec::new());
@@ -108,9 +153,14 @@ impl Host {
     /// The first half of a frame. Gives all that can be seen of it.
     pub(crate) fn tick(&mut self) -> Vec<String> {
         self.world.frames += 1;
-        self.director.set_calendar(self.calendar());
+        if self.rng("set the clock").bool() {
+            self.director.set_calendar(self.calendar());
+        }
         let dt = Duration::from_millis([20, 20, 20, 10, 0, 35][self.rng("dt").usize(0..6)]);
         self.director.tick(dt, &mut self.world);
+        if let scene @ 0..SCENES = self.rng("rescind").usize(0..30) {
+            self.world.pose.rescind(&scene_name(scene));
+        }
         let priority = Priority(self.rng("pose").i32(-3..3));
         self.world.pose.submit("movement", 7, priority);
         let change = format!("{:?}", self.world.pose.resolve());
@@ -118,20 +168,31 @@ impl Host {
 
         let mut seen = Vec::new();
         self.listen(&mut seen);
+        for (index, idle) in self.listeners.iter().flat_map(|it| &it.idle).enumerate() {
+            let read =
+                std::iter::from_fn(|| idle.try_next()).take(self.rng("read").usize(0..2 + index));
+            seen.extend(read.map(|memo| format!("{index} {memo:?} {:?}", memo.run())));
+        }
         self.held.retain(|held| !held.is_withdrawn());
         self.held.sort_by(|a, b| a.name.cmp(&b.name));
         seen.extend(self.held.iter().map(|Held { name, cue }| match cue {
             Heard::Choice(it) => format!("open {name} {:?} {:?}", it.time_left(), it.follows),
-            Heard::Ping(ping) => format!("open {name} {}", ping.is_skipping()),
+            Heard::Ping(it) => {
+                format!("open {name} {} {} {:?}", it.is_skipping(), it.is_paused(), it.elapsed())
+            }
             _ => format!("open {name}"),
         }));
-        let World { effects, locks, position, pose, .. } = &self.world;
-        seen.push(format!("{effects} {locks} {position} {:?} {:?}", pose.value(), self.music));
+        let World { effects, locks, position, pose, actor, .. } = &self.world;
+        seen.push(format!(
+            "{effects} {locks} {position} {actor:?} {:?} {:?}",
+            pose.value(),
+            self.music
+        ));
         seen
     }
 
     fn listen(&mut self, seen: &mut Vec<String>) {
-        for (index, listener) in self.listeners.iter().enumerate() {
+        for (index, listener) in self.listeners.iter().flat_map(|it| &it.prompt).enumerate() {
             while let Some(cue) = listener.try_next() {
                 let (what, run, restored) = match &cue {
                     Heard::Line(it) => (it.text.clone(), it.run(), it.is_restored()),
@@ -142,11 +203,12 @@ impl Host {
                 };
                 let name = format!("{index} {run:?} {what}");
                 seen.extend((!restored).then(|| name.clone()));
-                match cue {
+                match &cue {
+                    Heard::Music(music) if music.0 == 0 => drop(self.music.remove(&0)),
                     Heard::Music(music) => drop(self.music.insert(music.0 % 2, music.0)),
-                    Heard::Event(event) if *event == Event::Loaded => self.music.clear(),
-                    cue => self.held.push(Held { name, cue }),
+                    _ => {}
                 }
+                self.held.extend(Some(Held { name, cue }).filter(|held| !held.is_withdrawn()));
             }
         }
     }
@@ -182,6 +244,14 @@ impl Host {
 
         if rng.u8(0..3) == 0 {
             self.world.pose.complete();
+        }
+        for _ in 0..rng.u8(0..3) {
+            self.director.signal(Knock(rng.u64(..))).unwrap();
+        }
+        match rng.u8(0..10) {
+            0 => self.world.actor = None,
+            1..5 => self.world.actor = self.world.actor.or(Some([0.3, 2.0])),
+            _ => {}
         }
     }
 }

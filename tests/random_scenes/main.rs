@@ -4,14 +4,16 @@
 
 mod damage;
 mod host;
+mod machine;
 mod program;
 mod scenes;
+mod world;
 
 use std::sync::Mutex;
 
 use stagecue::{Backlog, ClaimKind, Result, Save};
 
-use crate::host::Host;
+use crate::host::{Host, Listening};
 use crate::program::Program;
 
 const FRAMES: usize = 16;
@@ -58,17 +60,24 @@ fn check_every_frame(program: &Program) -> Result<(), String> {
             }
             let text = saver.director.save().map_err(describe)?.to_json();
             let world = serde_json::to_string(&saver.world).unwrap();
-            let mut fresh = Host::new(program).map_err(describe)?;
-            let loader =
-                if rng.bool() && !used.skips_read_lines() { &mut used } else { &mut fresh };
-            let save = Save::from_json(&text).map_err(describe)?;
-            loader.load(&save, serde_json::from_str(&world).unwrap()).map_err(describe)?;
+            let mut fresh;
+            let loader = if rng.bool() && !used.skips_read_lines() {
+                used.wander();
+                &mut used
+            } else {
+                fresh = Host::new(program).map_err(describe)?;
+                &mut fresh
+            };
+            let (save, world) = (Save::from_json(&text), serde_json::from_str(&world).unwrap());
+            let listening = [Listening::Kept, Listening::DroppedBefore, Listening::DroppedAfter];
+            let listening = listening[rng.usize(0..listening.len())];
+            save.and_then(|save| loader.load(&save, world, listening)).map_err(describe)?;
             let rest = play_out(loader, half + 1);
             if let Some((got, wanted)) =
                 rest.iter().zip(&expected[half + 1..]).find(|(a, b)| a != b)
             {
                 return Err(format!(
-                    "saved after half {half}\n   got {got:#?}\nwanted {wanted:#?}"
+                    "saved after half {half} of {program:?}\n   got {got:#?}\nwanted {wanted:#?}"
                 ));
             }
             if loader.world != final_world {

@@ -19,6 +19,13 @@ pub(crate) enum Op {
     AskAll,
     AskFirst(usize),
     Music,
+    /// Lasting, and open until it is answered.
+    AskMusic,
+    ClearMusic,
+    Tell,
+    Signal,
+    TweenTo(u64),
+    UntilSome,
     Wait(u64),
     Sleep(u64),
     Tween(u64),
@@ -37,6 +44,15 @@ pub(crate) enum Op {
         order: u64,
     },
     Call(usize),
+    CallElsewhere {
+        scene: usize,
+        order: u64,
+    },
+    /// Plays a scene, attached or not, and perhaps awaits its end.
+    Child {
+        scene: usize,
+        order: u64,
+    },
     /// A snapshot scene that asks so many times. A lazy one takes up its steps in the first tick.
     Machine {
         asks: u32,
@@ -52,6 +68,11 @@ pub(crate) enum Op {
     Laps(u32, Block),
     Part(Block),
     Guard(Block),
+    /// A guard that goes into a closure or a part, as the number says, before the block.
+    MovedGuard(u8, Block),
+    Unless(Block),
+    Spawn(Block, Block),
+    OnPause(Block),
     Hold(i32, Block),
     Borrow(usize, Block),
     /// Makes a step before the block, and awaits it after.
@@ -100,7 +121,7 @@ impl Writer {
     fn leaf(&mut self) -> Op {
         // Scenes only play and call later ones, so every program is finite.
         let later = self.rng.usize(self.scene + 1..=SCENES);
-        match self.rng.u32(0..26) {
+        match self.rng.u32(0..36) {
             0 | 1 => Op::Say,
             2 => Op::Choose {
                 limit: self.rng.bool().then(|| self.millis()),
@@ -125,13 +146,21 @@ impl Writer {
             21 if later < SCENES => Op::Play { scene: later, order: self.rng.u64(..) },
             22 if later < SCENES => Op::Call(later),
             23 => Op::Machine { asks: self.rng.u32(1..3), lazy: self.lazy },
+            24 => Op::AskMusic,
+            25 => Op::ClearMusic,
+            26 | 27 => Op::Tell,
+            28 => Op::Signal,
+            29 => Op::TweenTo(self.millis()),
+            30 => Op::UntilSome,
+            31 if later < SCENES => Op::CallElsewhere { scene: later, order: self.rng.u64(..) },
+            32 | 33 if later < SCENES => Op::Child { scene: later, order: self.rng.u64(..) },
             _ => Op::Write,
         }
     }
 
     fn compound(&mut self, depth: u32) -> Op {
         let body = self.block(depth);
-        match self.rng.u32(0..15) {
+        match self.rng.u32(0..19) {
             0 => Op::Branch(body, self.block(depth)),
             1 | 2 => Op::Join(body, self.block(depth)),
             3 | 4 => Op::Race(body, self.block(depth)),
@@ -144,6 +173,10 @@ impl Writer {
             11 => Op::Guard(body),
             12 => Op::Hold(self.rng.i32(0..4), body),
             13 => Op::Borrow(self.rng.usize(0..STAGES.len()), body),
+            14 => Op::MovedGuard(self.rng.u8(0..4), body),
+            15 => Op::Unless(body),
+            16 => Op::Spawn(body, self.block(depth)),
+            17 => Op::OnPause(body),
             _ => Op::Early(body),
         }
     }

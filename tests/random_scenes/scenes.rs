@@ -4,88 +4,16 @@
 //! and effects. So any difference in values or in their order comes out.
 
 use std::cell::Cell;
-use std::task::Poll;
 use std::time::Duration;
 
 use futures::future::LocalBoxFuture;
 use futures::stream::FuturesUnordered;
 use futures::{FutureExt, StreamExt, select_biased};
-use serde::{Deserialize, Serialize};
-use stagecue::{
-    Arbiter, Choice, Cue, Error, Lap, Play, Result, Scene, Snapshot, State, Step, Timestamp, Turn,
-    Winner, race,
-};
+use stagecue::{Choice, Ease, Error, Guard, Lap, Play, Result, Scene, Winner, race};
 
+use crate::machine::Machine;
 use crate::program::{Block, Op, STAGES};
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct World {
-    pub(crate) effects: u64,
-    pub(crate) locks: i32,
-    pub(crate) frames: u64,
-    pub(crate) position: f64,
-    pub(crate) pose: Arbiter<u64>,
-}
-
-impl World {
-    pub(crate) fn note(&mut self, what: u64) {
-        self.effects = fold(self.effects, what);
-    }
-}
-
-pub(crate) fn fold(hash: u64, next: u64) -> u64 {
-    (hash ^ next).wrapping_add(1).wrapping_mul(0x2545_f491_4f6c_dd1d).rotate_left(29)
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Ping(pub(crate) u64);
-
-impl Cue for Ping {
-    const NAME: &str = "ping";
-    type Reply = u64;
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Music(pub(crate) u64);
-
-impl Cue for Music {
-    const NAME: &str = "music";
-    type Reply = ();
-
-    fn slot(&self) -> Option<String> {
-        Some((self.0 % 2).to_string())
-    }
-}
-
-#[derive(Default, Serialize, Deserialize)]
-pub(crate) struct Tally(u64);
-
-impl State for Tally {
-    const NAME: &str = "tally";
-}
-
-pub(crate) fn scene_name(index: usize) -> String {
-    format!("scene {index}")
-}
-
-/// One of the many ways to play a scene, picked by `order`.
-pub(crate) fn play_order(scene: usize, order: u64, now: Timestamp) -> Play {
-    let mut rng = fastrand::Rng::with_seed(order);
-    let play = Play::named(&scene_name(scene), order % 100);
-    let play = play.on(STAGES[rng.usize(0..STAGES.len())]).priority(rng.i32(0..3));
-    let play = match rng.u8(0..8) {
-        0 => play.replacing(),
-        1 | 2 => play.interrupting(),
-        3 => play.queued().once(),
-        4 | 5 => play.queued(),
-        _ => play,
-    };
-    if rng.u8(0..4) == 0 { play.at(now + millis(rng.u64(0..10) * 10)) } else { play }
-}
-
-fn millis(count: u64) -> Duration {
-    Duration::from_millis(count)
-}
+use crate::world::{Knock, Memo, Music, Ping, Tally, World, fold, millis, play_order, scene_name};
 
 pub(crate) async fn strand(cx: Scene<World>, block: Block, hash: u64) -> Result<u64> {
     let actor = Actor { cx, hash: Cell::new(hash) };
@@ -101,6 +29,15 @@ struct Actor {
 impl Actor {
     fn see(&self, what: impl std::fmt::Debug) {
         self.hash.set(format!("{what:?}").bytes().map(u64::from).fold(self.hash.get(), fold));
+    }
+
+    fn lock(&self) -> Guard {
+        let hash = self.hash.get();
+        self.cx.apply(|world| world.locks += 1);
+        self.cx.defer(move |world| {
+            world.locks -= 1;
+            world.note(hash);
+        })
     }
 
     fn block<'a>(&'a self, block: &'a Block) -> LocalBoxFuture<'a, Result> {
@@ -128,6 +65,21 @@ impl Actor {
             Op::AskAll => self.see(cx.ask_all(Ping(hash)).await),
             Op::AskFirst(count) => self.see(cx.ask_first(*count, Ping(hash)).await),
             Op::Music => cx.tell(Music(hash)),
+            Op::AskMusic => self.see(cx.ask(Music(hash)).await),
+            Op::ClearMusic => {
+                // Listeners are not told of a cleared slot, so this does that.
+                cx.tell(Music(0));
+                cx.clear_slot::<Music>("0");
+            }
+            Op::Tell => cx.tell(Memo(hash)),
+            Op::Signal => self.see(cx.signal_if(move |Knock(knock)| knock % 3 != hash % 3).await),
+            Op::TweenTo(ms) => {
+                let target = [(hash % 90) as f32 / 7.0, 0.1];
+                self.see(
+                    cx.tween_to(millis(*ms), Ease::Sine, |it| it.actor.as_mut(), target).await,
+                );
+            }
+            Op::UntilSome => self.see(cx.until_some(|world| world.actor.take()).await),
             Op::Wait(ms) => cx.wait(millis(*ms)).await,
             Op::Sleep(ms) => {
                 cx.sleep_until(cx.now().await + millis(*ms)).await;
@@ -169,8 +121,19 @@ impl Actor {
                 self.see(cx.play(play_order(*scene, *order, cx.now().await)).await)
             }
             Op::Call(scene) => self.see(cx.call(Play::named(&scene_name(*scene), hash)).await),
+            Op::CallElsewhere { scene, order } => {
+                self.see(cx.call(play_order(*scene, *order, cx.now().await)).await);
+            }
+            Op::Child { scene, order } => {
+                let child = play_order(*scene, *order, cx.now().await);
+                let child = cx.play(if order % 3 == 0 { child } else { child.attached() }).await;
+                self.see(&child);
+                if let (Ok(child), 0) = (child, order % 2) {
+                    cx.ended(child).await;
+                }
+            }
             &Op::Machine { asks, lazy } => {
-                self.see(cx.snapshot(Machine { asks, hash, lazy, open: None }).await);
+                self.see(cx.snapshot(Machine::new(asks, hash, lazy)).await);
             }
             Op::Branch(a, b) => self.block(if cx.chance(0.5).await { a } else { b }).await?,
             Op::Join(a, b) => self.see(futures::join!(self.block(a), self.block(b))),
@@ -206,11 +169,38 @@ impl Actor {
                 self.see(cx.part(move |cx| strand(cx, body, hash)).await);
             }
             Op::Guard(body) => {
-                cx.apply(|world| world.locks += 1);
-                let _unlock = cx.defer(move |world| {
-                    world.locks -= 1;
-                    world.note(hash);
-                });
+                let _unlock = self.lock();
+                self.block(body).await?;
+            }
+            Op::MovedGuard(whither, body) => {
+                let (guard, body) = (self.lock(), body.clone());
+                match whither {
+                    0 => cx.apply(|_| drop(guard)),
+                    1 => cx.foreign(|_| async { drop(guard) }).await,
+                    2 => cx.tween(millis(30), move |_, _| assert!(size_of_val(&guard) > 0)).await,
+                    _ => {
+                        let part = async move |cx| {
+                            let _guard = guard;
+                            strand(cx, body, hash).await
+                        };
+                        return cx.part(part).await.map(|hash| self.see(hash));
+                    }
+                }
+                self.block(&body).await?;
+            }
+            Op::Unless(body) => {
+                self.see(cx.unless(|world| world.frames % 5 == 0, self.block(body)).await);
+            }
+            Op::Spawn(background, body) => {
+                let background = background.clone();
+                let spawned = cx.named("background").spawn(move |cx| strand(cx, background, hash));
+                self.block(body).await?;
+                if hash % 2 == 0 {
+                    self.see(spawned.await);
+                }
+            }
+            Op::OnPause(body) => {
+                let _hint = cx.on_pause(move |it| it.note(hash), move |it| it.note(!hash));
                 self.block(body).await?;
             }
             Op::Hold(rank, body) => {
@@ -227,55 +217,6 @@ impl Actor {
                 self.block(body).await?;
                 self.see(race(timer, reply).await);
             }
-        }
-        Ok(())
-    }
-}
-
-/// Asks again and again, each time against a timer.
-struct Machine {
-    asks: u32,
-    hash: u64,
-    lazy: bool,
-    open: Option<(Step<Result<u64>>, Step<()>)>,
-}
-
-impl Machine {
-    fn ask(&mut self, cx: &Scene<World>) {
-        // Unlike any other ping, since a lazy machine's comes back later than those.
-        self.open = Some((cx.ask(Ping(!self.hash)).id("ask"), cx.wait(millis(60)).id("limit")));
-    }
-}
-
-impl Snapshot<World> for Machine {
-    const NAME: &str = "machine";
-    type State = (u32, u64);
-    type Output = u64;
-
-    fn resume(&mut self, cx: &Scene<World>, turn: &mut Turn<World>) -> Result<Poll<u64>> {
-        if let Some((reply, limit)) = &mut self.open {
-            let Some(reply) = reply.try_take().or_else(|| limit.try_take().map(|()| Ok(0))) else {
-                return Ok(Poll::Pending);
-            };
-            self.hash = fold(fold(self.hash, reply?), turn.dice.range(0..1000)?);
-            turn.game.note(self.hash);
-            self.asks = self.asks.saturating_sub(1);
-        }
-        if self.asks == 0 {
-            return Ok(Poll::Ready(self.hash));
-        }
-        self.ask(cx);
-        Ok(Poll::Pending)
-    }
-
-    fn save(&self) -> Result<(u32, u64)> {
-        Ok((self.asks, self.hash))
-    }
-
-    fn restore(&mut self, state: (u32, u64), cx: &Scene<World>) -> Result {
-        (self.asks, self.hash) = state;
-        if !self.lazy {
-            self.ask(cx);
         }
         Ok(())
     }

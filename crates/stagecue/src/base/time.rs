@@ -15,6 +15,7 @@ const PER_SECOND: i128 = 1_000_000_000;
 
 impl Nanos {
     pub(crate) const ZERO: Self = Self(0);
+    pub(crate) const NEVER: Self = Self(1 << 126);
 
     /// What is negative becomes zero, and what is too long the longest.
     pub(crate) fn duration(self) -> Duration {

@@ -189,6 +189,10 @@ fn length_digits(length: usize) -> [u8; LENGTH_BYTES] {
 pub(crate) struct Tape(Vec<u8>);
 
 impl Tape {
+    pub(crate) fn with_room(bytes: usize) -> Self {
+        Self(Vec::with_capacity(bytes))
+    }
+
     #[inline]
     pub(crate) fn len(&self) -> usize {
         self.0.len()
@@ -197,6 +201,11 @@ impl Tape {
     #[inline]
     pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
+    }
+
+    #[inline]
+    pub(crate) fn has_no_room(&self) -> bool {
+        self.0.capacity() == 0
     }
 
     #[inline]
@@ -241,19 +250,25 @@ impl Tape {
             Node::Unsigned(number) => self.put_number(UNSIGNED, number),
             Node::Negative(number) => self.put_number(NEGATIVE, !number.cast_unsigned()),
             Node::Float(number) => self.put_number(FLOAT, number.to_bits()),
-            Node::Text(text) => self.put_joined([text.as_bytes()]),
+            Node::Text(text) => {
+                self.begin_text(text.len());
+                self.put_piece(text.as_bytes());
+            }
             Node::List(items) => self.put_items(LIST, items),
             Node::Object(items) => self.put_items(OBJECT, items),
         }
     }
 
-    /// Puts one text, given in pieces that are each UTF-8.
+    /// Begins a text of `length` bytes. Follow it with [`put_piece`](Self::put_piece).
     #[inline]
-    pub(crate) fn put_joined<const N: usize>(&mut self, pieces: [&[u8]; N]) {
-        self.put_number(TEXT, pieces.iter().map(|piece| piece.len() as u64).sum());
-        for piece in pieces.into_iter().filter(|piece| !piece.is_empty()) {
-            self.0.extend_from_slice(piece);
-        }
+    pub(crate) fn begin_text(&mut self, length: usize) {
+        self.put_number(TEXT, length as u64);
+    }
+
+    /// Together, the pieces are UTF-8.
+    #[inline]
+    pub(crate) fn put_piece(&mut self, piece: &[u8]) {
+        self.0.extend_from_slice(piece);
     }
 
     #[inline]
@@ -331,8 +346,8 @@ impl Packer {
     }
 
     fn open(&mut self, tag: u8) -> Start {
-        if self.bytes.0.capacity() == 0 {
-            self.bytes.0 = Vec::with_capacity(Self::FIRST_ROOM);
+        if self.bytes.has_no_room() {
+            self.bytes = Tape::with_room(Self::FIRST_ROOM);
         }
         let start = self.here();
         self.bytes.put_head(tag, 0);

@@ -149,7 +149,9 @@ pub(crate) struct Status {
     awaited: AtomicU32,
     /// Seats of earlier turns have been given to another handler.
     turn: AtomicU32,
-    watch: Mutex<Watch>,
+    /// When it was sent, unless `watch` knows better.
+    began: Nanos,
+    watch: OnceLock<Box<Mutex<Watch>>>,
 }
 
 /// When a cue was sent and when its time is up, not counting pauses.
@@ -159,6 +161,7 @@ pub(crate) struct Stopwatch {
     pub(crate) deadline: Option<Mark>,
 }
 
+/// What few cues need, and the rest do not pay for.
 struct Watch {
     stopwatch: Stopwatch,
     wakers: Vec<Waker>,
@@ -168,15 +171,28 @@ impl Status {
     #[inline]
     pub(crate) fn new(origin: Arc<Origin>) -> Self {
         let (restored, keeping, skipping, paused, provisional, awaited, turn) = Default::default();
-        let stopwatch = Stopwatch { began: Mark::Frozen(Nanos::ZERO), deadline: None };
-        let watch = Mutex::new(Watch { stopwatch, wakers: Vec::new() });
-        Self { origin, restored, keeping, skipping, paused, provisional, awaited, turn, watch }
+        let (began, watch) = (Nanos::NEVER, OnceLock::new());
+        Self {
+            origin,
+            restored,
+            keeping,
+            skipping,
+            paused,
+            provisional,
+            awaited,
+            turn,
+            began,
+            watch,
+        }
     }
 
     #[inline]
     pub(crate) fn open(&mut self, replies: usize, stopwatch: Stopwatch) {
         *self.awaited.get_mut() = replies as u32;
-        self.watch.get_mut().unwrap_or_else(PoisonError::into_inner).stopwatch = stopwatch;
+        match stopwatch {
+            Stopwatch { began: Mark::At(began), deadline: None } => self.began = began,
+            rare => self.set_stopwatch(rare),
+        }
     }
 
     #[inline]
@@ -206,11 +222,20 @@ impl Status {
     }
 
     pub(crate) fn stopwatch(&self) -> Stopwatch {
-        lock(&self.watch).stopwatch
+        let plain = Stopwatch { began: Mark::At(self.began), deadline: None };
+        self.watch.get().map_or(plain, |watch| lock(watch).stopwatch)
+    }
+
+    fn watched(&self) -> MutexGuard<'_, Watch> {
+        let stopwatch = Stopwatch { began: Mark::At(self.began), deadline: None };
+        lock(
+            self.watch
+                .get_or_init(|| Box::new(Mutex::new(Watch { stopwatch, wakers: Vec::new() }))),
+        )
     }
 
     pub(crate) fn set_stopwatch(&self, stopwatch: Stopwatch) {
-        lock(&self.watch).stopwatch = stopwatch;
+        self.watched().stopwatch = stopwatch;
     }
 
     fn now(&self) -> Nanos {
@@ -240,7 +265,7 @@ impl Status {
 
     /// Look again afterwards at what is awaited: the lock orders this with any change to that.
     pub(crate) fn watch(&self, waker: &Waker) {
-        let watchers = &mut lock(&self.watch).wakers;
+        let watchers = &mut self.watched().wakers;
         if !watchers.iter().any(|known| known.will_wake(waker)) {
             watchers.push(waker.clone());
         }
@@ -261,7 +286,7 @@ impl Status {
     }
 
     fn wake_watchers(&self) {
-        let watchers = std::mem::take(&mut lock(&self.watch).wakers);
+        let watchers = std::mem::take(&mut self.watched().wakers);
         watchers.into_iter().for_each(Waker::wake);
     }
 }

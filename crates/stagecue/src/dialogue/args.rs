@@ -64,10 +64,10 @@ impl Args {
         self.values.is_empty()
     }
 
-    /// The text as it was before [`fill`](Self::fill) changed it, if that did.
+    /// `text` as it was before [`fill`](Self::fill) changed it, if that did.
     #[inline]
-    pub(crate) fn template(&self) -> Option<&str> {
-        self.filled.as_ref().map(|filled| filled.template.as_str())
+    pub(crate) fn template_of(&self, text: &str) -> Option<&str> {
+        self.filled.as_ref().filter(|it| it.text == text).map(|filled| filled.template.as_str())
     }
 
     /// Always from the template, and in one pass, so that a value's own braces stay as they are.

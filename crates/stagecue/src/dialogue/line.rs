@@ -85,7 +85,7 @@ impl Line {
 
     /// As its author wrote it, before any value was put in.
     pub(super) fn unfilled(&self) -> Cow<'_, Self> {
-        match self.args.template() {
+        match self.args.template_of(&self.text) {
             Some(template) => Cow::Owned(Self { text: template.to_owned(), ..self.clone() }),
             None => Cow::Borrowed(self),
         }

@@ -8,7 +8,7 @@ use super::tree::{State, StepRecord};
 use super::wait::contract::Game;
 use crate::base::error::contain;
 use crate::base::ids::RunId;
-use crate::base::time::{Lag, Mark, Nanos};
+use crate::base::time::{Lag, Nanos};
 
 impl Engine {
     /// Work settles before timers, so work that ends on its deadline is in time.
@@ -72,8 +72,7 @@ impl Engine {
         track.now = now;
         while let Some((deadline, key)) = self.parts.clocks.track(leader).timers.pop_due(now) {
             self.consult(key, Lag::new(now - deadline, frame), |wait, reach| {
-                // It is off the list of timers already.
-                *reach.alarm = Alarm::Timer(Mark::Frozen(Nanos::ZERO));
+                *reach.alarm = Alarm::Rung;
                 wait.ring(reach)
             });
         }

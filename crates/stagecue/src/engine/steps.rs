@@ -5,7 +5,7 @@ use std::mem;
 use super::core::Engine;
 use super::order::Order;
 use super::parts::bundle::Parts;
-use super::parts::clocks::Pace;
+use super::parts::clocks::{Alarm, Pace};
 use super::parts::queue::{Ready, Release};
 use super::run_record::RunRecord;
 use super::tree::{State, StepRecord};
@@ -32,6 +32,13 @@ impl Clockwork {
         step: &mut StepRecord,
         run: &RunRecord,
     ) {
+        let is_off = matches!(step.alarm, Alarm::None | Alarm::LastFrame | Alarm::Rung);
+        if !is_off || run.lead.pace() != Pace::Normal {
+            self.turn_all(parts, key, step, run);
+        }
+    }
+
+    fn turn_all(self, parts: &mut Parts, key: StepKey, step: &mut StepRecord, run: &RunRecord) {
         let (State::Waiting(wait), false) = (&step.state, run.cell.paused.get()) else { return };
         let pace = run.lead.pace();
         if pace != Pace::Normal {

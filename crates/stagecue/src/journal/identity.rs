@@ -138,28 +138,26 @@ impl StepName {
         Self { kind, identity }
     }
 
-    #[inline]
-    fn pieces<'a>(&'a self, digits: &'a mut Digits) -> [&'a [u8]; 5] {
-        let Kind(verb, noun) = *self.kind;
-        let (sign, mark) = match &self.identity.0 {
-            Mark::None => ("", &[][..]),
-            Mark::Id(id) => (ID, id.as_bytes()),
-            Mark::Content(digest) => (CONTENT, digits.hex(*digest)),
-            Mark::Length(nanos) => (LENGTH, digits.decimal(*nanos)),
-            Mark::Shape(shape) => (SHAPE, shape.as_bytes()),
-            Mark::Keys(keys) => (KEYS, keys.as_bytes()),
-        };
-        let (space, noun) = noun.map_or(("", ""), |noun| (" ", noun));
-        [verb.as_bytes(), space.as_bytes(), noun.as_bytes(), sign.as_bytes(), mark]
-    }
-
-    #[inline]
     pub(crate) fn spell(&self, tape: &mut Tape) {
-        tape.put_joined(self.pieces(&mut Digits::default()));
+        let (&Kind(verb, noun), digits) = (self.kind, &mut Digits::default());
+        let mark = self.identity.0.spelled(digits);
+        let noun_length = noun.map_or(0, |noun| 1 + noun.len());
+        tape.begin_text(verb.len() + noun_length + mark.map_or(0, |(_, mark)| 2 + mark.len()));
+        tape.put_piece(verb.as_bytes());
+        if let Some(noun) = noun {
+            tape.put_piece(b" ");
+            tape.put_piece(noun.as_bytes());
+        }
+        if let Some((sign, mark)) = mark {
+            tape.put_piece(&[b' ', sign.as_bytes()[1]]);
+            tape.put_piece(mark);
+        }
     }
 
     pub(crate) fn label(&self) -> String {
-        String::from_utf8(self.pieces(&mut Digits::default()).concat()).unwrap_or_default()
+        let mut tape = Tape::with_room(64);
+        self.spell(&mut tape);
+        tape.text_at(0).unwrap_or_default().to_owned()
     }
 
     /// Whether only a label that is spelled the same can be this step.
@@ -183,6 +181,19 @@ impl StepName {
 }
 
 impl Mark {
+    /// Its sign, and what follows that.
+    #[inline]
+    fn spelled<'a>(&'a self, digits: &'a mut Digits) -> Option<(&'static str, &'a [u8])> {
+        Some(match self {
+            Self::None => return None,
+            Self::Id(id) => (ID, id.as_bytes()),
+            Self::Content(digest) => (CONTENT, digits.hex(*digest)),
+            Self::Length(nanos) => (LENGTH, digits.decimal(*nanos)),
+            Self::Shape(shape) => (SHAPE, shape.as_bytes()),
+            Self::Keys(keys) => (KEYS, keys.as_bytes()),
+        })
+    }
+
     /// Format 1 has no shapes, and has a length as content. Only the scene can tell what they were.
     fn matches(&self, saved: &str) -> bool {
         let is =

@@ -6,6 +6,9 @@ use super::identity::StepName;
 use super::transcript::{Number, StepResult, Transcript, write_result, write_take};
 use crate::codec::Tape;
 
+/// Enough for a short scene's first label, so that it does not begin by growing twice.
+const FIRST_ROOM: usize = 32;
+
 /// Where a step stands in its journal.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Bookmark {
@@ -29,6 +32,9 @@ impl Journal {
         let offset = self.len() as u32;
         self.latest = Bookmark { number: Number(self.steps), offset };
         self.steps = self.steps.wrapping_add(1);
+        if self.tail.has_no_room() {
+            self.tail = Tape::with_room(FIRST_ROOM);
+        }
         name.spell(&mut self.tail);
         self.latest
     }

@@ -26,6 +26,8 @@ use std::time::Duration;
 
 use unicode_segmentation::UnicodeSegmentation;
 
+use crate::cue::request::Notice;
+use crate::dialogue::line::Line;
 use crate::dialogue::markup::{Markup, Tag};
 
 /// How much of one line is on screen. A letter is a grapheme: what a reader takes for one character.
@@ -40,7 +42,8 @@ pub struct Typewriter {
     beats: VecDeque<(Duration, Beat)>,
     elapsed: Duration,
     shown: usize,
-    events: VecDeque<Tag>,
+    /// `None` for a restored line, which gives none.
+    events: Option<VecDeque<Tag>>,
     /// How often each event has been reached, in any wording.
     reached: HashMap<EventKey, usize>,
 }
@@ -64,9 +67,16 @@ impl Typewriter {
             per_letter,
             elapsed: Duration::ZERO,
             shown: 0,
-            events: VecDeque::new(),
+            events: Some(VecDeque::new()),
             reached: HashMap::new(),
         }
+    }
+
+    /// Begins a line that a listener has been sent. If that is [restored](Notice::is_restored), it
+    /// gives no events, since the saved game has had them.
+    pub fn for_line(line: &Notice<Line>, per_letter: Duration) -> Self {
+        let new = Self::new(&line.text, per_letter);
+        Self { events: new.events.filter(|_| !line.is_restored()), ..new }
     }
 
     /// Types on for `dt`. How the time is cut into ticks makes no difference.
@@ -78,7 +88,9 @@ impl Typewriter {
                 Beat::Show(end) => self.shown = end,
                 Beat::Event(tag) => {
                     *self.reached.entry(event_key(&tag)).or_default() += 1;
-                    self.events.push_back(tag);
+                    if let Some(events) = &mut self.events {
+                        events.push_back(tag);
+                    }
                 }
             }
         }
@@ -112,7 +124,7 @@ impl Typewriter {
 
     /// The next event that the typing has reached. Each is given once.
     pub fn next_event(&mut self) -> Option<Tag> {
-        self.events.pop_front()
+        self.events.as_mut()?.pop_front()
     }
 
     /// Whether all of the line is shown and its last pause is over.

@@ -19,6 +19,8 @@ pub(crate) enum Alarm {
     LastFrame,
     /// On its run's track while the clocks are on it, and frozen otherwise.
     Timer(Mark),
+    /// Its timer is due, and is off the list of timers.
+    Rung,
     Calendar(Timestamp),
 }
 
@@ -165,7 +167,7 @@ impl Clocks {
     pub(crate) fn start(&mut self, step: Listed, alarm: &mut Alarm, pace: Pace) {
         let track = self.track(pace.leader());
         match alarm {
-            Alarm::None | Alarm::LastFrame => {}
+            Alarm::None | Alarm::LastFrame | Alarm::Rung => {}
             Alarm::EveryFrame => track.frames.insert(step),
             Alarm::Timer(mark) => {
                 let deadline = track.now + mark.ahead_of(track.now);
@@ -179,7 +181,7 @@ impl Clocks {
     #[inline]
     pub(crate) fn stop(&mut self, step: Listed, alarm: &mut Alarm, pace: Pace) {
         match *alarm {
-            Alarm::None | Alarm::LastFrame | Alarm::Timer(Mark::Frozen(_)) => {}
+            Alarm::None | Alarm::LastFrame | Alarm::Rung | Alarm::Timer(Mark::Frozen(_)) => {}
             Alarm::EveryFrame => self.track(pace.leader()).frames.remove(step),
             Alarm::Timer(mark @ Mark::At(deadline)) => {
                 let track = self.track(pace.leader());

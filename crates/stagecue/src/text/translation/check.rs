@@ -5,9 +5,28 @@ use std::collections::BTreeSet;
 use fluent_syntax::ast::{Expression, Pattern, PatternElement, VariantKey};
 use serde_json::Value;
 
-use super::strings::{Kind, Text};
-use super::{Problem, Translation};
-use crate::Args;
+use super::bundle::Translation;
+use super::key::Key;
+use super::problem::Problem;
+use super::template::Template;
+use crate::dialogue::args::Args;
+
+#[derive(Clone, Debug)]
+pub(super) struct Text {
+    pub(super) key: Key,
+    pub(super) template: Template,
+    pub(super) place: String,
+    pub(super) kind: Kind,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Kind {
+    Words {
+        speaker: Option<String>,
+    },
+    /// Most names are the same in every language, so a translation may leave it out.
+    Speaker,
+}
 use crate::dialogue::markup::Markup;
 
 /// Between them, these fall into each of the plural categories.

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use fluent_bundle::FluentResource;
 use fluent_syntax::ast::Entry;
 
-use super::{Key, Problem};
+use super::key::Key;
+use super::problem::Problem;
 use crate::dialogue::markup::MAX_NESTING;
 
 /// The file, and the line on which each message and attribute stands.

@@ -2,9 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use super::bundle::Translation;
+use super::check::{self, Kind, Text};
+use super::key::Key;
+use super::problem::Problem;
 use super::template::Template;
-use super::{Key, Problem, Translation, check};
-use crate::{Choice, Line};
+use crate::dialogue::choice::Choice;
+use crate::dialogue::line::Line;
 
 /// A story's source text: what to give to translators, and what to check their work against.
 ///
@@ -29,23 +33,6 @@ pub struct Strings {
     problems: Vec<Problem>,
 }
 
-#[derive(Clone, Debug)]
-pub(super) struct Text {
-    pub(super) key: Key,
-    pub(super) template: Template,
-    pub(super) place: String,
-    pub(super) kind: Kind,
-}
-
-#[derive(Clone, Debug)]
-pub(super) enum Kind {
-    Words {
-        speaker: Option<String>,
-    },
-    /// Most names are the same in every language, so a translation may leave it out.
-    Speaker,
-}
-
 impl Strings {
     /// No text yet.
     pub fn new() -> Self {
@@ -58,14 +45,17 @@ impl Strings {
             let (key, template) = (Key::speaker(name), Template::literal(name));
             self.add(Text { key, template, place: place.to_owned(), kind: Kind::Speaker });
         }
-        self.add_words(line.id.as_deref(), None, &line.text, line.speaker.clone(), place);
+        let text = line.args.template_of(&line.text).unwrap_or(&line.text);
+        self.add_words(line.id.as_deref(), None, text, line.speaker.clone(), place);
     }
 
     /// Adds a choice's question and options.
     pub fn add_choice(&mut self, choice: &Choice, place: &str) {
-        let question = choice.prompt.iter().map(|prompt| (None, prompt));
-        let options = choice.options.iter().map(|option| (Some(&*option.key), &option.text));
-        for (option, text) in question.chain(options) {
+        let question = choice.prompt.iter().map(|prompt| (None, prompt, &choice.prompt_args));
+        let options =
+            choice.options.iter().map(|option| (Some(&*option.key), &option.text, &option.args));
+        for (option, text, args) in question.chain(options) {
+            let text = args.template_of(text).unwrap_or(text);
             self.add_words(choice.id.as_deref(), option, text, None, place);
         }
     }

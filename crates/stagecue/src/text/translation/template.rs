@@ -1,6 +1,6 @@
 //! Source text with `{name}` for each value, and how it is written in Fluent.
 
-use super::identifier;
+use super::key::identifier;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Template(Vec<Part>);
