@@ -76,8 +76,22 @@ fn check_every_frame(program: &Program) -> Result<(), String> {
             if let Some((got, wanted)) =
                 rest.iter().zip(&expected[half + 1..]).find(|(a, b)| a != b)
             {
+                let (got, wanted) = (
+                    got.join(
+                        "
+  ",
+                    ),
+                    wanted.join(
+                        "
+  ",
+                    ),
+                );
                 return Err(format!(
-                    "saved after half {half} of {program:?}\n   got {got:#?}\nwanted {wanted:#?}"
+                    "saved after half {half}
+got
+  {got}
+wanted
+  {wanted}"
                 ));
             }
             if loader.world != final_world {
@@ -103,7 +117,8 @@ fn a_save_at_any_frame_goes_on_as_if_it_had_never_stopped() {
     let checked = checked.into_inner().unwrap();
     let faults: Vec<_> = checked.iter().flatten().collect();
     println!("{} programs of {FRAMES} saves each; {} broke", checked.len(), faults.len());
-    assert!(faults.is_empty(), "{} programs broke; the first: {}", faults.len(), faults[0]);
+    faults.iter().take(5).for_each(|fault| println!("{fault}"));
+    assert!(faults.is_empty());
 }
 
 #[test]

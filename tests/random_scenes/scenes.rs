@@ -65,9 +65,9 @@ impl Actor {
             Op::AskAll => self.see(cx.ask_all(Ping(hash)).await),
             Op::AskFirst(count) => self.see(cx.ask_first(*count, Ping(hash)).await),
             Op::Music => cx.tell(Music(hash)),
-            Op::AskMusic => self.see(cx.ask(Music(hash)).await),
+            Op::AskMusic => self.see(cx.ask(Music(hash | 1)).await),
             Op::ClearMusic => {
-                // Listeners are not told of a cleared slot, so this does that.
+                // Listeners are not told of a cleared slot, so this does that. No ask uses it.
                 cx.tell(Music(0));
                 cx.clear_slot::<Music>("0");
             }

@@ -1,47 +1,44 @@
 use serde::{Deserialize, Serialize};
-use stagecue::{Choice, Cue, Line, Result, Scene, Winner, join3, race, secs, try_join};
+use stagecue::{Choice, Ease, Line, Result, Scene, cue, join3, secs, signal, try_join};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-struct Game { hero: f32, boss: f32, camera: f32, dead: bool, enraged: bool, locked: bool }
+struct Game { hero: f32, boss: f32, camera: f32, dead: bool, hurt: bool, locked: bool }
 
-/// A cue of our own. Whoever handles it answers when the clip has ended.
+/// A cue is something that the scene asks of the game. This one is answered when its clip ends.
 #[derive(Serialize, Deserialize)]
-struct Voice { clip: String }
+struct Voice(String);
+cue!(Voice = "voice");
 
-impl Cue for Voice {
-    const NAME: &str = "voice";
-    type Reply = ();
-}
+/// A signal is something that the game tells the scene.
+#[derive(Clone, Serialize, Deserialize)]
+struct Dodged;
+signal!(Dodged = "dodged");
 
 async fn boss(cx: Scene<Game>) -> Result {
     cx.apply(|game| game.locked = true);
     let _unlock = cx.defer(|game| game.locked = false); // runs however the scene ends
 
-    // The loser of a race is dropped, which stops its work and withdraws its cues.
-    match race(entrance(&cx), cx.until(|game| game.dead)).await {
-        Winner::First(result) => result,
-        Winner::Second(()) => Ok(()),
-    }
+    // If the hero dies, the entrance is dropped, which stops its work and withdraws its cues.
+    cx.unless(|game| game.dead, entrance(&cx)).await.unwrap_or(Ok(()))
 }
 
 async fn entrance(cx: &Scene<Game>) -> Result {
-    let pan = cx.tween(secs(2), |game, along| game.camera = 10.0 * along);
-    join3(walk(cx, |game| &mut game.hero, 4.0), walk(cx, |game| &mut game.boss, 6.0), pan).await;
+    let (hero, boss, camera) = join3(
+        cx.tween_to(secs(1), Ease::Linear, |game| Some(&mut game.hero), 4.0),
+        cx.tween_to(secs(2), Ease::Out, |game| Some(&mut game.boss), 6.0),
+        cx.tween_to(secs(2), Ease::InOut, |game| Some(&mut game.camera), 10.0),
+    )
+    .await;
+    hero.and(boss).and(camera)?; // a tween fails if what it moves is gone
 
-    try_join(cx.say("Boss", "You dare?"), cx.ask(Voice { clip: "dare".into() })).await?;
+    try_join(cx.say("Boss", "You dare?"), cx.ask(Voice("dare".into()))).await?;
 
     let choice = Choice::new().option("taunt", "I do.").option("wait", "…");
-    match cx.choose(choice.time_limit(secs(3), "wait")).await?.key() {
-        "taunt" => cx.apply(|game| game.enraged = true),
-        _ => cx.ask(Line::new("The silence stretches.")).await?,
+    if cx.choose(choice.time_limit(secs(3), "wait")).await? == "wait" {
+        return cx.ask(Line::new("The silence stretches.")).await;
+    }
+    if cx.timeout(secs(1), cx.signal::<Dodged>()).await.is_err() {
+        cx.apply(|game| game.hurt = true);
     }
     Ok(())
-}
-
-async fn walk(cx: &Scene<Game>, who: fn(&mut Game) -> &mut f32, to: f32) {
-    cx.each_frame(move |game, dt| {
-        *who(game) = to.min(*who(game) + 4.0 * dt.as_secs_f32());
-        *who(game) == to // `true` ends it
-    })
-    .await
 }

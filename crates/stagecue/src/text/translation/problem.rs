@@ -1,5 +1,7 @@
 use std::fmt;
 
+use crate::base::error::Error;
+
 /// A fault or a gap in a translation, or in the text that is to be translated.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
@@ -47,7 +49,7 @@ impl fmt::Display for Problem {
 impl std::error::Error for Problem {}
 
 // This lets a game's setup use `?` throughout.
-impl From<Problem> for crate::Error {
+impl From<Problem> for Error {
     fn from(problem: Problem) -> Self {
         Self::failed(format_args!("the translation has an error: {problem}"))
     }
