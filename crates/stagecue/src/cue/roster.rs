@@ -1,5 +1,7 @@
 //! Whom a cue waits for, and when it has heard enough.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::erased::AnyTicket;
@@ -8,7 +10,7 @@ use super::switchboard::{Audience, Office, Rank, Route};
 use super::ticket::Seat;
 use crate::base::arena::StepKey;
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::hash::{QuickMap, QuickSet};
+use crate::base::hash::QuickMap;
 use crate::base::shared::Name;
 use crate::codec::Encoded;
 
@@ -233,38 +235,47 @@ impl Participants {
 }
 
 /// Which listener has each open seat of a restored cue. Until the first tick, that may change.
-pub(crate) struct Seating(QuickMap<Office, Chair>);
+pub(crate) struct Seating {
+    indices: QuickMap<Office, u32>,
+    chairs: BTreeMap<u32, Chair>,
+}
 
+#[derive(Default)]
 struct Chair {
-    index: u32,
     turn: u32,
     taken_by: Option<Rank>,
+    /// Whether its latest holder has dropped the request.
+    is_let_go: bool,
 }
 
 impl Seating {
     pub(crate) fn new(roster: &Roster) -> Self {
-        let chairs = roster.waiting().map(|(index, name)| {
-            let office = matches!(roster, Roster::Participants(_)).then(|| name.clone());
-            (office, Chair { index, turn: 0, taken_by: None })
-        });
-        Self(chairs.collect())
+        let office = |name: &Name| matches!(roster, Roster::Participants(_)).then(|| name.clone());
+        Self {
+            indices: roster.waiting().map(|(index, name)| (office(name), index)).collect(),
+            chairs: roster.waiting().map(|(index, _)| (index, Chair::default())).collect(),
+        }
     }
 
     /// Gives `route` the seat of its office, unless it has that already.
     pub(crate) fn seat(&mut self, route: &Route, step: StepKey) -> Option<Seat> {
-        let chair =
-            self.0.get_mut(&route.office()?).filter(|it| it.taken_by != Some(route.rank))?;
+        let index = *self.indices.get(&route.office()?)?;
+        let chair = self.chairs.get_mut(&index).filter(|it| it.taken_by != Some(route.rank))?;
         chair.turn += u32::from(chair.taken_by.replace(route.rank).is_some());
-        Some(Seat { step, index: chair.index, turn: chair.turn })
+        chair.is_let_go = false;
+        Some(Seat { step, index, turn: chair.turn })
     }
 
-    /// The indices of the seats that nobody took, or whose latest holder is among `let_go`.
-    pub(crate) fn empty(&self, let_go: &[Seat]) -> Vec<u32> {
-        let let_go: QuickSet<_> = let_go.iter().map(|seat| (seat.index, seat.turn)).collect();
-        let is_empty = |it: &&Chair| it.taken_by.is_none() || let_go.contains(&(it.index, it.turn));
-        let mut empty: Vec<_> = self.0.values().filter(is_empty).map(|chair| chair.index).collect();
-        empty.sort_unstable();
-        empty
+    /// Gives `false` if the seat has changed hands since.
+    pub(crate) fn let_go(&mut self, seat: Seat) -> bool {
+        let chair = self.chairs.get_mut(&seat.index).filter(|chair| chair.turn == seat.turn);
+        chair.map(|chair| chair.is_let_go = true).is_some()
+    }
+
+    /// The indices of the seats that nobody took, or that were let go.
+    pub(crate) fn empty(&self) -> Vec<u32> {
+        let empty = self.chairs.iter().filter(|(_, it)| it.taken_by.is_none() || it.is_let_go);
+        empty.map(|(index, _)| *index).collect()
     }
 }
 

@@ -96,9 +96,12 @@ impl Engine {
     }
 
     fn skip_ahead(&mut self, frame: Duration, game: Game<'_>) {
-        let leaders = self.parts.clocks.leaders();
+        let (roll, clocks) = (&self.parts.roll, &mut self.parts.clocks);
+        clocks
+            .keep_tracks(|leader| roll.get(leader).is_some_and(|run| run.wishes().skip.is_some()));
+        let leaders = clocks.leaders();
         let share = self.parts.limits.skip_per_tick / leaders.len().max(1);
-        for &leader in &leaders {
+        for leader in leaders {
             for _ in 0..share.max(1) {
                 if !self.can_skip(leader) {
                     break;
@@ -107,11 +110,6 @@ impl Engine {
                 self.budget.tick += 1;
                 self.skip_once(leader, frame, game);
                 self.release_all(game);
-            }
-        }
-        for leader in leaders {
-            if self.parts.roll.get(leader).is_none_or(|run| run.wishes().skip.is_none()) {
-                self.parts.clocks.drop_track(leader);
             }
         }
     }

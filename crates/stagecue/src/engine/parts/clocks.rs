@@ -157,9 +157,9 @@ impl Clocks {
         self.fast.keys().copied().collect()
     }
 
-    /// Once every run has left it.
-    pub(crate) fn drop_track(&mut self, leader: RunId) {
-        self.fast.remove(&leader);
+    /// Every run has left the others.
+    pub(crate) fn keep_tracks(&mut self, is_skipped: impl Fn(RunId) -> bool) {
+        self.fast.retain(|leader, _| is_skipped(*leader));
     }
 
     /// Lets time reach a step.

@@ -38,9 +38,6 @@ struct Restored {
     seating: Seating,
     /// Whether it has gone out to those who do not answer it.
     announced: bool,
-    /// Seats whose listeners have let go, which counts only if no other has taken them by the
-    /// first tick.
-    let_go: Vec<Seat>,
 }
 
 /// Who gives a reply.
@@ -177,8 +174,7 @@ impl Wait for Ask {
             _ => return Err(misfit()),
         };
         let roster = Roster::restore(self.quorum, &*self.ticket, members)?;
-        let restored =
-            Restored { seating: Seating::new(&roster), announced: false, let_go: Vec::new() };
+        let restored = Restored { seating: Seating::new(&roster), announced: false };
         self.open(roster, Sending::Restored(memo), Stopwatch { began, deadline }, reach)?;
         self.extras.get_or_insert_default().restored = Some(restored);
         self.ticket.status().provisional.set(true);
@@ -209,8 +205,8 @@ impl Wait for Ask {
     fn revive(&mut self, reach: &mut Reach<'_>, _: Game<'_>) -> Verdict {
         self.ticket.status().provisional.set(false);
         let restored = self.extras.as_mut().and_then(|extras| extras.restored.take());
-        let Some(Restored { seating, let_go, .. }) = restored else { return WAITING };
-        self.take_for(seating.empty(&let_go), || Answer::Dropped, &By::Listener, reach)
+        let Some(Restored { seating, .. }) = restored else { return WAITING };
+        self.take_for(seating.empty(), || Answer::Dropped, &By::Listener, reach)
     }
 
     fn ring(&mut self, reach: &mut Reach<'_>) -> Verdict {
@@ -220,8 +216,10 @@ impl Wait for Ask {
 
     fn answer(&mut self, seat: Seat, answer: Answer, reach: &mut Reach<'_>) -> Verdict {
         if let (Answer::Dropped, Some(restored)) = (&answer, self.restored()) {
-            restored.let_go.push(seat);
-            return WAITING;
+            // Until the first tick, another listener may take the seat.
+            if !restored.seating.let_go(seat) || reach.parts.post.reprise.is_some() {
+                return WAITING;
+            }
         }
         self.take(seat.index, answer, &By::Listener, reach)
     }
