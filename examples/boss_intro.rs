@@ -98,3 +98,44 @@ fn main() -> Result {
     println!("{:?}\n{game:?}", run.outcome());
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use stagecue_test::{Harness, Script};
+
+    use super::*;
+
+    fn harness() -> Harness<Game, bool> {
+        let setup = |director: &mut Director<Game>| {
+            director.register("crowd", crowd)?;
+            Ok(director.register("boss_intro", boss_intro)?.with("Wren".to_owned()))
+        };
+        Harness::with_setup(new_game(), setup)
+            .participant::<Speak>("voice", Script::reply(()).after(secs(2)))
+            .participant::<Speak>("portrait", Script::reply(()))
+            .signals([Dodged])
+    }
+
+    #[test]
+    fn it_passes_the_three_checks_and_the_explorer() {
+        harness().check_saving().unwrap();
+        harness().check_skipping().unwrap();
+        harness().check_cancelling(|game| !game.locked && !game.prompt).unwrap();
+        harness().explore().assert_sound();
+    }
+
+    #[test]
+    fn a_hero_who_dies_on_the_way_ends_it_and_its_barks() {
+        harness().run(async |t| {
+            t.wait(secs(0.5)).await;
+            t.game_mut().health = 0;
+            assert!(!t.end().await);
+            assert!(!t.game().locked && t.director().runs().is_empty());
+        });
+    }
+
+    #[test]
+    fn it_plays_to_its_end() -> Result {
+        main()
+    }
+}

@@ -20,7 +20,8 @@ impl Engine {
         }
         let paused =
             wishes.pause || self.is_paused_with_parent(run) || self.parts.stages.is_lent_out(run);
-        let lead = self.lead_of(run);
+        let lead =
+            if wishes.skip.is_some() { self.lead_by(run) } else { self.lead_from_parent(run) };
         let (steps, pace) = (self.tree.steps_of(run.key), lead.pace());
         let Some(before) = self.tree.run(run.key).map(|record| record.lead.pace()) else { return };
         let change = match (run.paused.get(), paused) {
@@ -34,7 +35,11 @@ impl Engine {
             self.tree.run_mut(run.key).into_iter().for_each(|record| record.lead = lead.clone());
             self.adapt(run, &steps, change, game);
         }
-        if matches!(pace, Pace::Skipped(_)) {
+        let is_skipped = matches!(pace, Pace::Skipped(_));
+        if change.is_some() || is_skipped {
+            self.parts.roll.children(run.id).for_each(|child| child.call_attention());
+        }
+        if is_skipped {
             for step in steps {
                 self.consult(step, Lag::NONE, |wait, reach| wait.skip(reach));
             }
@@ -49,12 +54,14 @@ impl Engine {
         self.parts.roll.get(parent).is_some_and(|parent| parent.paused.get())
     }
 
+    /// For a run that is skipped through its own handle.
+    pub(super) fn lead_by(&mut self, run: &Rc<RunCell>) -> Lead {
+        self.parts.clocks.fast_track(run.id);
+        Lead::Skipped(run.clone())
+    }
+
     /// Its parent has been seen to already.
-    pub(super) fn lead_of(&mut self, run: &Rc<RunCell>) -> Lead {
-        if run.wishes().skip.is_some() {
-            self.parts.clocks.fast_track(run.id);
-            return Lead::Skipped(run.clone());
-        }
+    pub(super) fn lead_from_parent(&self, run: &RunCell) -> Lead {
         let parent = self.parts.roll.parent(run.id);
         let above = parent.and_then(|it| self.tree.run(self.parts.roll.get(it.id())?.key));
         match (parent, above.map(|above| above.lead.clone()).unwrap_or_default()) {
@@ -80,7 +87,6 @@ impl Engine {
             failed = failed.or(error.map(|error| (step, error)));
         }
         self.turn_clocks(steps, Clockwork::Start);
-        self.parts.roll.children(run.id).for_each(|child| child.call_attention());
         match (run.phase.get(), change) {
             (_, Change::Pace) => {}
             (Phase::Running, Change::Paused) => {

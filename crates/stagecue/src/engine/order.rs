@@ -364,6 +364,11 @@ impl Outbox {
         done
     }
 
+    /// Between ticks, when none is stacked.
+    pub(crate) fn sort_by_key<K: Ord>(&self, key: impl FnMut(&Order) -> K) {
+        self.orders.borrow_mut().sort_by_key(key);
+    }
+
     /// Renames a step that the engine has yet to come to.
     pub(crate) fn identify(&self, port: &Rc<Port>, id: Identity) {
         let mut orders = self.orders.borrow_mut();

@@ -126,6 +126,7 @@ impl Engine {
             parent: self.parts.roll.parent(run.cell.id),
             wishes: run.cell.wishes(),
             paused: run.cell.paused.get(),
+            skipped: run.lead.pace() == Pace::Skipped(run.cell.id),
             strands: saved,
         }))
     }

@@ -1,8 +1,10 @@
 //! The phases of a tick.
 
+use std::cmp::Reverse;
 use std::time::Duration;
 
 use super::core::Engine;
+use super::order::Order;
 use super::parts::clocks::{Due, Sleeper, USUAL_FRAMES};
 use super::parts::queue::{Ready, Release};
 use super::parts::track::FastTrack;
@@ -27,9 +29,12 @@ impl Engine {
         self.parts.post.begin_tick();
 
         if self.revival.is_some() {
-            self.revive(game);
+            self.outbox.clone().apart(|| self.revive(game));
         }
         self.collect();
+        if !self.outbox.is_empty() {
+            self.order_cleanups();
+        }
         self.queue.replies_are_in();
         let has_signals = !self.parts.signals.current().is_empty();
         if has_signals {
@@ -49,6 +54,15 @@ impl Engine {
         if has_signals {
             self.parts.signals.end_tick();
         }
+    }
+
+    /// Guards that foreign futures or the game have dropped since the last tick clean up latest
+    /// first, as the order in which they were dropped is not saved.
+    fn order_cleanups(&self) {
+        self.outbox.sort_by_key(|order| {
+            let Order::Cleanup(port, _) = order else { return None };
+            Some(Reverse(self.tree.step(port.key.get()?)?.serial))
+        });
     }
 
     /// Releases one result, lets everything that follows from it happen, and only then takes the

@@ -94,6 +94,7 @@ impl Print {
             parent,
             wishes,
             paused,
+            skipped,
             strands,
         } = run;
         let mut phase = *phase;
@@ -101,7 +102,7 @@ impl Print {
             *serial = self.rank(*serial);
         }
         let parent = parent.map(|parent| (discriminant(&parent), self.rank_of_run(parent.id())));
-        self.add((scene, stage, phase, AsPacked(args), priority, parent, wishes, paused));
+        self.add((scene, stage, phase, AsPacked(args), priority, parent, wishes, paused, skipped));
         self.add(strands.len());
         for SavedStrand { parent, version, journal, state, begins, open } in strands {
             self.add((parent.map(|it| self.rank(it)), version, journal, AsPacked(state), begins));

@@ -73,6 +73,9 @@ pub(crate) struct SavedRun {
     /// Whether a pause has taken effect.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) paused: bool,
+    /// Whether its own skip has taken effect.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) skipped: bool,
     /// A tree laid flat, parents first, so that deep calls do not nest the JSON.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) strands: Vec<SavedStrand>,

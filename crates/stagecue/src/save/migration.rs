@@ -69,6 +69,7 @@ impl Migration {
             parent: None,
             wishes: old.wishes,
             paused: false,
+            skipped: false,
             strands: join_laps(strands, &laps)?,
         })
     }

@@ -188,7 +188,7 @@ impl Engine {
         let new = NewRun { id, scene: scene.name.clone(), stage, args, dice, priority, parent };
         let run = self.add_run(new);
         run.paused.set(saved.paused);
-        if wishes != Wishes::default() || saved.paused {
+        if wishes != Wishes::default() || saved.paused || saved.skipped {
             run.wish(|asked| *asked = wishes);
         }
         if let Some(Parent::Attached(parent)) = parent
@@ -196,7 +196,7 @@ impl Engine {
         {
             run.cancel();
         }
-        let lead = self.lead_of(&run);
+        let lead = if saved.skipped { self.lead_by(&run) } else { self.lead_from_parent(&run) };
         self.tree.run_mut(run.key).into_iter().for_each(|record| record.lead = lead.clone());
         Ok((run, scene))
     }
