@@ -1,6 +1,7 @@
 //! The library's behaviour, through its public API.
 
 mod allocation;
+mod another_game;
 mod arbiter;
 mod calendar;
 mod cancel;

@@ -11,7 +11,7 @@ use tracing::{Event, Metadata, Subscriber};
 use crate::rig::{Cx, FRAME, Rig, assert_mentions, note};
 
 async fn walk(cx: Cx) {
-    race(cx.wait(FRAME * 4), cx.named("eyes").until(|_| false)).await;
+    let _winner = race(cx.wait(FRAME * 4), cx.named("eyes").until(|_| false)).await;
 }
 
 async fn patrol(cx: Cx) -> Result {
