@@ -30,7 +30,8 @@ fn a_hold_that_was_rescinded_stays_gone() {
     let saved = rig.save();
     let mut rig = rig.loading(&saved);
     rig.frames(1);
-    assert_eq!((rig.game.pose.resolve(), rig.advance()), (None, "Rise".to_owned()));
+    assert_eq!(rig.game.pose.resolve(), None);
+    assert_eq!(rig.advance(), "Rise");
 }
 
 fn gesturing(clip: &str) -> Rig {
