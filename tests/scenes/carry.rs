@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use futures::FutureExt;
 use stagecue::{Lap, Result, Skip, join, secs};
 
 use crate::rig::{Cx, FRAME, Rig, Script, note};
@@ -30,7 +31,7 @@ fn waits_and_tweens_keep_time_through_queries_parts_and_laps() {
             cx.wait(Duration::from_millis(110)).await;
             cx.with(|game| game.x).await;
             cx.tween(Duration::from_millis(90), |_, _| {}).await;
-            cx.part(async |cx| Ok(cx.wait(Duration::from_millis(130)).await)).await?;
+            cx.part(|cx| cx.wait(Duration::from_millis(130)).map(Ok)).await?;
             Ok(if lap < 20 { Lap::Again(lap + 1) } else { Lap::Done(lap) })
         };
         cx.laps(1, lap).await.map(drop)

@@ -46,7 +46,7 @@ async fn linger(cx: &Cx, what: impl ToString) -> Result {
 fn an_outside_value_is_caught_where_it_reaches_a_step_even_one_with_an_id() {
     let plain = refusal(async |cx: Cx| cx.say("A", outside().to_string()).await);
     let named = refusal(async |cx: Cx| cx.ask(Line::new(outside().to_string()).id("roll")).await);
-    let timed = refusal(async |cx: Cx| Ok(cx.wait(secs(9 + outside())).id("nap").await));
+    let timed = refusal(|cx: Cx| cx.wait(secs(9 + outside())).id("nap").map(Ok));
     for error in [plain, named, timed] {
         assert!(matches!(error.kind(), ErrorKind::WillNotReplay { .. }), "{error}");
         assert_mentions(&error, &["step 1", "replay_check.rs:", "content", "through `cx`"]);

@@ -14,10 +14,7 @@ stagecue::cue!(Medal = "medal");
 struct Hat(u32);
 stagecue::cue!(Hat = "hat", slot = |hat| hat.0.to_string());
 
-fn show<C: std::fmt::Debug>(cue: Request<C>) -> (String, Box<dyn std::any::Any>)
-where
-    C: 'static,
-{
+fn show<C: std::fmt::Debug + 'static>(cue: Request<C>) -> (String, Box<dyn std::any::Any>) {
     (format!("{cue:?}"), Box::new(cue))
 }
 

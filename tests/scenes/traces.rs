@@ -52,9 +52,11 @@ fn the_hook_hears_each_step_begin_and_end_and_nothing_of_a_replay() {
     assert_eq!(*heard.borrow(), expected.map(|(phase, what)| (phase, what.to_owned())));
 }
 
-/// Each span's name, parent and number of handles.
+/// A span's name, parent and number of handles.
+type Span = (&'static str, Option<u64>, usize);
+
 #[derive(Clone, Default)]
-struct Spans(Arc<Mutex<Vec<(&'static str, Option<u64>, usize)>>>);
+struct Spans(Arc<Mutex<Vec<Span>>>);
 
 impl Subscriber for Spans {
     fn enabled(&self, _: &Metadata<'_>) -> bool {

@@ -31,7 +31,10 @@ fn what_cannot_be_read_back_is_refused_at_the_save() -> Result {
     in_a_slot.director.register_state::<OneWay>()?;
     in_a_slot.director.save()?;
     *in_a_slot.director.states_mut().get_mut()? = OneWay::Wide(i128::MAX);
-    let (in_a_cue, _) = Rig::playing(async |cx: Cx| Ok(cx.tell(OneWay::Wide(i128::MAX))));
+    let (in_a_cue, _) = Rig::playing(async |cx: Cx| {
+        cx.tell(OneWay::Wide(i128::MAX));
+        Ok(())
+    });
     let (in_frames, _) = Rig::playing(async |cx: Cx| {
         Ok(cx.each_frame_with(OneWay::Wide(i128::MAX), |_, _, _| false).await)
     });

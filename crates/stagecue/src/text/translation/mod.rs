@@ -1,7 +1,7 @@
 //! Lines and choices in another language, from a [Fluent](https://projectfluent.org) file. It needs
 //! the `fluent` feature.
 //!
-//! Scenes and saves hold only the source text, with its id and [`Args`]. A listener translates what
+//! Scenes and saves hold only the source text, with its id and [`Args`](crate::Args). A listener translates what
 //! it shows, so the language can change at any time, and a save loads in any language.
 //!
 //! ```
