@@ -11,18 +11,23 @@ pub(crate) type QuickSet<K> = HashSet<K, BuildHasherDefault<Quick>>;
 #[derive(Default)]
 pub(crate) struct Quick(u64);
 
-/// Each eight bytes, and then the rest after a leading one, which tells how many there were.
+/// Writes each eight bytes, and then the rest after a leading one, which tells how many there were.
 #[inline]
-pub(crate) fn words(bytes: &[u8]) -> impl Iterator<Item = u64> {
+pub(crate) fn write_words(hasher: &mut impl Hasher, bytes: &[u8]) {
     let (whole, rest) = bytes.as_chunks();
-    let rest = rest.iter().fold(1, |word, byte| word << 8 | u64::from(*byte));
-    whole.iter().map(|word| u64::from_le_bytes(*word)).chain([rest])
+    whole.iter().for_each(|word| hasher.write_u64(u64::from_le_bytes(*word)));
+    hasher.write_u64(rest.iter().fold(1, |word, byte| word << 8 | u64::from(*byte)));
 }
 
 impl Hasher for Quick {
     #[inline]
     fn write(&mut self, bytes: &[u8]) {
-        words(bytes).for_each(|word| self.write_u64(word));
+        write_words(self, bytes);
+    }
+
+    #[inline]
+    fn write_u8(&mut self, byte: u8) {
+        self.write_u64(byte.into());
     }
 
     #[inline]

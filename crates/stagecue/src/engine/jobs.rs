@@ -31,30 +31,39 @@ impl Engine {
     /// Carries out every order, and acts on what handles have asked for.
     #[inline]
     pub(super) fn do_jobs(&mut self, game: Game<'_>) {
-        loop {
-            self.do_orders(game);
-            if self.parts.roll.is_attended() {
-                return;
-            }
+        self.do_orders(game);
+        if !self.parts.roll.is_attended() {
+            self.attend_to_all(game);
+        }
+    }
+
+    #[cold]
+    fn attend_to_all(&mut self, game: Game<'_>) {
+        while !self.parts.roll.is_attended() {
             if let Some(run) = self.parts.roll.next_to_attend() {
                 self.attend(&run, game);
             }
+            self.do_orders(game);
         }
     }
 
     #[inline]
     pub(super) fn do_orders(&mut self, game: Game<'_>) {
-        loop {
-            while let Some(order) = self.outbox.pop() {
-                self.carry_out(order, game);
-            }
-            // Only now has every cleanup of an ending run reached the game.
-            let Some((run, outcome)) = self.ending.pop_front() else { return };
-            self.retire(run, outcome);
+        while !self.outbox.is_empty() || !self.ending.is_empty() {
+            self.do_next(game);
         }
     }
 
-    #[inline]
+    fn do_next(&mut self, game: Game<'_>) {
+        match self.outbox.pop() {
+            Some(Order::Issue(issue)) => self.open(issue, game),
+            Some(order) => self.carry_out(order, game),
+            // Only now has every cleanup of an ending run reached the game.
+            None => self.retire_next(),
+        }
+    }
+
+    #[inline(never)]
     fn carry_out(&mut self, order: Order, game: Game<'_>) {
         match order {
             Order::Issue(issue) => self.open(issue, game),
@@ -144,6 +153,7 @@ impl Engine {
     }
 
     /// What only the engine can do.
+    #[inline(never)]
     fn begin_other(&mut self, key: StepKey, work: Work, lag: Lag, game: Game<'_>) -> Result {
         let port = self.tree.step(key).and_then(|step| step.port.as_ref());
         let Some(context) = port.map(|port| port.source.context.clone()) else { return Ok(()) };

@@ -149,7 +149,9 @@ impl Engine {
         }
     }
 
-    pub(super) fn retire(&mut self, key: RunKey, outcome: Outcome<Encoded>) {
+    #[inline(never)]
+    pub(super) fn retire_next(&mut self) {
+        let Some((key, outcome)) = self.ending.pop_front() else { return };
         let Some(RunRecord { cell, .. }) = self.tree.remove_run(key) else { return };
         self.announce(&cell, |run, scene| Event::Ended {
             run,

@@ -6,7 +6,7 @@ use super::core::Engine;
 use super::order::Order;
 use super::parts::bundle::Parts;
 use super::parts::clocks::{Alarm, Pace};
-use super::parts::queue::{Ready, Release};
+use super::parts::queue::{Queue, Ready, Release};
 use super::run_record::RunRecord;
 use super::tree::{State, StepRecord};
 use super::wait::contract::{Reach, Verdict, WAITING, Wait};
@@ -75,6 +75,20 @@ fn hear(
     Heard { verdict, lag: reach.lag, release: reach.release }
 }
 
+#[inline]
+fn settle(
+    step: &mut StepRecord,
+    key: StepKey,
+    result: StepResult,
+    (lag, release): (Lag, Release),
+    queue: &mut Queue,
+) {
+    if let State::Waiting(wait) = mem::replace(&mut step.state, State::Settled(result)) {
+        discard(wait);
+    }
+    queue.push(Ready::Step(key), lag, release);
+}
+
 impl Engine {
     /// Gives a step its wait, and has that `begin` or `restore`. Gives the result, if it has one.
     #[inline]
@@ -108,7 +122,10 @@ impl Engine {
         let Heard { verdict, lag, release } = hear(&mut self.parts, (key, step, run), lag, ask);
         if let Some(result) = verdict.transpose() {
             Clockwork::Stop.turn(&mut self.parts, key, step, run);
-            self.settle(key, result, lag, release);
+            match result {
+                Ok(_) => settle(step, key, result, (lag, release), &mut self.queue),
+                Err(_) => self.settle(key, result, lag, release),
+            }
         }
     }
 
@@ -127,8 +144,7 @@ impl Engine {
     pub(super) fn settle(&mut self, key: StepKey, result: StepResult, lag: Lag, release: Release) {
         let result = result.map_err(|error| self.locate(error, key));
         if let Some(step) = self.tree.step_mut(key) {
-            discard(mem::replace(&mut step.state, State::Settled(result)));
-            self.queue.push(Ready::Step(key), lag, release);
+            settle(step, key, result, (lag, release), &mut self.queue);
         }
     }
 

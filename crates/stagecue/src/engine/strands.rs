@@ -19,6 +19,7 @@ use crate::run::cell::Outcome;
 
 impl Engine {
     /// Starts a run, if it is up next.
+    #[inline(never)]
     pub(super) fn start_run(&mut self, key: RunKey, game: Game<'_>) {
         let Some(run) = self.tree.run(key).filter(|run| self.parts.stages.start(&run.cell)) else {
             return;

@@ -105,6 +105,15 @@ const LENGTH: &str = " @";
 const SHAPE: &str = " =";
 const KEYS: &str = " ?";
 
+static HEX_PAIRS: [[u8; 2]; 256] = {
+    let (digits, mut pairs, mut byte) = (b"0123456789abcdef", [[0; 2]; 256], 0);
+    while byte < pairs.len() {
+        pairs[byte] = [digits[byte / 16], digits[byte % 16]];
+        byte += 1;
+    }
+    pairs
+};
+
 /// Room for a number's digits. Most steps spell one, and `format!` takes several times as long.
 #[derive(Default)]
 struct Digits([u8; 20]);
@@ -112,8 +121,8 @@ struct Digits([u8; 20]);
 impl Digits {
     #[inline]
     fn hex(&mut self, digest: u64) -> &[u8] {
-        for (place, digit) in self.0[..12].iter_mut().enumerate() {
-            *digit = b"0123456789abcdef"[(digest >> (44 - 4 * place)) as usize & 0xF];
+        for (pair, byte) in self.0.as_chunks_mut().0.iter_mut().zip(&digest.to_be_bytes()[2..]) {
+            *pair = HEX_PAIRS[usize::from(*byte)];
         }
         &self.0[..12]
     }

@@ -10,7 +10,7 @@ use super::format::{
     Progress, SavedCue, SavedDirector, SavedRun, SavedStep, SavedStrand, UnreadCue,
 };
 use crate::base::error::Result;
-use crate::base::hash::words;
+use crate::base::hash::write_words;
 use crate::base::ids::RunId;
 use crate::base::mix::mix;
 use crate::base::time::{Mark, Nanos};
@@ -143,7 +143,7 @@ fn hashable(result: &StepResult) -> impl Hash {
 
 impl Hasher for Print {
     fn write(&mut self, bytes: &[u8]) {
-        words(bytes).for_each(|word| self.write_u64(word));
+        write_words(self, bytes);
     }
 
     fn write_u64(&mut self, word: u64) {
