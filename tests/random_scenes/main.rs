@@ -117,7 +117,7 @@ fn a_save_at_any_frame_goes_on_as_if_it_had_never_stopped() {
     let checked = checked.into_inner().unwrap();
     let faults: Vec<_> = checked.iter().flatten().collect();
     println!("{} programs of {FRAMES} saves each; {} broke", checked.len(), faults.len());
-    faults.iter().take(5).for_each(|fault| println!("{fault}"));
+    faults.iter().take(20).for_each(|fault| println!("{fault}"));
     assert!(faults.is_empty());
 }
 

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::envelope::Save;
 use super::format::{
-    Progress, SavedCue, SavedDirector, SavedRun, SavedStep, SavedStrand, UnreadCue,
+    Progress, SavedCue, SavedDirector, SavedRun, SavedStep, SavedStrand, Turn, UnreadCue,
 };
 use crate::base::error::Result;
 use crate::base::hash::write_words;
@@ -78,6 +78,11 @@ impl Print {
         self.ids.binary_search(&id).ok()
     }
 
+    fn ranked(&self, turn: Turn) -> Turn {
+        let Turn::Held(run, place) = turn else { return turn };
+        Turn::Held(RunId(self.rank_of_run(run).unwrap_or_default() as u64), place)
+    }
+
     fn left(&self, deadline: &Mark) -> Nanos {
         deadline.ahead_of(self.now)
     }
@@ -105,7 +110,8 @@ impl Print {
         self.add((scene, stage, phase, AsPacked(args), priority, parent, wishes, paused, skipped));
         self.add(strands.len());
         for SavedStrand { parent, version, journal, state, begins, open } in strands {
-            self.add((parent.map(|it| self.rank(it)), version, journal, AsPacked(state), begins));
+            self.add((parent.map(|it| self.rank(it)), version, journal, AsPacked(state)));
+            self.add(begins.map(|turn| self.ranked(turn)));
             self.add(open.len());
             open.iter().for_each(|step| self.add_step(step));
         }
@@ -114,7 +120,7 @@ impl Print {
     fn add_step(&mut self, SavedStep(serial, address, _since, progress): &SavedStep) {
         self.add((self.rank(*serial), address, discriminant(progress)));
         match progress {
-            Progress::Settled(result, turn) => self.add((hashable(result), turn)),
+            Progress::Settled(result, turn) => self.add((hashable(result), self.ranked(*turn))),
             Progress::Timer(deadline) => self.add(self.left(deadline)),
             Progress::Calendar(time) => self.add(time),
             Progress::Frames(state) => self.add(AsPacked(state)),

@@ -209,7 +209,8 @@ pub(crate) struct SavedCue {
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Turn {
     Ready(usize),
-    Held(usize),
+    /// By that run, which is its own or the one with which it was skipped.
+    Held(RunId, usize),
     AfterReplies,
 }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
-use super::format::{Address, Turn, Version};
+use super::format::{Address, Version};
 use crate::base::ids::{Priority, RunId, Stage};
 use crate::base::shared::Name;
 use crate::base::timestamp::Timestamp;
@@ -111,4 +111,12 @@ pub(super) enum Progress {
     Foreign,
     Strand,
     Loan(Option<Stage>),
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Turn {
+    Ready(usize),
+    Held(usize),
+    AfterReplies,
 }

@@ -4,10 +4,12 @@ use std::time::Duration;
 
 use super::format::{
     Address, Progress, SavedBacklog, SavedCue, SavedDirector, SavedRun, SavedStep, SavedStrand,
+    Turn,
 };
 use super::format_1 as old;
 use crate::base::error::{Error, Result};
 use crate::base::hash::{QuickMap, QuickSet};
+use crate::base::ids::RunId;
 use crate::base::shared::Shared;
 use crate::base::time::{Mark, Nanos};
 use crate::codec::{Encoded, Node, Tape, decode};
@@ -56,7 +58,7 @@ impl Migration {
 
     fn run(&mut self, old: old::Run) -> Result<SavedRun> {
         let mut laps = QuickSet::default();
-        let strands = old.strands.into_iter().map(|strand| self.strand(strand, &mut laps));
+        let strands = old.strands.into_iter().map(|strand| self.strand(old.id, strand, &mut laps));
         let strands = strands.collect::<Result<_>>()?;
         Ok(SavedRun {
             id: old.id,
@@ -75,7 +77,12 @@ impl Migration {
     }
 
     /// Adds to `laps` the serial of each step that awaits `cx.laps`.
-    fn strand(&mut self, old: old::Strand, laps: &mut QuickSet<u64>) -> Result<SavedStrand> {
+    fn strand(
+        &mut self,
+        run: RunId,
+        old: old::Strand,
+        laps: &mut QuickSet<u64>,
+    ) -> Result<SavedStrand> {
         let (labels, journal, state) = match old.memory {
             old::Memory::Snapshot(state) => (Vec::new(), None, state),
             old::Memory::Journal { steps, results } => {
@@ -96,7 +103,7 @@ impl Migration {
             if label == "snapshot laps" || label.starts_with("snapshot laps #") {
                 laps.insert(serial);
             }
-            let progress = self.progress(progress, verb(label), since.into())?;
+            let progress = self.progress(run, progress, verb(label), since.into())?;
             open.push(SavedStep(serial, address, since.into(), progress));
         }
         // Format 1 does not say which are in force. Replay drops those whose guards are gone.
@@ -114,10 +121,23 @@ impl Migration {
         })
     }
 
-    fn progress(&self, old: old::Progress, verb: &str, since: Nanos) -> Result<Progress> {
+    fn progress(
+        &self,
+        run: RunId,
+        old: old::Progress,
+        verb: &str,
+        since: Nanos,
+    ) -> Result<Progress> {
         let deadline = |left: Duration| Mark::At(self.now + left.into());
         Ok(match old {
-            old::Progress::Settled { result, turn } => Progress::Settled(result, turn),
+            old::Progress::Settled { result, turn } => {
+                let turn = match turn {
+                    old::Turn::Ready(place) => Turn::Ready(place),
+                    old::Turn::Held(place) => Turn::Held(run, place),
+                    old::Turn::AfterReplies => Turn::AfterReplies,
+                };
+                Progress::Settled(result, turn)
+            }
             old::Progress::Timer { left } => Progress::Timer(deadline(left)),
             old::Progress::Calendar(time) => Progress::Calendar(time),
             old::Progress::Frames(elapsed) if verb == "tween" => {

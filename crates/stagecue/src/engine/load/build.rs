@@ -166,9 +166,10 @@ impl Engine {
             let release = match turn {
                 Turn::Ready(_) => Release::Soon,
                 Turn::AfterReplies => Release::AfterReplies(serial),
-                Turn::Held(_) => {
-                    run.cell.call_attention();
-                    run.hold()
+                Turn::Held(holder, _) => {
+                    let holder = self.parts.roll.get(holder).unwrap_or(&run.cell);
+                    holder.call_attention();
+                    Release::Held(holder.id)
                 }
             };
             self.queue.push(ready, Lag::NONE, release);

@@ -99,9 +99,9 @@ impl Queue {
     pub(crate) fn turns(&self, is_there: impl Fn(&Ready) -> bool) -> QuickMap<Ready, Turn> {
         let ready = self.ready.iter().map(|(ready, _)| ready).filter(|ready| is_there(ready));
         let ready = ready.enumerate().map(|(place, ready)| (*ready, Turn::Ready(place)));
-        let held = self.held.values().flat_map(|held| {
+        let held = self.held.iter().flat_map(|(run, held)| {
             let held = held.iter().filter(|ready| is_there(ready)).enumerate();
-            held.map(|(place, ready)| (*ready, Turn::Held(place)))
+            held.map(|(place, ready)| (*ready, Turn::Held(*run, place)))
         });
         ready.chain(held).collect()
     }
