@@ -18,9 +18,13 @@ use crate::program::Program;
 
 const FRAMES: usize = 16;
 
+/// Seeds whose programs hit what few others do: results that are held for another run's skip, and a
+/// countdown that follows one.
+const RARE: [u64; 4] = [10_772, 15_734, 18_819, 51_809];
+
 fn programs(usual: u64) -> impl Iterator<Item = Program> {
     let count = std::env::var("PROGRAMS").map_or(usual, |count| count.parse().unwrap());
-    (0..count).map(Program::new)
+    (0..count).chain(RARE.into_iter().filter(move |seed| *seed >= count)).map(Program::new)
 }
 
 /// A frame has two halves, the tick and the listeners' turn. Plays from half `from` to the end.

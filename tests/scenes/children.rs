@@ -167,3 +167,19 @@ fn skip_runs_ahead_to_the_end_of_a_child_unless_that_waits_for_the_player() {
     rig.settle();
     assert_eq!(run.outcome(), Some(Outcome::Finished(())));
 }
+
+#[test]
+fn a_follower_s_choice_shows_the_time_that_the_skip_has_left_it() -> Result {
+    let mut rig = rig(async |cx: Cx| {
+        cx.play(Play::named("dare", ()).on("side")).await?;
+        cx.wait(secs(2)).await;
+        cx.until(|_| false).await;
+        Ok(())
+    });
+    let dare = stagecue::Choice::from([("go", "Go")]).time_limit(secs(5), "go");
+    rig.director.register("dare", move |cx: Cx| cx.choose(dare.clone()))?;
+    rig.play::<()>().skip(Skip::All);
+    rig.frames(1);
+    assert_eq!(rig.choice().time_left(), Some(secs(3)));
+    Ok(())
+}

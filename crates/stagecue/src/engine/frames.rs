@@ -39,6 +39,19 @@ impl Engine {
         self.pass(Some(leader), until_first.unwrap_or(Nanos::ZERO).in_whole_frames(dt.into()));
     }
 
+    /// After virtual frames, so that a listener sees the time that is really left.
+    pub(super) fn show_deadlines(&self, leader: RunId) {
+        let clocks = &self.parts.clocks;
+        let timed = clocks.fast(leader).into_iter().flat_map(|fast| fast.track.timers.steps());
+        for step in timed.filter_map(|step| self.tree.step(step)) {
+            let pace = self.tree.run(step.run).map(|run| run.lead.pace());
+            let deadline = pace.and_then(|pace| clocks.deadline(step.alarm, pace));
+            if let Some((wait, deadline)) = step.wait().zip(deadline) {
+                wait.retime(deadline);
+            }
+        }
+    }
+
     /// Gives the number of steps that have ended.
     fn run_work(&mut self, leader: Option<RunId>, dt: Duration, game: Game<'_>) -> usize {
         let frames = &mut self.parts.clocks.track(leader).frames;

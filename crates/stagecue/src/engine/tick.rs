@@ -125,6 +125,7 @@ impl Engine {
                 self.skip_once(leader, frame, game);
                 self.release_all(game);
             }
+            self.show_deadlines(leader);
         }
     }
 

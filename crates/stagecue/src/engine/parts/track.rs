@@ -76,6 +76,11 @@ impl Timers {
         Some(first)
     }
 
+    /// In no order, and with some that are gone.
+    pub(crate) fn steps(&self) -> impl Iterator<Item = StepKey> {
+        self.in_order.iter().chain(self.others.iter().map(|it| &it.0)).map(|(_, (_, step))| *step)
+    }
+
     #[inline]
     pub(crate) fn first_deadline(&self) -> Option<Nanos> {
         self.first().map(|(deadline, _)| deadline)

@@ -232,6 +232,11 @@ impl Wait for Ask {
         Ok(())
     }
 
+    fn retime(&self, deadline: Mark) {
+        let status = self.ticket.status();
+        status.set_stopwatch(Stopwatch { deadline: Some(deadline), ..status.stopwatch() });
+    }
+
     #[inline]
     fn skip(&mut self, reach: &mut Reach<'_>) -> Verdict {
         let Some(reply) = skip_answer(reach.parts, reach.run, &*self.ticket)? else {

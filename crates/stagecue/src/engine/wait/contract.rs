@@ -120,6 +120,9 @@ pub(crate) trait Wait {
         Ok(())
     }
 
+    /// Virtual frames have brought its deadline forward, to this moment of normal time.
+    fn retime(&self, deadline: Mark) {}
+
     /// Its run is being skipped, so it ends now if skip is allowed to end it.
     fn skip(&mut self, reach: &mut Reach<'_>) -> Verdict {
         WAITING
