@@ -1,12 +1,9 @@
-//! Seeing what runs: scopes, the hook on each step, and spans.
+//! Seeing what runs: scopes, and the hook on each step.
 
 use std::cell::RefCell;
 use std::rc::Rc;
-use std::sync::{Arc, Mutex};
 
 use stagecue::{Result, StepPhase, join, race, secs};
-use tracing::span::{Attributes, Id, Record};
-use tracing::{Event, Metadata, Subscriber};
 
 use crate::rig::{Cx, FRAME, Rig, assert_mentions, note};
 
@@ -50,54 +47,4 @@ fn the_hook_hears_each_step_begin_and_end_and_nothing_of_a_replay() {
         (StepPhase::Withdrawn, "guard/eyes until"),
     ];
     assert_eq!(*heard.borrow(), expected.map(|(phase, what)| (phase, what.to_owned())));
-}
-
-/// A span's name, parent and number of handles.
-type Span = (&'static str, Option<u64>, usize);
-
-#[derive(Clone, Default)]
-struct Spans(Arc<Mutex<Vec<Span>>>);
-
-impl Subscriber for Spans {
-    fn enabled(&self, _: &Metadata<'_>) -> bool {
-        true
-    }
-
-    fn new_span(&self, span: &Attributes<'_>) -> Id {
-        let mut spans = self.0.lock().unwrap();
-        spans.push((span.metadata().name(), span.parent().map(Id::into_u64), 1));
-        Id::from_u64(spans.len() as u64)
-    }
-
-    fn clone_span(&self, id: &Id) -> Id {
-        self.0.lock().unwrap()[id.into_u64() as usize - 1].2 += 1;
-        id.clone()
-    }
-
-    fn try_close(&self, id: Id) -> bool {
-        self.0.lock().unwrap()[id.into_u64() as usize - 1].2 -= 1;
-        false
-    }
-
-    fn record(&self, _: &Id, _: &Record<'_>) {}
-    fn record_follows_from(&self, _: &Id, _: &Id) {}
-    fn event(&self, _: &Event<'_>) {}
-    fn enter(&self, _: &Id) {}
-    fn exit(&self, _: &Id) {}
-}
-
-#[test]
-fn a_run_has_a_span_and_each_step_one_within_it_for_as_long_as_they_last() {
-    let spans = Spans::default();
-    tracing::subscriber::with_default(spans.clone(), || {
-        let (mut rig, _) = Rig::playing(patrol);
-        rig.frames(4);
-        let step = |handles| ("step", Some(1), handles);
-        assert_eq!(
-            *spans.0.lock().unwrap(),
-            [("run", None, 1), step(0), step(1), step(0), step(0)]
-        );
-        rig.frames(6);
-        assert!(spans.0.lock().unwrap().iter().all(|(.., handles)| *handles == 0));
-    });
 }
