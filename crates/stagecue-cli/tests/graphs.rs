@@ -288,7 +288,7 @@ fn explore_passes_a_story_with_only_warnings_and_says_when_it_was_bounded() {
 fn a_trace_that_is_malformed_or_does_not_fit_is_refused() {
     let folder = Folder::with(&[("g.json", PIT)]);
     folder.run("play g.json --trace 1,x").assert(2, &["item 2"]);
-    folder.run("play g.json --trace 2 --choices 1").assert(2, &["--choices"]);
+    folder.run("play g.json --trace 2 --load s").assert(2, &["--load"]);
     folder.run("play g.json --trace 2,3").assert(1, &["item 2", "does not fit"]);
 }
 

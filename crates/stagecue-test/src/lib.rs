@@ -27,6 +27,7 @@
 //! | Stand in for the game's listeners | [`Script`] |
 //! | Check what every cutscene should satisfy | [`Harness::check_saving`], [`Harness::check_skipping`], [`Harness::check_cancelling`] |
 //! | Try every way through | [`Harness::explore`], [`Search`], [`Report`], [`Trace`] |
+//! | Get to one place of a story | [`Harness::way_to`], [`Harness::play_to`] |
 //!
 //! The `graph` feature adds `Harness::graph`, for stories made with `stagecue-graph`.
 
@@ -36,11 +37,14 @@ mod harness;
 mod world;
 
 pub use explore::Search;
-pub use explore::report::{Ending, Finding, FindingKind, Gap, Report};
+pub use explore::progress::{Phase, Progress};
+pub use explore::report::{Ending, Finding, FindingKind, Gap, LastPick, Obstacle, Report};
+pub use explore::way::Way;
 pub use harness::Harness;
 pub use harness::fault::Fault;
 pub use harness::games::{Cloned, GameCopier, GameSource, Rebuilt};
 pub use harness::script::Script;
 pub use harness::test::Test;
 pub use harness::transcript::{Entry, Transcript};
+pub use world::stopover::Stopover;
 pub use world::trace::Trace;

@@ -128,12 +128,14 @@ pub(crate) struct PlayOptions {
     #[arg(long, value_name = "TAG")]
     pub(crate) lang: Option<PathBuf>,
     /// Swaps in each edit to the story or the translation as it is saved
-    #[arg(long, conflicts_with_all = ["choices", "stop_after", "jsonl", "plain", "trace"])]
+    #[arg(long, conflicts_with_all = ["choices", "stop_after", "jsonl", "plain"])]
     pub(crate) watch: bool,
-    /// Plays the way to a finding of `explore`, and stops there
-    #[arg(long, requires = "file")]
-    #[arg(conflicts_with_all = ["choices", "skip", "stop_after", "save", "load"])]
+    /// Plays a way that `explore` has found, and lets you go on from there
+    #[arg(long, requires = "file", conflicts_with = "load")]
     pub(crate) trace: Option<Trace>,
+    /// Plays a shortest way, or else --trace, as far as this node or FILE:LINE
+    #[arg(long, value_name = "PLACE", requires = "file", conflicts_with_all = ["load", "set"])]
+    pub(crate) to: Option<String>,
 }
 
 impl PlayOptions {
@@ -145,7 +147,7 @@ impl PlayOptions {
         let command = Self::augment_args(clap::Command::new("player").no_binary_name(true))
             .mut_args(|arg| match arg.get_id().as_str() {
                 "file" => arg.hide(true).value_parser(refuse),
-                "entry" | "root" | "set" | "trace" => arg.hide(true),
+                "entry" | "root" | "set" | "trace" | "to" => arg.hide(true),
                 _ => arg,
             });
         Self::from_arg_matches(&command.try_get_matches_from(flags.into_iter().map(Into::into))?)
@@ -162,8 +164,17 @@ pub(crate) struct ExploreOptions {
     /// The folder that calls may not leave, if it is not that of FILE
     #[arg(long, value_name = "FOLDER")]
     pub(crate) root: Option<PathBuf>,
+    /// Finds a shortest way to this node or FILE:LINE, and looks for nothing else
+    #[arg(long, value_name = "PLACE")]
+    pub(crate) to: Option<String>,
+    /// Stops once the states take about this much memory
+    #[arg(long, value_name = "MIB", default_value_t = 768)]
+    pub(crate) max_memory: usize,
+    /// Stops after this long, as Ctrl-C does, and says what it has covered
+    #[arg(long, value_name = "N")]
+    pub(crate) max_seconds: Option<u64>,
     /// Goes on with random samples once it has found this many states
-    #[arg(long, value_name = "N", default_value_t = 250_000)]
+    #[arg(long, value_name = "N", default_value_t = super::explore::MAX_STATES)]
     pub(crate) max_states: usize,
     /// Plays the story up to this many times in a row, as a player who comes back does
     #[arg(long, value_name = "N", default_value_t = 1)]

@@ -1,60 +1,147 @@
 //! The `explore` command.
 
 use std::io::{self, ErrorKind, Write};
+use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use stagecue::Outcome;
 use stagecue_host::Formats;
-use stagecue_test::{Ending, Entry, Finding, FindingKind, Harness, Report, Search};
+use stagecue_story::wording::{hint, quoted};
+use stagecue_story::{Outline, PlaceId};
+use stagecue_test::{
+    Ending, Entry, Finding, FindingKind, Gap, Harness, Obstacle, Report, Search, Trace, Way,
+};
 
 use super::open;
 use crate::commands::args::ExploreOptions;
 use crate::commands::failure::{Failure, warn};
 use crate::play::output::{json_line, printable};
+use crate::play::outside::Signals;
 
+pub(crate) const MAX_STATES: usize = 250_000;
 const PROGRESS_EVERY: Duration = Duration::from_secs(2);
 
 pub(super) fn explore(formats: &Formats, options: &ExploreOptions) -> Result<(), Failure> {
     let (_, story) = open(formats, &options.file, options.root.as_deref())?;
-    let bound = options.max_states;
-    let mut last_told = Instant::now();
-    // The player runs no Rust code that could read a variable.
-    let search = Search::new().max_states(bound).plays(options.plays).ignore_unread_variables();
-    let search = search.on_progress(move |states| {
-        if last_told.elapsed() >= PROGRESS_EVERY {
-            last_told = Instant::now();
-            warn(format_args!("exploring: {states} states so far, of at most {bound}"));
-        }
-    });
-    let harness = Harness::story((), story, options.entry.as_deref());
-    let report = harness.seed(options.seed).explore_with(search);
-
-    let text = if options.json {
+    let goal =
+        options.to.as_deref().map(|to| Ok::<_, Failure>((to, places(&story.outline(), to)?)));
+    let goal = goal.transpose()?;
+    let (signals, limit) = (Signals::catch()?, options.max_seconds.map(Duration::from_secs));
+    let search =
+        search(move |taken| signals.caught().is_some() || limit.is_some_and(|it| taken >= it))
+            .max_states(options.max_states)
+            .max_bytes(options.max_memory.saturating_mul(1 << 20))
+            .plays(options.plays);
+    let harness = Harness::story((), story, options.entry.as_deref()).seed(options.seed);
+    if let Some((name, places)) = goal {
+        let way = harness.way_to(&places, search);
+        let text =
+            if options.json { json_line(&way_json(&way)) + "\n" } else { way_text(&way, name) };
+        return print(&text).and_then(|()| trace_of(&way, name).map(drop));
+    }
+    let report = harness.explore_with(search);
+    print(&if options.json {
         json_line(&json(&report)) + "\n"
     } else {
         printable(&report.to_string())
-    };
-    // The status must tell of a fault even to a reader that has stopped reading.
-    match io::stdout().write_all(text.as_bytes()) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
-        _ if report.has_faults() => Err(Failure::Story(format!(
+    })?;
+    if report.has_faults() {
+        return Err(Failure::Story(format!(
             "{} has faults; to watch one, give its trace to `stagecue play` with `--trace`",
             options.file.display()
-        ))),
-        _ if !report.is_exhaustive() => Err(Failure::NoVerdict),
+        )));
+    }
+    report.is_exhaustive().then_some(()).ok_or(Failure::NoVerdict("no fault was found".to_owned()))
+}
+
+/// One that tells of its progress, and asks whether to stop after the time that it has taken.
+pub(crate) fn search(is_to_stop: impl Fn(Duration) -> bool + 'static) -> Search {
+    let (began, mut next_news) = (Instant::now(), PROGRESS_EVERY);
+    // The player runs no Rust code that could read a variable.
+    let search = Search::new().max_states(MAX_STATES).ignore_unread_variables();
+    search.on_progress(move |progress| {
+        let elapsed = began.elapsed();
+        if elapsed >= next_news {
+            next_news = elapsed + PROGRESS_EVERY;
+            warn(progress);
+        }
+        if is_to_stop(elapsed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    })
+}
+
+pub(crate) fn places(outline: &Outline, name: &str) -> Result<Vec<PlaceId>, Failure> {
+    Some(outline.find(name)).filter(|places| !places.is_empty()).ok_or_else(|| {
+        let hint = hint(name, outline.places.iter().filter_map(|place| place.name.as_deref()));
+        Failure::Usage(format!(
+            "the story has no place {}{hint}\n--to takes a node's name, FILE#NAME, or FILE:LINE for \
+             what starts on that line",
+            quoted(name)
+        ))
+    })
+}
+
+pub(crate) fn trace_of(way: &Way, place: &str) -> Result<Trace, Failure> {
+    way.trace().cloned().ok_or_else(|| match way.is_impossible() {
+        true => Failure::Story(format!("no player can get to {}", quoted(place))),
+        false => Failure::NoVerdict(format!("no way to {} was found", quoted(place))),
+    })
+}
+
+/// The status must tell of a fault even to a reader that has stopped reading.
+fn print(text: &str) -> Result<(), Failure> {
+    match io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(()),
     }
 }
 
+fn way_text(way: &Way, place: &str) -> String {
+    let obstacle = way.obstacle().map(|it| format!("searched state by state, because of {it}\n"));
+    let gaps = way.gaps().iter().map(|gap| format!("not exhaustive: {gap}\n"));
+    let found = way.trace().map(|trace| {
+        let a_way = if way.is_shortest() { "a shortest way" } else { "a way" };
+        format!(
+            "{a_way} to {} has the trace \"{trace}\"\nto go on from there, give `stagecue play` that \
+             --trace and the same --to\n",
+            quoted(place)
+        )
+    });
+    printable(&String::from_iter(obstacle.into_iter().chain(gaps).chain(found)))
+}
+
+fn way_json(way: &Way) -> Value {
+    json!({
+        "trace": way.trace().map(ToString::to_string),
+        "shortest": way.is_shortest(),
+        "exhaustive": way.gaps().is_empty(),
+        "gaps": gaps(way.gaps()),
+        "obstacle": way.obstacle().map(obstacle),
+    })
+}
+
 fn json(report: &Report) -> Value {
+    let covered = report.covered();
+    let is_whole = covered.states < u64::MAX as f64;
     json!({
         "exhaustive": report.is_exhaustive(),
-        "gaps": Vec::from_iter(report.gaps().iter().map(ToString::to_string)),
-        "states": report.states(),
+        "gaps": gaps(report.gaps()),
+        "obstacle": report.obstacle().map(obstacle),
+        "states": if is_whole { json!(covered.states as u64) } else { json!(covered.states) },
+        "places": covered.places,
+        "places_reached": covered.places_reached,
         "findings": Vec::from_iter(report.findings().iter().map(finding)),
         "endings": Vec::from_iter(report.endings().iter().map(ending)),
     })
+}
+
+fn gaps(gaps: &[Gap]) -> Vec<String> {
+    gaps.iter().map(ToString::to_string).collect()
+}
+
+fn obstacle(Obstacle { construct, location, .. }: &Obstacle) -> Value {
+    let (file, line) = location.as_ref().map(|it| (&*it.file, it.line)).unzip();
+    json!({ "construct": construct, "file": file, "line": line })
 }
 
 fn finding(finding: &Finding) -> Value {
@@ -75,6 +162,12 @@ fn finding(finding: &Finding) -> Value {
         "message": finding.message(),
         "choices": Vec::from_iter(picks),
         "trace": is_reached.then(|| finding.trace().to_string()),
+        "last_pick": finding.last_pick().map(|pick| json!({
+            "node": pick.node(),
+            "option": pick.option(),
+            "message": pick.to_string(),
+            "trace": pick.trace().to_string(),
+        })),
     })
 }
 

@@ -16,8 +16,8 @@ pub(crate) enum Failure {
     /// A file, a save, a language or a variable.
     Host(Error),
     Usage(String),
-    /// A search has found no fault, but has not tried everything.
-    NoVerdict,
+    /// A search has not tried everything. This says what it did not find.
+    NoVerdict(String),
     /// The arguments do not parse, or they ask for help.
     Grammar(clap::Error),
     /// The terminal or the pipe.
@@ -46,7 +46,7 @@ pub(crate) fn status(outcome: Result<(), Failure>) -> ExitCode {
             | Error::Set(_),
         ) => 2,
         Failure::Story(_) | Failure::Host(_) | Failure::Output(_) => 1,
-        Failure::NoVerdict => 3,
+        Failure::NoVerdict(_) => 3,
     };
     warn(failure);
     ExitCode::from(status)
@@ -59,9 +59,7 @@ impl Display for Failure {
             // These say for themselves that they are errors.
             Self::Host(Error::Faulty(report)) => report.fmt(f),
             Self::Grammar(error) => error.fmt(f),
-            Self::NoVerdict => {
-                f.write_str("no verdict: no fault was found, but not every way was tried")
-            }
+            Self::NoVerdict(what) => write!(f, "no verdict: {what}, but not every way was tried"),
             Self::Host(error) => write!(f, "error: {error}"),
             Self::Output(error) => write!(f, "error: cannot write the output: {error}"),
         }

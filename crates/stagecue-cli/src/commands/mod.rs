@@ -3,7 +3,7 @@
 pub(crate) mod args;
 mod check;
 mod draw;
-mod explore;
+pub(crate) mod explore;
 pub(crate) mod failure;
 mod graphs;
 mod strings;
@@ -61,12 +61,12 @@ impl CommandLine {
     fn obey(self, command: Command) -> Result<(), Failure> {
         let formats = self.formats;
         match command {
-            Command::Play(options) => match (&options.file, &options.trace) {
-                (Some(file), Some(trace)) => traced::play(&formats, file, trace, &options),
-                (Some(file), None) => {
-                    play::play(Playing::of_file(&formats, file, &options)?, &options)
+            Command::Play(options) => match &options.file {
+                Some(file) if options.trace.is_some() || options.to.is_some() => {
+                    traced::play(&formats, file, &options)
                 }
-                (None, _) => play::play(demo::playing(options.seed)?, &options),
+                Some(file) => play::play(Playing::of_file(&formats, file, &options)?, &options),
+                None => play::play(demo::playing(options.seed)?, &options),
             },
             Command::Explore(options) => explore::explore(&formats, &options),
             Command::Check { files, root, lang, blocks } => {

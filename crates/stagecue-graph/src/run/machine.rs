@@ -293,7 +293,7 @@ impl<G: 'static> Machine<G> {
                 evaluator.enter(at)?
             }
             Move::Leave(reply) => {
-                follower.iter().for_each(|it| evaluator.touch(at, &it.probe));
+                follower.iter().for_each(|it| evaluator.note_reply(at, &reply, &it.probe));
                 evaluator.leave(at, reply)?
             }
         };

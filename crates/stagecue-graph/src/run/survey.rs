@@ -8,7 +8,7 @@ use stagecue_story::{Probe, Purpose, Value};
 use super::counters;
 use super::eval::Evaluator;
 use super::execute::Flow;
-use super::waiting::Waiting;
+use super::waiting::{Reply, Waiting};
 use crate::document::BlockId;
 use crate::document::problem::Problem;
 use crate::program::{Library, Task};
@@ -49,6 +49,15 @@ impl Survey {
 impl<'p, G: 'static> Evaluator<'_, 'p, G> {
     pub(super) fn touch(&self, node: BlockId, probe: &Probe) {
         probe.touch(self.cx.run_id(), self.library.place(self.frame.graph, node));
+    }
+
+    pub(super) fn note_reply(&self, node: BlockId, reply: &Reply, probe: &Probe) {
+        self.touch(node, probe);
+        if let (Some(choice), Reply::Picked(picked)) = (self.program.choice(node), reply)
+            && let Some(option) = choice.options.iter().position(|it| it.key == picked.key())
+        {
+            probe.note_pick(self.library.place(self.frame.graph, node), option);
+        }
     }
 
     /// Stops before a node if the probe asks for that, and otherwise visits it.

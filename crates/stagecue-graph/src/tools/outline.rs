@@ -50,6 +50,7 @@ pub(crate) fn of(library: &Library) -> Outline {
         add_renames(program, &mut outline.renames);
         outline.reads_calendar |= program.ops.iter().any(reads_calendar);
     }
+    outline.notes_picks = true;
     outline
 }
 

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use serde_json::Value;
-use stagecue::{Director, History, Play, Result, Save, Timestamp};
+use stagecue::{Director, History, Play, Result, RunId, Save, Timestamp};
 use stagecue_story::{AnyStory, Files, ReloadError};
 
 use self::progress::{Game, Progress};
@@ -171,6 +171,20 @@ impl<G: Game> Session<G> {
     /// As for [`Director::load`]. The session is then as it was.
     pub fn load(&mut self, save: &Save) -> Result {
         self.progress.load(&mut self.director, save)?;
+        self.after_load();
+        Ok(())
+    }
+
+    /// Goes on from the save of another director that has the same story, such as the harness's.
+    /// The game stays as it is.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Director::load`]. The session is then as it was.
+    pub fn take_over(&mut self, save: &Save, main_run: RunId, calendar: Timestamp) -> Result {
+        self.director.load(save)?;
+        self.progress =
+            Progress { calendar, ..Progress::new(self.progress.game.clone(), main_run) };
         self.after_load();
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! A story as plain data: what translation, drawing, the explorer and an editor's map read.
 
 pub(crate) mod draw;
+mod find;
 pub(crate) mod renames;
 #[cfg(feature = "fluent")]
 mod strings;
@@ -34,6 +35,9 @@ pub struct Outline {
     pub actions: Vec<ActionUse>,
     /// Whether it reads the calendar, or waits or schedules by it.
     pub reads_calendar: bool,
+    /// Whether its runs [tell their probe](crate::Probe::note_pick) of each pick. If not, options
+    /// are told apart by their choice's id and their key or text.
+    pub notes_picks: bool,
 }
 
 /// The position of a place in [`Outline::places`]. It holds until the story is reloaded.

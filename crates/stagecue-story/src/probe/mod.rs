@@ -22,6 +22,9 @@ pub enum Purpose {
         /// variable that it reads for nothing else.
         game_reads_variables: bool,
     },
+    /// To play a way that a search has found. It makes the draws that it made then, and otherwise
+    /// plays and counts as it would have.
+    Replay,
 }
 
 /// Notes the places that the runs of a story reach, until its last clone is dropped. Get it from
@@ -38,6 +41,8 @@ struct Shared {
 #[derive(Debug, Default)]
 struct Notes {
     reached: Vec<bool>,
+    places_reached: usize,
+    picked: BTreeSet<(PlaceId, usize)>,
     latest: Option<PlaceId>,
     runs: BTreeMap<RunId, PlaceId>,
     breakpoints: BTreeSet<PlaceId>,
@@ -50,6 +55,17 @@ impl Probe {
     /// Whether any run has been at `place` itself.
     pub fn has_reached(&self, place: PlaceId) -> bool {
         self.0.notes.borrow().reached.get(place.index()) == Some(&true)
+    }
+
+    /// At how many places any run has been.
+    pub fn places_reached(&self) -> usize {
+        self.0.notes.borrow().places_reached
+    }
+
+    /// Whether the option at this position of the choice at `place` has been picked. Only a format
+    /// that [notes picks](crate::Outline::notes_picks) tells.
+    pub fn was_picked(&self, place: PlaceId, option: usize) -> bool {
+        self.0.notes.borrow().picked.contains(&(place, option))
     }
 
     /// The place at which any run last moved.
@@ -93,11 +109,17 @@ impl Probe {
         if notes.reached.len() <= place.index() {
             notes.reached.resize(place.index() + 1, false);
         }
-        notes.reached[place.index()] = true;
+        let is_new = !std::mem::replace(&mut notes.reached[place.index()], true);
+        notes.places_reached += usize::from(is_new);
         notes.latest = Some(place);
         if self.purpose() == Purpose::Debug {
             notes.runs.insert(run, place);
         }
+    }
+
+    /// Notes that the option at this position of the choice at `place` has been picked.
+    pub fn note_pick(&self, place: PlaceId, option: usize) {
+        self.0.notes.borrow_mut().picked.insert((place, option));
     }
 
     /// Notes that a run has read the calendar, for anything but to wait or to schedule by it. A slower

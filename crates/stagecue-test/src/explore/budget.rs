@@ -18,6 +18,7 @@ const LEAST_WORK: u64 = 1 << 30;
 pub(super) struct Budget {
     most_bytes: usize,
     work_left: u64,
+    is_stopped: bool,
     weighed: usize,
     latest_bytes: usize,
     latest_moves: usize,
@@ -29,6 +30,7 @@ impl Budget {
         Self {
             most_bytes: search.max_bytes,
             work_left,
+            is_stopped: false,
             weighed: 0,
             latest_bytes: 0,
             latest_moves: 0,
@@ -55,7 +57,12 @@ impl Budget {
 
     pub(super) fn exceeded(&self, held_bytes: usize) -> Option<Gap> {
         let memory = (held_bytes > self.most_bytes).then_some(Gap::Memory(self.most_bytes));
-        memory.or((self.work_left == 0).then_some(Gap::Work))
+        let work = (self.work_left == 0).then_some(Gap::Work);
+        self.is_stopped.then_some(Gap::Stopped).or(memory).or(work)
+    }
+
+    pub(super) fn stop(&mut self) {
+        self.is_stopped = true;
     }
 
     /// Leaves the samples a share of their own.

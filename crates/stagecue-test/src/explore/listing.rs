@@ -15,7 +15,8 @@ use crate::world::trace::Trace;
 /// The first of each kind at each place is kept, as it has the shortest trace.
 #[derive(Default)]
 pub(super) struct Listing {
-    pub(super) troubles: Vec<(Trouble, Trace)>,
+    /// Each with whether the story could still end when the last turn of its trace began.
+    pub(super) troubles: Vec<(Trouble, (Trace, bool))>,
     pub(super) endings: Vec<Ending>,
     /// Whether there were more than are listed.
     pub(super) unlisted: bool,
@@ -27,7 +28,7 @@ impl Listing {
         &mut self,
         trouble: Trouble,
         place: impl Hash,
-        trace: impl FnOnce() -> Trace,
+        trace: impl FnOnce() -> (Trace, bool),
     ) {
         let alike = self.troubles.iter().filter(|((kind, _), _)| *kind == trouble.0).count();
         if self.is_new((trouble.0, place), alike) {

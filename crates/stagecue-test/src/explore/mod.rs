@@ -4,18 +4,25 @@ mod budget;
 mod chart;
 mod draws;
 mod listing;
+pub(crate) mod progress;
 pub(crate) mod report;
 mod samples;
 mod searcher;
 mod states;
 mod trouble;
 mod visits;
+pub(crate) mod way;
+mod wording;
 
 use std::fmt;
+use std::ops::ControlFlow;
 
 use serde::Serialize;
+use stagecue_story::PlaceId;
 
+use self::progress::Progress;
 use self::report::Report;
+use self::way::Way;
 use crate::harness::Harness;
 use crate::harness::games::GameCopier;
 
@@ -28,7 +35,7 @@ pub struct Search {
     samples: u64,
     lines: Vec<String>,
     ignore_unread_variables: bool,
-    progress: Box<dyn FnMut(usize)>,
+    progress: Box<dyn FnMut(Progress) -> ControlFlow<()>>,
 }
 
 impl Search {
@@ -41,7 +48,7 @@ impl Search {
             samples: 200,
             lines: Vec::new(),
             ignore_unread_variables: false,
-            progress: Box::new(|_| ()),
+            progress: Box::new(|_| ControlFlow::Continue(())),
         }
     }
 
@@ -80,8 +87,9 @@ impl Search {
         Self { ignore_unread_variables: true, ..self }
     }
 
-    /// Calls `progress` with the number of states found so far, many times a second.
-    pub fn on_progress(self, progress: impl FnMut(usize) + 'static) -> Self {
+    /// Calls `progress` many times a second. If that gives `Break`, the search stops, and reports
+    /// what it has covered.
+    pub fn on_progress(self, progress: impl FnMut(Progress) -> ControlFlow<()> + 'static) -> Self {
         Self { progress: Box::new(progress), ..self }
     }
 }
@@ -111,7 +119,18 @@ impl<G: 'static, T, K: GameCopier<G, Copy: Serialize>> Harness<G, T, K> {
     }
 
     /// Like [`explore`](Self::explore), with other bounds or with lines to look for.
-    pub fn explore_with(&self, search: Search) -> Report {
-        searcher::search(&self.plan, &self.game, search)
+    pub fn explore_with(&self, mut search: Search) -> Report {
+        searcher::search(&self.plan, &self.game, &mut search, &[]).0
+    }
+
+    /// Finds a shortest way to any of these places of a [story](Harness::story), or to a part of one.
+    /// [`Outline::find`](stagecue_story::Outline::find) gives the places for a name.
+    pub fn way_to(&self, places: &[PlaceId], mut search: Search) -> Way {
+        let story = self.plan.story.as_ref();
+        let goals = story.map(|it| it.outline.with_their_parts(places)).unwrap_or_default();
+        if goals.is_empty() {
+            return Way::default();
+        }
+        searcher::search(&self.plan, &self.game, &mut search, &goals).1
     }
 }

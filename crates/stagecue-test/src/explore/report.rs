@@ -1,10 +1,10 @@
 //! What a search found.
 
-use std::fmt;
-
 use stagecue::Outcome;
+use stagecue_story::{Location, PlaceId};
 
 use super::chart::Node;
+use super::progress::Progress;
 use crate::harness::transcript::Transcript;
 use crate::world::trace::Trace;
 
@@ -12,10 +12,11 @@ use crate::world::trace::Trace;
 pub(super) const MOST_LISTED: usize = 100;
 
 /// What [`Harness::explore`](crate::Harness::explore) found. Print it, or read it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 #[must_use = "check it, as with `assert_sound`"]
 pub struct Report {
-    pub(super) states: usize,
+    pub(super) covered: Progress,
+    pub(super) obstacle: Option<Obstacle>,
     pub(super) gaps: Vec<Gap>,
     pub(super) findings: Vec<Finding>,
     pub(super) endings: Vec<Ending>,
@@ -50,6 +51,26 @@ pub enum Gap {
     Results,
     /// The signal of this name is awaited, and the harness has no [samples](crate::Harness::signals) of it.
     Signals(&'static str),
+    /// [`Search::on_progress`](crate::Search::on_progress) asked it to stop.
+    Stopped,
+}
+
+/// What kept a story from being searched in sets of states.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Obstacle {
+    /// What it is, such as `branches that run side by side`.
+    pub construct: String,
+    /// Where it is written, if it is at one place.
+    pub location: Option<Location>,
+}
+
+/// The last decision on the way to a soft-lock before which the story could still end.
+#[derive(Clone, Debug)]
+pub struct LastPick {
+    pub(super) option: Option<String>,
+    pub(super) node: Option<Node>,
+    pub(super) trace: Trace,
 }
 
 /// What is wrong.
@@ -80,6 +101,7 @@ pub struct Finding {
     pub(super) node: Option<Node>,
     pub(super) trace: Trace,
     pub(super) transcript: Transcript,
+    pub(super) last_pick: Option<LastPick>,
 }
 
 /// One way for the run to end: a result, and in a story the node that gives it.
@@ -93,7 +115,7 @@ pub struct Ending {
 impl Report {
     pub(super) fn of_failed_setup(error: &stagecue::Error) -> Self {
         let findings = vec![Finding::new(FindingKind::Error, error.to_string(), Trace::default())];
-        Self { states: 0, gaps: vec![Gap::Setup], findings, endings: Vec::new(), unlisted: false }
+        Self { gaps: vec![Gap::Setup], findings, ..Self::default() }
     }
 
     /// The faults, up to 100 of each kind, and then what an exhaustive search never reached.
@@ -107,8 +129,19 @@ impl Report {
     }
 
     /// How many distinct states were found. Lines that simply follow each other are not states.
+    /// It is `usize::MAX` if there are more than that.
     pub fn states(&self) -> usize {
-        self.states
+        self.covered.states as usize
+    }
+
+    /// The states and places that the search had covered when it ended.
+    pub fn covered(&self) -> Progress {
+        self.covered
+    }
+
+    /// Why a story was searched state by state, if it was not asked to be.
+    pub fn obstacle(&self) -> Option<&Obstacle> {
+        self.obstacle.as_ref()
     }
 
     /// Whether everything was tried.
@@ -146,7 +179,14 @@ impl FindingKind {
 
 impl Finding {
     pub(super) fn new(kind: FindingKind, message: String, trace: Trace) -> Self {
-        Self { kind, message, node: None, trace, transcript: Transcript::default() }
+        Self {
+            kind,
+            message,
+            node: None,
+            trace,
+            transcript: Transcript::default(),
+            last_pick: None,
+        }
     }
 
     pub(super) fn unreached_line(line: &str) -> Self {
@@ -173,6 +213,17 @@ impl Finding {
         self.node.as_ref()?.id.as_deref()
     }
 
+    /// Its place in the story's outline.
+    pub fn place(&self) -> Option<PlaceId> {
+        Some(self.node.as_ref()?.place)
+    }
+
+    /// For a soft-lock, the pick to mend. There is none if the story was lost before any pick, or if
+    /// the search did not see it end from there.
+    pub fn last_pick(&self) -> Option<&LastPick> {
+        self.last_pick.as_ref()
+    }
+
     /// A way there. It is a shortest one, unless a sample past the bound found it.
     pub fn trace(&self) -> &Trace {
         &self.trace
@@ -195,109 +246,35 @@ impl Ending {
         self.node.as_ref()?.id.as_deref()
     }
 
+    /// Its place in the story's outline.
+    pub fn place(&self) -> Option<PlaceId> {
+        Some(self.node.as_ref()?.place)
+    }
+
     /// A way there, as for [`Finding::trace`].
     pub fn trace(&self) -> &Trace {
         &self.trace
     }
 }
 
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-impl fmt::Display for Report {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (unreached, faults): (Vec<_>, Vec<_>) =
-            self.findings.iter().partition(|finding| finding.kind.is_warning());
-        faults.iter().try_for_each(|finding| writeln!(f, "{finding}\n"))?;
-        unreached.iter().try_for_each(|finding| writeln!(f, "{finding}"))?;
-        self.endings.iter().try_for_each(|ending| writeln!(f, "{ending}"))?;
-        if self.unlisted {
-            writeln!(f, "(only the first {MOST_LISTED} of a kind are listed)")?;
-        }
-        // A count of none would suggest a check that a Rust scene does not get.
-        let unreached = match unreached.len() {
-            0 => String::new(),
-            count => format!(", {count} unreached"),
-        };
-        write!(
-            f,
-            "{}, {}, {}{unreached}: ",
-            counted(self.states, "state"),
-            counted(self.endings.len(), "ending"),
-            counted(faults.len(), "fault"),
-        )?;
-        if self.is_exhaustive() {
-            return writeln!(f, "exhaustive");
-        }
-        writeln!(f, "NOT exhaustive, so there may be more")?;
-        self.gaps.iter().try_for_each(|gap| writeln!(f, "  {gap}"))
+impl LastPick {
+    /// The option's text, or nothing if the player let the choice time out.
+    pub fn option(&self) -> Option<&str> {
+        self.option.as_deref()
     }
-}
 
-impl fmt::Display for Gap {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::States(bound) => write!(f, "it stopped at its bound of {bound} states"),
-            Self::Draws => f.write_str("some random draws have too many outcomes to try them all"),
-            Self::Replies(cue) => write!(f, "no replies are listed for the cue `{cue}`"),
-            Self::LongJournal => f.write_str("a journal grew too long; put its loop in `cx.laps`"),
-            Self::Unsaveable => f.write_str("some states cannot be saved and loaded"),
-            Self::Setup => f.write_str("the scene could not be set up"),
-            Self::Memory(bound) => write!(f, "it stopped at its bound of {} MiB", bound >> 20),
-            Self::Signals(name) => write!(f, "no samples are listed for the signal `{name}`"),
-            Self::Work => {
-                f.write_str("it stopped early, as the states are large or have many moves")
-            }
-            Self::Timing => {
-                f.write_str("waits that run side by side leave too many moments to answer at")
-            }
-            Self::Calendar => {
-                f.write_str("the story goes by `now()`, and a player may wait for any time")
-            }
-            Self::Results => {
-                f.write_str("an action's result is computed with, so only some were tried")
-            }
-        }
+    /// The name of the choice's node or knot, if it has one.
+    pub fn node(&self) -> Option<&str> {
+        self.node.as_ref()?.id.as_deref()
     }
-}
 
-impl fmt::Display for FindingKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Stuck => "stuck",
-            Self::Error => "error",
-            Self::Panic => "panic",
-            Self::Invariant => "invariant",
-            Self::Unsaveable => "unsaveable",
-            Self::Unreached | Self::Unpicked => "unreached",
-        })
+    /// The choice's place in the story's outline.
+    pub fn place(&self) -> Option<PlaceId> {
+        Some(self.node.as_ref()?.place)
     }
-}
 
-impl fmt::Display for Finding {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: ", self.kind)?;
-        if let Some(node) = self.node.as_ref().filter(|it| !self.message.contains(&it.description))
-        {
-            write!(f, "{}: ", node.description)?;
-        }
-        f.write_str(&self.message.replace('\n', "\n  "))?;
-        if self.kind.is_warning() {
-            return Ok(());
-        }
-        write!(f, "\n{}  trace: \"{}\"", self.transcript.tail("  | "), self.trace)
-    }
-}
-
-impl fmt::Display for Ending {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.outcome {
-            Outcome::Finished(value) if value.is_null() => f.write_str("ending: no value")?,
-            Outcome::Finished(value) => write!(f, "ending: {value}")?,
-            _ => f.write_str("ending: cancelled")?,
-        }
-        self.node.iter().try_for_each(|node| write!(f, ", from {}", node.description))?;
-        write!(f, ", trace \"{}\"", self.trace)
+    /// The way to the choice, while it is still open.
+    pub fn trace(&self) -> &Trace {
+        &self.trace
     }
 }

@@ -16,6 +16,7 @@ impl<G: 'static, K: GameCopier<G, Copy: Serialize>> Searcher<'_, G, K> {
         let starts: Vec<_> = starts.collect();
         self.budget.begin_samples();
         for sample in (0..self.search.samples).take_while(|_| !starts.is_empty()) {
+            self.show_progress();
             if self.budget.exceeded(0).is_some() {
                 return;
             }
@@ -40,7 +41,7 @@ impl<G: 'static, K: GameCopier<G, Copy: Serialize>> Searcher<'_, G, K> {
                     && self.world.awaited_signals().is_empty()
                     && self.world.outcome.is_none()
                 {
-                    self.list_stuck((*id, &played), self.place());
+                    self.list_stuck((*id, &played), self.place(), false);
                 }
             }
         }

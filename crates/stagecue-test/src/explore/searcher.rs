@@ -3,24 +3,25 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use serde::Serialize;
-use stagecue::{Choice, ErrorKind, Outcome};
+use stagecue::{Choice, Outcome};
 use stagecue_story::PlaceId;
 
-use super::Search;
 use super::budget::Budget;
 use super::chart::Chart;
 use super::draws::Combinations;
 use super::listing::Listing;
+use super::progress::{Phase, Progress};
 use super::report::{Finding, FindingKind, Gap, Report};
-use super::states::{Fingerprint, Standing, StateId, States};
-use super::trouble::{Trouble, contain, reenact};
+use super::states::{Fingerprint, Loss, Standing, StateId, States};
+use super::trouble::{Trouble, contain, of_failure, reenact, stuck};
 use super::visits::{Visit, Visits};
+use super::{Search, way};
 use crate::harness::games::GameCopier;
 use crate::harness::plan::Plan;
 use crate::harness::transcript::Entry;
 use crate::world::moves::Croupier;
 use crate::world::pace::Timing;
-use crate::world::trace::{Item, Move};
+use crate::world::trace::{Item, Move, Trace};
 use crate::world::{Checkpoint, Searching, World, random};
 
 /// Loading costs as much as the journal is long, so a loop that is not in `laps` is cut here.
@@ -50,21 +51,28 @@ pub(super) struct Searcher<'s, G, K: GameCopier<G>> {
     listing: Listing,
     gaps: BTreeSet<Gap>,
     unseen_lines: BTreeSet<String>,
+    goals: &'s [PlaceId],
+    way: Option<Trace>,
 }
 
+/// With `goals`, it stops at the first way to one of them.
 pub(super) fn search<G: 'static, K: GameCopier<G, Copy: Serialize>>(
     plan: &Plan<G>,
     games: &K,
-    mut search: Search,
-) -> Report {
+    search: &mut Search,
+    goals: &[PlaceId],
+) -> (Report, way::Way) {
     let chart = plan.story.as_ref().map(|it| Chart::new(it, !search.ignore_unread_variables));
     let (mut timing, mut passes) = (Timing::default(), 0);
     loop {
         let pace = timing.pace();
         let (mut searcher, start) =
-            match Searcher::new(plan, games, &mut search, chart.as_ref(), timing) {
+            match Searcher::new(plan, games, search, chart.as_ref(), goals, timing) {
                 Ok(both) => both,
-                Err(error) => return Report::of_failed_setup(&error),
+                Err(error) => {
+                    let way = way::Way { gaps: vec![Gap::Setup], ..Default::default() };
+                    return (Report::of_failed_setup(&error), way);
+                }
             };
         let has_stopped = searcher.explore_states(&start);
         (timing, passes) = (searcher.searching().timing.clone(), passes + 1);
@@ -84,6 +92,7 @@ impl<'s, G: 'static, K: GameCopier<G, Copy: Serialize>> Searcher<'s, G, K> {
         games: &'s K,
         search: &'s mut Search,
         chart: Option<&'s Chart>,
+        goals: &'s [PlaceId],
         timing: Timing,
     ) -> stagecue::Result<(Self, Visit<K::Copy>)> {
         let mut world = World::new(plan.clone(), games.new_game())?;
@@ -114,25 +123,34 @@ impl<'s, G: 'static, K: GameCopier<G, Copy: Serialize>> Searcher<'s, G, K> {
             timed: Vec::new(),
             listing: Listing::default(),
             gaps: BTreeSet::new(),
+            goals,
+            way: None,
         };
         Ok((searcher, start))
     }
 
-    fn finish(mut self) -> Report {
+    fn finish(mut self) -> (Report, way::Way) {
         // A way out may lie at a moment that was not tried.
         if self.gaps.contains(&Gap::Timing) {
             self.timed.iter().for_each(|&id| self.states.allow_way_out(id));
         }
-        for (id, place) in self.states.points_of_no_return() {
-            self.list_stuck((id, &[]), place);
+        for Loss { from, turn, place, could_end } in self.states.points_of_no_return() {
+            self.list_stuck((from, &turn), place, could_end);
         }
+        let is_shortest = self.way.is_some();
         self.sample();
-        let picked = std::mem::take(&mut self.searching().picked);
-        let Self { games, search, world, chart, states, listing, gaps, unseen_lines, .. } = self;
+        let (picked, covered) = (std::mem::take(&mut self.searching().picked), self.progress());
+        let Self { games, search, world, chart, listing, gaps, unseen_lines, goals, way, .. } =
+            self;
+        let gaps = Vec::from_iter(gaps);
+        if !goals.is_empty() {
+            let gaps = if way.is_some() { Vec::new() } else { gaps };
+            return (Report::default(), way::Way { trace: way, is_shortest, gaps, obstacle: None });
+        }
         let Listing { troubles, endings, unlisted, .. } = listing;
         let played = troubles
             .into_iter()
-            .map(|(trouble, trace)| reenact(&world.plan, games.new_game(), chart, trouble, trace));
+            .map(|(trouble, way)| reenact(&world.plan, games.new_game(), chart, trouble, way));
         let mut findings: Vec<_> = played.collect();
         // What a partial search did not reach may be reachable all the same.
         if gaps.is_empty() {
@@ -140,7 +158,8 @@ impl<'s, G: 'static, K: GameCopier<G, Copy: Serialize>> Searcher<'s, G, K> {
             findings.extend(lines.map(|line| Finding::unreached_line(line)));
             findings.extend(chart.into_iter().flat_map(|chart| chart.warnings(&picked)));
         }
-        Report { states: states.count(), gaps: Vec::from_iter(gaps), findings, endings, unlisted }
+        let report = Report { covered, gaps, findings, endings, unlisted, ..Report::default() };
+        (report, way::Way::default())
     }
 
     fn searching(&mut self) -> &mut Searching {
@@ -167,12 +186,22 @@ impl<'s, G: 'static, K: GameCopier<G, Copy: Serialize>> Searcher<'s, G, K> {
         self.unexplored.iter().for_each(|(id, _)| self.states.allow_way_out(*id));
         let bound = self.bound().filter(|_| !self.unexplored.is_empty());
         self.gaps.extend(bound);
-        bound.is_some()
+        bound.is_some() || self.way.is_some()
     }
 
-    fn show_progress(&mut self) {
+    fn progress(&self) -> Progress {
+        let (places_reached, places) = self.chart.map(Chart::coverage).unwrap_or_default();
+        let states = self.states.count() as f64;
+        Progress { phase: Phase::Playing, states, places_reached, places }
+    }
+
+    pub(super) fn show_progress(&mut self) {
         let scouted = self.visits.ever().min(self.search.max_states);
-        (self.search.progress)(self.states.count().max(scouted));
+        let states = self.states.count().max(scouted) as f64;
+        let progress = Progress { states, ..self.progress() };
+        if (self.search.progress)(progress).is_break() {
+            self.budget.stop();
+        }
     }
 
     /// Takes every turn that there is from one state.
@@ -275,13 +304,13 @@ impl<'s, G: 'static, K: GameCopier<G, Copy: Serialize>> Searcher<'s, G, K> {
         gap.into_iter().for_each(|gap| self.leave_open(from, gap));
         played.extend(first.map(Item::Move));
         played.extend(self.dice.draws().iter().map(|draw| Item::Draw(draw.outcome)));
+        if self.way.is_none() && self.chart.is_some_and(|chart| chart.has_reached_any(self.goals)) {
+            self.way = Some(self.states.trace(from, played));
+            self.budget.stop();
+        }
 
-        let failure = self.world.failure.as_ref().map(|error| match error.kind() {
-            ErrorKind::Panicked { .. } => (FindingKind::Panic, error.kind().to_string()),
-            kind => (FindingKind::Error, kind.to_string()),
-        });
-        if let Some(trouble) = failure.or(taken.err()) {
-            self.states.allow_way_out(from);
+        if let Some(trouble) = self.world.failure.as_ref().map(of_failure).or(taken.err()) {
+            self.states.note_end(from);
             // A node fails in one way, whatever values the message shows.
             let place = self.position().ok_or(trouble.1.clone());
             self.list((from, played), trouble, place);
@@ -290,7 +319,7 @@ impl<'s, G: 'static, K: GameCopier<G, Copy: Serialize>> Searcher<'s, G, K> {
         if let Some(outcome) = self.world.outcome.clone() {
             // After the run under test, any run that ends shows that the story is not going round.
             if self.searching().has_run_ended {
-                self.states.allow_way_out(from);
+                self.states.note_end(from);
             }
             if !had_ended {
                 self.list_ending((from, played), outcome);
@@ -361,7 +390,9 @@ impl<'s, G: 'static, K: GameCopier<G, Copy: Serialize>> Searcher<'s, G, K> {
     /// Plays on from where the world stands, for as long as there is a plain turn to try.
     fn scout(&mut self, mut here: Fingerprint) {
         let mut new_in_a_row = 0;
-        while new_in_a_row < NEW_IN_A_ROW
+        // A scout would come to a goal by a way that is not written down.
+        while self.goals.is_empty()
+            && new_in_a_row < NEW_IN_A_ROW
             && self.visits.ever() < self.search.max_states
             && self.budget.exceeded(2 * self.visits.bytes()).is_none()
             && self.visits.is_scouting_worthwhile(self.states.count())
@@ -421,13 +452,13 @@ impl<'s, G: 'static, K: GameCopier<G, Copy: Serialize>> Searcher<'s, G, K> {
         self.list(way, (FindingKind::Unsaveable, why.to_string()), why.to_string());
     }
 
-    pub(super) fn list_stuck(&mut self, way: Way<'_>, place: u64) {
-        let message = "from here the run can neither end nor fail".to_owned();
-        self.list(way, (FindingKind::Stuck, message), place);
+    pub(super) fn list_stuck(&mut self, way: Way<'_>, place: u64, could_end: bool) {
+        let trace = || (self.states.trace(way.0, way.1), could_end);
+        self.listing.add_trouble(stuck(), place, trace);
     }
 
     fn list(&mut self, (id, played): Way<'_>, trouble: Trouble, place: impl std::hash::Hash) {
-        self.listing.add_trouble(trouble, place, || self.states.trace(id, played));
+        self.listing.add_trouble(trouble, place, || (self.states.trace(id, played), false));
     }
 
     fn list_ending(&mut self, (id, played): Way<'_>, outcome: Outcome) {

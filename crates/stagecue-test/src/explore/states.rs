@@ -1,7 +1,7 @@
 //! The states that a search has found, and the turns between them.
 
-use std::collections::HashMap;
-use std::ops::Range;
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
 use crate::world::trace::{Item, Trace};
 
@@ -21,15 +21,30 @@ impl StateId {
     }
 }
 
+/// A list of items. Most turns have the same few.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct TurnId(u32);
+
+/// A turn from a state that has a way out to one that has none.
+pub(super) struct Loss {
+    pub(super) from: StateId,
+    pub(super) turn: Rc<[Item]>,
+    /// Where that turn leaves the story.
+    pub(super) place: u64,
+    /// Whether the way out was seen, and not only left open.
+    pub(super) could_end: bool,
+}
+
 struct State {
     /// The state from which it was first reached, which is on a shortest way to it.
     parent: StateId,
-    /// That turn's items.
-    turn: Range<usize>,
+    turn: TurnId,
     /// Equal for states at the same place in the story.
     place: u64,
     /// Whether the run ends or fails from here, or may for all that the search knows.
     has_way_out: bool,
+    /// Whether it was seen to.
+    ends: bool,
     standing: Standing,
 }
 
@@ -46,22 +61,24 @@ pub(super) enum Standing {
 pub(super) struct States {
     states: Vec<State>,
     by_fingerprint: HashMap<Fingerprint, StateId>,
-    items: Vec<Item>,
-    /// Each turn as its end and then its start.
-    arrivals: Vec<(StateId, StateId)>,
+    turns: Vec<Rc<[Item]>>,
+    turn_ids: HashMap<Rc<[Item]>, TurnId>,
+    /// Each turn that was taken, after its end and its start.
+    arrivals: Vec<(StateId, StateId, TurnId)>,
 }
 
 impl States {
     pub(super) fn new() -> Self {
         let start = State {
             parent: StateId::START,
-            turn: 0..0,
+            turn: TurnId(0),
             place: 0,
             has_way_out: false,
+            ends: false,
             standing: Standing::Other,
         };
-        let (by_fingerprint, items, arrivals) = Default::default();
-        Self { states: vec![start], by_fingerprint, items, arrivals }
+        let (by_fingerprint, turns, turn_ids, arrivals) = Default::default();
+        Self { states: vec![start], by_fingerprint, turns, turn_ids, arrivals }
     }
 
     pub(super) fn count(&self) -> usize {
@@ -81,14 +98,28 @@ impl States {
     ) -> Option<StateId> {
         let new = StateId(self.states.len() as u32);
         let id = *self.by_fingerprint.entry(fingerprint).or_insert(new);
-        self.arrivals.push((id, from));
+        let turn = self.turn_id(turn);
+        self.arrivals.push((id, from, turn));
         (id == new).then(|| {
-            let start = self.items.len();
-            self.items.extend(turn);
-            let turn = start..self.items.len();
-            self.states.push(State { parent: from, turn, place, has_way_out: false, standing });
+            let (has_way_out, ends) = (false, false);
+            self.states.push(State { parent: from, turn, place, has_way_out, ends, standing });
             id
         })
+    }
+
+    fn turn_id(&mut self, items: &[Item]) -> TurnId {
+        self.turn_ids.get(items).copied().unwrap_or_else(|| {
+            let (id, items) = (TurnId(self.turns.len() as u32), Rc::<[Item]>::from(items));
+            self.turns.push(items.clone());
+            self.turn_ids.insert(items, id);
+            id
+        })
+    }
+
+    /// A turn from `id` ends a run, or fails it.
+    pub(super) fn note_end(&mut self, id: StateId) {
+        self.allow_way_out(id);
+        self.states[id.index()].ends = true;
     }
 
     pub(super) fn allow_way_out(&mut self, id: StateId) {
@@ -100,15 +131,15 @@ impl States {
         let mut backwards: Vec<_> = more.iter().rev().copied().collect();
         while id != StateId::START {
             let State { parent, turn, .. } = &self.states[id.index()];
-            backwards.extend(self.items[turn.clone()].iter().rev());
+            backwards.extend(self.turns[turn.0 as usize].iter().rev());
             id = *parent;
         }
         backwards.reverse();
         Trace::of(backwards)
     }
 
-    /// The states with no way out that are first reached from one that has, with their places.
-    pub(super) fn points_of_no_return(&mut self) -> Vec<(StateId, u64)> {
+    /// For each place at which a turn can leave the player with no way out, the nearest such turn.
+    pub(super) fn points_of_no_return(&mut self) -> Vec<Loss> {
         self.arrivals.sort_unstable();
         // Runs that go on for ever in the background hold nobody up, unless they come to ask.
         let may_ask = self.leading_to(|state| state.standing == Standing::Asked);
@@ -116,11 +147,20 @@ impl States {
             state.has_way_out |= state.standing == Standing::Idle && !may_ask;
         }
         let has_way_out = self.leading_to(|state| state.has_way_out);
-        let is_first =
-            |state: &State| state.parent == StateId::START || has_way_out[state.parent.index()];
-        let states = (0..).map(StateId).zip(&self.states).skip(1);
-        let lost = states.filter(|(id, state)| !has_way_out[id.index()] && is_first(state));
-        lost.map(|(id, state)| (id, state.place)).collect()
+        let ends = self.leading_to(|state| state.ends);
+        let is_fatal = |(to, from, _): &&(StateId, StateId, _)| {
+            !has_way_out[to.index()] && (*from == StateId::START || has_way_out[from.index()])
+        };
+        let mut fatal = Vec::from_iter(self.arrivals.iter().filter(is_fatal));
+        fatal.sort_by_key(|(to, from, _)| (*from, *to));
+        let mut places = HashSet::new();
+        let losses = fatal.into_iter().map(|&(to, from, turn)| Loss {
+            from,
+            turn: self.turns[turn.0 as usize].clone(),
+            place: self.states[to.index()].place,
+            could_end: ends[from.index()],
+        });
+        losses.filter(|loss| places.insert(loss.place)).collect()
     }
 
     /// For each state, whether it is or leads to one that `is_goal`. The arrivals must be sorted.
@@ -129,8 +169,8 @@ impl States {
         let mut spreading: Vec<_> =
             (0..leads.len() as u32).map(StateId).filter(|id| leads[id.index()]).collect();
         while let Some(id) = spreading.pop() {
-            let first = self.arrivals.partition_point(|(end, _)| *end < id);
-            for &(_, start) in self.arrivals[first..].iter().take_while(|(end, _)| *end == id) {
+            let first = self.arrivals.partition_point(|(end, ..)| *end < id);
+            for &(_, start, _) in self.arrivals[first..].iter().take_while(|(end, ..)| *end == id) {
                 if !std::mem::replace(&mut leads[start.index()], true) {
                     spreading.push(start);
                 }

@@ -5,6 +5,7 @@ pub(crate) mod moves;
 pub(crate) mod pace;
 pub(crate) mod random;
 pub(crate) mod signals;
+pub(crate) mod stopover;
 pub(crate) mod trace;
 
 use std::collections::HashSet;
@@ -14,7 +15,7 @@ use std::{fmt, mem};
 
 use serde_json::Value;
 use stagecue::{
-    Choice, ChoiceOption, Director, Error, Event, Line, Listener, Outcome, Run, RunId, Save,
+    Choice, ChoiceOption, Cue, Director, Error, Event, Line, Listener, Outcome, Run, RunId, Save,
     Subscription, Timestamp, Upcoming,
 };
 use stagecue_story::Action;
@@ -133,6 +134,7 @@ pub(crate) struct World<G> {
     /// What the calendar has yet to gain, as it counts whole milliseconds.
     calendar_lag: Duration,
     listeners: Listeners<G>,
+    lookout: Option<stopover::Lookout>,
 }
 
 /// One listener for every handler, which also observes, so that the transcript is in order. Then
@@ -152,6 +154,11 @@ fn set_up<G: 'static>(plan: &Plan<G>) -> stagecue::Result<(Director<G>, Listener
                 listeners.push((listener, Some(role.clone())));
             }
         }
+    }
+    // A story may ask all participants for an action. If the test lists none, its handler is one.
+    let mut of_actions = plan.roles.iter().filter(|role| role.cue == Action::NAME);
+    if plan.story.is_some() && of_actions.all(|role| role.participant.is_none()) {
+        handlers = handlers.participate(Arrival::request::<Action>);
     }
     listeners.insert(0, (director.connect(handlers)?, None));
     Ok((director, listeners, run))
@@ -180,6 +187,7 @@ impl<G: 'static> World<G> {
             calendar,
             calendar_lag: Duration::ZERO,
             listeners,
+            lookout: None,
         };
         if let Some(save) = world.plan.save.clone() {
             let scene = world.run.scene().to_owned();
@@ -194,7 +202,7 @@ impl<G: 'static> World<G> {
     /// Lets the scenes do all that they can without time passing.
     pub(crate) fn settle(&mut self) -> Result<(), Halt> {
         for _ in 0..SETTLES {
-            if !self.director.upcoming().ready {
+            if !self.director.upcoming().ready && !self.pass_breakpoint() {
                 return Ok(());
             }
             self.director.settle(&mut self.game);

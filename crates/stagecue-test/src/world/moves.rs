@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use stagecue::{Director, Draw};
+use stagecue_story::{Probe, Purpose};
 
 use super::{Searching, pace};
 use crate::harness::Harness;
@@ -234,8 +235,24 @@ impl<G: 'static> World<G> {
         Ok(())
     }
 
+    /// While it lasts, the story makes the draws that it made in a search.
+    pub(super) fn replay_probe(&self) -> Option<Probe> {
+        self.plan.story.as_ref().map(|it| it.story.probe(Purpose::Replay))
+    }
+
     /// Plays `trace` from the start.
     pub(crate) fn follow(&mut self, trace: &Trace) -> Result<(), Stray> {
+        let _probe = self.replay_probe();
+        self.follow_watching(trace, |_, _, _| ())
+    }
+
+    /// Like `follow`, for a caller that holds the story's probe. `watch` sees each move, with its
+    /// index in the trace, before it is made.
+    pub(crate) fn follow_watching(
+        &mut self,
+        trace: &Trace,
+        mut watch: impl FnMut(&Self, usize, Move),
+    ) -> Result<(), Stray> {
         let dice = Croupier::of(&mut self.director);
         let misfit = |index: usize| Stray::Misfit { index, item: trace.0[index] };
         let (mut first, mut next) = match trace.0.first() {
@@ -262,6 +279,7 @@ impl<G: 'static> World<G> {
                 Some(Item::Move(it)) if self.allows(*it) => Some(*it),
                 Some(_) => return Err(misfit(next)),
             };
+            first.into_iter().for_each(|first| watch(self, next, first));
             next += 1;
         }
         self.director.rig_dice(|draw| draw.outcome);

@@ -27,14 +27,14 @@ use crate::harness::transcript::Transcript;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Trace(pub(crate) Vec<Item>);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Item {
     Move(Move),
     Draw(u64),
 }
 
 /// One thing that the outside can do to a story.  The numbers count from 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Move {
     Answer {
         cue: u32,
@@ -96,6 +96,11 @@ impl Trace {
             _ => false,
         });
         Self(items)
+    }
+
+    /// The items before the one at `index`.
+    pub(crate) fn until(&self, index: usize) -> Self {
+        Self(self.0[..index].to_vec())
     }
 }
 

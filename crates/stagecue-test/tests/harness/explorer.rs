@@ -221,7 +221,10 @@ fn expected_lines_that_never_show_are_warnings() {
 fn progress_is_told_of_the_states_so_far() {
     let latest = Rc::new(Cell::new(0));
     let seen = latest.clone();
-    let search = Search::new().on_progress(move |states| seen.set(states));
+    let search = Search::new().on_progress(move |progress| {
+        seen.set(progress.states as usize);
+        std::ops::ControlFlow::Continue(())
+    });
     let report = of(|cx: Cx| counting(cx, |count| Ok(count >= 5))).explore_with(search);
     assert_eq!((latest.get(), report.states()), (5, 5));
 }

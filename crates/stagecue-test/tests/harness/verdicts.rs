@@ -146,3 +146,31 @@ fn large_states_end_a_search_at_its_bound_on_memory() {
     assert_eq!((found(&report), report.gaps()), (vec![], &[Gap::Memory(2 << 20)][..]));
     assert!(report.states() < 20);
 }
+
+#[test]
+fn an_option_is_not_taken_for_its_like_in_another_choice() {
+    let choice =
+        json!({ "type": "choice", "options": [{ "text": "Pay", "if": "rich" }, { "text": "Go" }] });
+    let spend = json!({ "type": "set", "var": "rich", "value": false });
+    let report = story(json!({ "rich": true }), json!([choice, spend, choice])).explore();
+    assert_eq!(found(&report), [(FindingKind::Unpicked, "")]);
+}
+
+#[test]
+fn an_action_for_all_participants_is_answered_once() {
+    let nodes = json!([
+        { "type": "action", "name": "fade", "all": true, "result": "dark" },
+        { "type": "action", "name": "bow" },
+        { "type": "end", "value": "dark" },
+    ]);
+    let fading = || story(json!({ "dark": false }), nodes.clone());
+    let report = fading().explore();
+    report.assert_sound();
+    assert_eq!(report.endings().len(), 2);
+    let played = fading().replay(&"1".parse().unwrap()).unwrap().to_string();
+    assert_eq!(
+        (played.matches("! fade").count(), played.matches("! bow").count()),
+        (1, 1),
+        "{played}"
+    );
+}

@@ -51,6 +51,11 @@ impl<'a, M: std::ops::Deref<Target = Memory>> Machine<'a, M> {
         matches!(self.purpose, Some(Purpose::Search { .. }))
     }
 
+    /// Whether it draws where a search does, as it must for a trace to fit.
+    pub(super) fn draws_as_searched(&self) -> bool {
+        self.is_searched() || self.purpose == Some(Purpose::Replay)
+    }
+
     #[inline]
     pub(super) fn spend(&mut self, steps: usize, span: Span) -> Outcome {
         self.steps += steps as u64;
@@ -211,7 +216,7 @@ impl<'a, M: std::ops::Deref<Target = Memory>> Machine<'a, M> {
     /// In a search it draws, so that the explorer neither misses what the game's answers would open
     /// up nor takes one number or string for all.
     fn stand_in(&mut self, ty: Type) -> Result<Value, String> {
-        if !self.is_searched() {
+        if !self.draws_as_searched() {
             return Ok(self.program.blank(ty));
         }
         let dice = self.host.dice()?;

@@ -252,7 +252,7 @@ impl Machine<'_, &mut Memory> {
         let is_bare = |(item, line): (Pc, &crate::program::Line)| {
             !line.guard.once && program.end_of_item(item) == item.next()
         };
-        if self.is_searched()
+        if self.draws_as_searched()
             && self.host.saliency().is_some_and(Saliency::counts_views)
             && program.items(group).all(is_bare)
         {
