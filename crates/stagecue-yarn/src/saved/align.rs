@@ -107,9 +107,12 @@ impl<'a> Alignment<'a> {
         (self.strangers_in(is, old), missing.nth(1).is_none())
     }
 
+    pub(super) fn is_stranger(&self, new: usize, old: usize) -> bool {
+        self.new.partners[new].is_none() && self.new.marks[new].kind() == self.old.marks[old].kind()
+    }
+
     fn strangers_in(&self, range: Range<usize>, old: usize) -> impl Iterator<Item = usize> {
-        let kind = self.old.marks[old].kind();
-        self.new.free(range).filter(move |at| self.new.marks[*at].kind() == kind)
+        range.filter(move |new| self.is_stranger(*new, old))
     }
 
     pub(super) fn join(&mut self, old: usize, new: usize) {

@@ -1,6 +1,7 @@
 //! Statements as a save refers to them, each with something that is kept about it.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 use stagecue::Result;
@@ -37,6 +38,9 @@ struct Page<T> {
     /// The number of the first statement that is sketched.
     from: usize,
     sketch: String,
+    /// The marks of the node's other `once` statements, which tell those from new ones.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    far_onces: String,
     marks: Vec<Bookmark<T>>,
 }
 
@@ -75,12 +79,21 @@ impl<T> Default for Bookmarks<T> {
 }
 
 impl<T> Bookmarks<T> {
-    pub(super) fn new(story: &Compiled, places: impl IntoIterator<Item = (Pc, T)>) -> Self {
+    pub(super) fn new(
+        story: &Compiled,
+        places: impl IntoIterator<Item = (Pc, T)>,
+        proof: Proof,
+    ) -> Self {
         let mut by_node = BTreeMap::<_, Vec<_>>::new();
         for (pc, kept) in places {
             by_node.entry(story.program.statements[pc].node).or_default().push((pc, kept));
         }
-        Self(by_node.into_iter().map(|(node, places)| Page::new(story, node, places)).collect())
+        Self(
+            by_node
+                .into_iter()
+                .map(|(node, places)| Page::new(story, node, places, proof))
+                .collect(),
+        )
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -136,7 +149,7 @@ fn own_id(story: &Compiled, pc: Pc) -> Option<&str> {
 }
 
 impl<T> Page<T> {
-    fn new(story: &Compiled, id: NodeId, places: Vec<(Pc, T)>) -> Self {
+    fn new(story: &Compiled, id: NodeId, places: Vec<(Pc, T)>, proof: Proof) -> Self {
         let (node, sketch) = (&story.program.nodes[id], story.sketch(id));
         let numbers = places.iter().map(|(pc, _)| sketch.number_of(*pc));
         let from = numbers.clone().min().unwrap_or(0).saturating_sub(MARGIN);
@@ -147,13 +160,19 @@ impl<T> Page<T> {
             let id = own_id(story, pc).map(str::to_owned);
             Bookmark { at: sketch.number_of(pc) - from, id, words: excerpt(story, pc), kept }
         };
+        let written = |marks: Range<usize>| {
+            &sketch.written[marks.start * MARK_LENGTH..marks.end * MARK_LENGTH]
+        };
+        let onces = if proof == Proof::Wording { &sketch.onces[..] } else { &[] };
+        let far_onces = onces.iter().filter(|at| !(from..to).contains(at));
         Self {
             node: story.program.name_of(node).to_owned(),
             member: is_nameless
                 .then(|| (title.nodes.partition_point(|it| *it < id), title.nodes.len())),
             digest: sketch.digest.clone(),
             from,
-            sketch: sketch.written[from * MARK_LENGTH..to * MARK_LENGTH].to_owned(),
+            sketch: written(from..to).to_owned(),
+            far_onces: far_onces.map(|&at| written(at..at + 1)).collect(),
             marks: places.into_iter().map(bookmark).collect(),
         }
     }
@@ -173,6 +192,9 @@ impl<T> Page<T> {
             self.sketch.as_bytes().chunks(MARK_LENGTH).map(Mark::read).collect();
         let old = old.filter(|old| self.marks.iter().all(|mark| mark.at < old.len()));
         let old = old.ok_or_else(|| corrupt("the sketch of a node is damaged"))?;
+
+        let far_onces = self.far_onces.as_bytes().chunks(MARK_LENGTH).filter_map(Mark::read);
+        let far_onces: HashSet<_> = far_onces.map(|mark| mark.key).collect();
 
         let align = |node: NodeId| {
             let sketch = story.sketch(node);
@@ -194,7 +216,17 @@ impl<T> Page<T> {
             let found = by_id(mark).or_else(|| exact(home.as_ref()?, mark.at)).or_else(&mut moved);
             let kind = old[mark.at].kind();
             let edited = |(sketch, aligned): &mut (&Sketch, Alignment<'_>)| {
-                mark.edited(story, kind, sketch, aligned, proof)
+                mark.edited(story, kind, sketch, aligned, proof).map_err(|mut perhaps| {
+                    // It may have been both moved and reworded.
+                    let is_new = |at: &&usize| {
+                        aligned.is_stranger(**at, mark.at)
+                            && !far_onces.contains(&sketch.marks[**at].key)
+                            && mark.may_be(story, sketch.statements[**at])
+                    };
+                    let new = sketch.onces.iter().filter(is_new).take(COMPARED);
+                    perhaps.extend(new.map(|at| sketch.statements[*at]));
+                    perhaps
+                })
             };
             let found = found.map(Ok).or_else(|| home.as_mut().map(edited));
             let found = found.unwrap_or_else(|| {
@@ -296,6 +328,11 @@ fn witness(story: &Compiled, old: &[Mark], at: usize) -> Option<Pc> {
 }
 
 impl<T> Bookmark<T> {
+    /// Two ids tell two lines apart, and an edit that keeps the id never comes here.
+    fn may_be(&self, story: &Compiled, new: Pc) -> bool {
+        self.id.is_none() || own_id(story, new).is_none()
+    }
+
     /// The statement that it was reworded into, or else those that it may have been.
     fn edited(
         &self,
@@ -305,9 +342,7 @@ impl<T> Bookmark<T> {
         aligned: &mut Alignment<'_>,
         proof: Proof,
     ) -> Result<Pc, Vec<Pc>> {
-        // Two ids tell two lines apart, and an edit that keeps the id never comes here.
-        let may_be =
-            |new: &usize| self.id.is_none() || own_id(story, sketch.statements[*new]).is_none();
+        let may_be = |new: &usize| self.may_be(story, sketch.statements[*new]);
         let (successors, is_alone) = aligned.successors(self.at);
         let successors: Vec<_> = successors.filter(may_be).take(COMPARED).collect();
         let strangers: Vec<_> = aligned.strangers(self.at).filter(may_be).take(COMPARED).collect();

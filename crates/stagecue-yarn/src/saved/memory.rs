@@ -7,10 +7,12 @@ use stagecue::Result;
 use stagecue_story::wording::quoted;
 
 use super::bookmarks::{Bookmarks, Lost, Proof};
+use super::roster::Heirs;
+use super::sketch::is_once;
 use super::value::SavedValue;
 use super::{corrupt, mismatch};
 use crate::machine::{Memory, Use};
-use crate::program::{Home, Op, Pc, Program, TitleId, Type, Value, Variable};
+use crate::program::{Home, Pc, TitleId, Type, Value, Variable};
 use crate::story::Compiled;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -21,6 +23,8 @@ pub(crate) struct SavedMemory {
     /// Those that have been set.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     variables: BTreeMap<String, SavedValue>,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    roster: String,
     /// Each count with the digest of its node, by which a renamed one is known.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     visits: BTreeMap<String, (u32, String)>,
@@ -44,11 +48,15 @@ impl SavedMemory {
         let visit = |(&title, &count): (&TitleId, &u32)| {
             (program.titles[title].name.to_string(), (count, digest_of(story, title).to_owned()))
         };
+        let uses = memory.uses.iter().map(|(pc, used)| (*pc, *used));
+        let variables: BTreeMap<_, _> =
+            program.variables.iter().zip(memory.values()).filter_map(variable).collect();
         Self {
             story: story.digest().to_owned(),
-            variables: program.variables.iter().zip(memory.values()).filter_map(variable).collect(),
+            roster: if variables.is_empty() { "" } else { &story.roster().written }.to_owned(),
+            variables,
             visits: memory.visits.iter().map(visit).collect(),
-            uses: Bookmarks::new(story, memory.uses.iter().map(|(pc, used)| (*pc, *used))),
+            uses: Bookmarks::new(story, uses, Proof::Wording),
         }
     }
 
@@ -58,26 +66,36 @@ impl SavedMemory {
 
     pub(crate) fn open(&self, story: &Compiled) -> Result<Memory> {
         let mut memory = Memory::new(&story.program);
-        self.open_variables(&story.program, &mut memory)?;
+        self.open_variables(story, &mut memory)?;
         self.open_visits(story, &mut memory);
-        for (used, found) in self.uses.find(story, Proof::Wording)? {
-            match found {
-                Ok(pc) => _ = memory.uses.insert(pc, *used),
-                Err(Lost { name, perhaps }) => {
-                    if used.is_spent && perhaps.iter().any(|pc| is_once(&story.program, *pc)) {
-                        return Err(mismatch(format!(
-                            "the save has used up {name}, and cannot tell whether that was reworded or replaced"
-                        )));
-                    }
-                }
+        let found = self.uses.find(story, Proof::Wording)?;
+        let known = found.iter().filter_map(|(used, pc)| Some((*pc.as_ref().ok()?, **used)));
+        memory.uses.extend(known);
+        let is_unspent = |pc: &Pc| is_once(&story.program, *pc) && !memory.uses.contains_key(pc);
+        for (used, found) in found {
+            if let Err(Lost { name, perhaps }) = found
+                && used.is_spent
+                && perhaps.iter().any(is_unspent)
+            {
+                return Err(mismatch(format!(
+                    "the save has used up {name}, and cannot tell whether that was reworded or replaced"
+                )));
             }
         }
         Ok(memory)
     }
 
-    fn open_variables(&self, program: &Program, memory: &mut Memory) -> Result {
+    fn open_variables(&self, story: &Compiled, memory: &mut Memory) -> Result {
+        let program = &story.program;
+        let is_gone = |name: &String| program.variable_ids.get(name).is_none();
+        let heirs = self.variables.keys().any(is_gone);
+        let heirs = heirs.then(|| Heirs::new(program, story.roster(), &self.roster)).transpose()?;
         for (name, saved) in &self.variables {
-            let Some(id) = program.variable_ids.get(name) else { continue };
+            let id = match &heirs {
+                Some(heirs) if is_gone(name) => heirs.of(name)?,
+                _ => program.variable_ids.get(name),
+            };
+            let Some(id) = id else { continue };
             let Variable { ty, home: Home::Stored(_), .. } = program.variables[id] else {
                 continue;
             };
@@ -117,13 +135,5 @@ impl SavedMemory {
             });
             memory.visits.extend(title.map(|title| (title, *count)));
         }
-    }
-}
-
-fn is_once(program: &Program, pc: Pc) -> bool {
-    match program.statements[pc].op {
-        Op::Test { guard, .. } => guard.once,
-        Op::Enter => program.node_at(pc).when.iter().any(|guard| guard.once),
-        _ => program.line_at(pc).is_some_and(|line| line.guard.once),
     }
 }

@@ -7,6 +7,7 @@ mod align;
 mod bookmarks;
 mod memory;
 mod position;
+mod roster;
 mod sketch;
 mod value;
 

@@ -63,7 +63,7 @@ impl SavedPosition {
         let values =
             if matches!(awaited, Awaited::Line | Awaited::Choice) { &flow.values[..] } else { &[] };
         Self {
-            places: Bookmarks::new(story, places),
+            places: Bookmarks::new(story, places, Proof::Place),
             source: source_digest(&story.program, flow.at),
             values: values.iter().map(SavedValue::of).collect(),
             enabled: if awaited == Awaited::Choice { flow.enabled.clone() } else { Vec::new() },

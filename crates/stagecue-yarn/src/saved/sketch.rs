@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::HashMap;
 
+use super::roster::Roster;
 use crate::program::{GroupKind, Node, NodeId, Op, Pc, Program, digest};
 use crate::story::Compiled;
 
@@ -96,6 +97,8 @@ pub(super) struct Sketch {
     pub marks: Vec<Mark>,
     pub statements: Vec<Pc>,
     pub written: String,
+    /// The numbers of the statements that have a `once`.
+    pub onces: Vec<usize>,
     /// Of its content, whatever its title is and the other nodes hold.
     pub digest: String,
 }
@@ -106,6 +109,7 @@ pub(crate) struct Sketches {
     nodes: Vec<OnceCell<Box<Sketch>>>,
     /// For a key that several statements have, `None`.
     sole_owners: OnceCell<HashMap<Key, Option<Pc>>>,
+    roster: OnceCell<Roster>,
 }
 
 impl Sketches {
@@ -113,6 +117,7 @@ impl Sketches {
         Self {
             nodes: program.nodes.iter().map(|_| OnceCell::new()).collect(),
             sole_owners: OnceCell::new(),
+            roster: OnceCell::new(),
         }
     }
 
@@ -136,11 +141,14 @@ impl Sketches {
                 }
                 marks.push(mark);
             }
-            let statements = keyed.into_iter().map(|(pc, _)| pc).collect();
+            let statements: Vec<_> = keyed.into_iter().map(|(pc, _)| pc).collect();
+            let onces =
+                (0..statements.len()).filter(|at| is_once(program, statements[*at])).collect();
             Box::new(Sketch {
                 marks,
                 statements,
                 written,
+                onces,
                 digest: format!("{:x}", digest(when(program, node).chain([&*content]))),
             })
         })
@@ -180,6 +188,14 @@ pub(super) fn kind_of(op: Op) -> Option<Kind> {
     })
 }
 
+pub(super) fn is_once(program: &Program, pc: Pc) -> bool {
+    match program.statements[pc].op {
+        Op::Test { guard, .. } => guard.once,
+        Op::Enter => program.node_at(pc).when.iter().any(|guard| guard.once),
+        _ => program.line_at(pc).is_some_and(|line| line.guard.once),
+    }
+}
+
 fn when<'a>(program: &'a Program, node: &'a Node) -> impl Iterator<Item = &'a str> {
     program.headers(node).filter(|(key, _)| *key == "when").map(|(_, value)| value)
 }
@@ -204,6 +220,10 @@ fn keyed(program: &Program, range: std::ops::Range<usize>) -> impl Iterator<Item
 impl Compiled {
     pub(super) fn sketch(&self, node: NodeId) -> &Sketch {
         self.sketches.of(&self.program, node)
+    }
+
+    pub(super) fn roster(&self) -> &Roster {
+        self.sketches.roster.get_or_init(|| Roster::of(&self.program))
     }
 
     pub(super) fn sole_owner(&self, key: Key) -> Option<Pc> {

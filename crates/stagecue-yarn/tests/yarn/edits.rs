@@ -160,7 +160,7 @@ fn a_spent_option_survives_rewording_and_is_never_taken_for_another() {
             "-> Go\n-> New <<once>>\n-> What happened? <<once>>\n    It fell.",
             "? Go | New | (What happened?)",
         ),
-        ("-> Go\n-> Ask about the fare <<once>>", "? Go | Ask about the fare"),
+        ("-> Go\n-> Ask about the fare", "? Go | Ask about the fare"),
     ] {
         assert_eq!(replay(body, &[0], edited).unwrap(), shown, "{edited}");
     }
@@ -170,6 +170,44 @@ fn a_spent_option_survives_rewording_and_is_never_taken_for_another() {
     );
     let tagged = "-> Bridge? <<once>> #line:a\n-> Go";
     assert_eq!(replay(tagged, &[0], "-> Fare? <<once>> #line:b\n-> Go").unwrap(), "? Fare? | Go");
+}
+
+#[test]
+fn a_spent_line_that_may_have_been_moved_and_reworded_is_refused() {
+    let filler: String = (0..100).map(|n| format!("<<set $n = {n}>>\n")).collect();
+    let far = format!("{filler}<<if false>>\nFar <<once>>\n<<endif>>\n");
+    let body = format!("A\nTake this coin. <<once>>\nB\n{far}C");
+    let moved = format!("A\nB\n{far}C\nHere, a reward. <<once>>");
+    assert_refused(replay(&body, &[], &moved), "used up the line `Take this coin.`");
+    assert_eq!(replay(&body, &[], &format!("A\nB\n{far}C")).unwrap(), "A B C");
+
+    let (body, moved) =
+        (body.replace("coin. <<once>>", "coin. <<once>> #line:a"), moved + " #line:b");
+    assert_eq!(replay(&body, &[], &moved).unwrap(), "A B C Here, a reward.");
+}
+
+#[test]
+fn a_renamed_variable_keeps_its_value_or_is_refused() {
+    let body = "<<declare $coins = 0>>\n<<set $coins += 2>>\n<<set $met = true>>\nHave {$coins}.";
+    let renamed = body.replace("$coins", "$gold");
+    assert_eq!(replay(body, &[], &renamed.replace("Have", "Own")).unwrap(), "Own 4.");
+    assert_eq!(replay(body, &[], &renamed.replace("$met", "$seen")).unwrap(), "Have 4.");
+
+    let changed = renamed.replace("+= 2", "+= 3");
+    assert_refused(replay(body, &[], &changed), "`$coins` is gone");
+    let told = changed.replace("= 0>>", "= 0>> // was: $coins");
+    assert_eq!(replay(body, &[], &told).unwrap(), "Have 5.");
+    let replaced = format!("<<declare $coins = 0>>\n{changed}");
+    assert_eq!(replay(body, &[], &replaced).unwrap(), "Have 3.");
+}
+
+#[test]
+fn a_removed_variable_is_not_taken_for_an_old_one_that_is_used_alike() {
+    let edited = "<<if false>>\n<<set $b = true>>\n<<endif>>\n{$b}";
+    assert_eq!(
+        replay(&format!("<<set $a = true>>\n{edited} {{$a}}"), &[], edited).unwrap(),
+        "False"
+    );
 }
 
 #[test]
