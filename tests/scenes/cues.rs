@@ -103,6 +103,17 @@ fn a_dropped_request_or_listener_fails_the_open_cue() -> Result {
 }
 
 #[test]
+fn a_listener_can_fail_the_open_cue_with_its_own_error() -> Result {
+    let mut rig = Rig::with(fade);
+    let handler = rig.director.listen::<Fade>()?;
+    let run = rig.play::<u32>();
+    handler.try_next().unwrap().fail(stagecue::Error::failed("no screen"));
+    rig.settle();
+    assert_mentions(&failure(&run), &["ask fade at", "no screen"]);
+    Ok(())
+}
+
+#[test]
 fn a_timeout_withdraws_the_cue_and_a_late_reply_does_nothing() {
     let (mut rig, run) = Rig::playing(async |cx: Cx| {
         let late = cx.timeout(secs(0.1), cx.say("A", "one")).await.is_err();

@@ -154,6 +154,11 @@ impl<C> Request<C> {
         }
     }
 
+    /// Gives the scene `error` in place of a reply, when what it asked for cannot be done.
+    pub fn fail(mut self, error: Error) {
+        self.answer(Answer::Invalid(error));
+    }
+
     fn answer(&mut self, answer: Answer) {
         if let Some(seat) = self.seat.take() {
             self.status().answer(seat, answer);
