@@ -87,7 +87,7 @@ impl Language {
     pub fn read_again<G>(&mut self, story: Option<&dyn AnyStory<G>>) -> Result<(), Error> {
         self.words = match &self.origin {
             None => None,
-            Some(Origin::Fluent(file)) => Some(Words::Fluent(read_fluent(file)?.into())),
+            Some(Origin::Fluent(file)) => Some(Words::Fluent(self.read_fluent(file)?.into())),
             Some(Origin::Story(tag)) => {
                 story.and_then(|it| it.translation(tag)).transpose()?.map(Words::Story)
             }
@@ -166,8 +166,19 @@ impl Language {
     }
 
     fn origins<G>(&self, story: Option<&dyn AnyStory<G>>) -> Vec<Origin> {
-        let entries = fs::read_dir(self.folder()).into_iter().flatten().flatten();
-        let mut files: Vec<_> = entries.map(|it| it.path()).filter(|it| is_fluent(it)).collect();
+        let mut files: Vec<_> = match self.project.files() {
+            packed if packed.on_disk("").is_none() => {
+                let paths = packed.list().unwrap_or_default().into_iter().map(PathBuf::from);
+                paths.filter(|path| path.parent() == Some(&self.folder())).collect()
+            }
+            _ => fs::read_dir(self.folder())
+                .into_iter()
+                .flatten()
+                .flatten()
+                .map(|it| it.path())
+                .collect(),
+        };
+        files.retain(|file| is_fluent(file));
         files.sort();
         let own = story.into_iter().flat_map(AnyStory::languages).map(Origin::Story);
         let mut origins: Vec<_> = own.chain(files.into_iter().map(Origin::Fluent)).collect();
@@ -195,12 +206,20 @@ fn is_fluent(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ftl"))
 }
 
-fn read_fluent(file: &Path) -> Result<Translation, Error> {
-    let text = read_text(file, Files::FILE_BYTES)?;
-    if text.is_empty() {
-        let why = "it is empty; `stagecue strings` writes a file to start from";
-        return Err(Error::Read { file: file.into(), cause: io::Error::other(why) });
+impl Language {
+    fn read_fluent(&self, file: &Path) -> Result<Translation, Error> {
+        let text = match self.project.files() {
+            packed if packed.on_disk("").is_none() => {
+                packed.read(&file.to_string_lossy())?.into_text()
+            }
+            _ => read_text(file, Files::FILE_BYTES)?,
+        };
+        if text.is_empty() {
+            let why = "it is empty; `stagecue strings` writes a file to start from";
+            return Err(Error::Read { file: file.into(), cause: io::Error::other(why) });
+        }
+        let tag = file.file_stem().unwrap_or_default().to_string_lossy();
+        Translation::parse(&tag, &text)
+            .map_err(|problem| Error::Fluent { file: file.into(), problem })
     }
-    let tag = file.file_stem().unwrap_or_default().to_string_lossy();
-    Translation::parse(&tag, &text).map_err(|problem| Error::Fluent { file: file.into(), problem })
 }

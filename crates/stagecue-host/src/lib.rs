@@ -21,6 +21,7 @@
 //! |---|---|
 //! | Load and check files, whatever their format | [`Formats`] |
 //! | Find a story's root on disk | [`Project`] |
+//! | Read its cast, its actions and its blocks | [`ProjectFile`] |
 //! | Play, save, rewind and reload | [`Session`], [`SaveFile`] |
 //! | Show a translation | [`Language`] |
 //! | Notice edits | [`Watcher`] |
@@ -37,6 +38,7 @@ pub use formats::Formats;
 pub use language::Language;
 pub use project::Project;
 pub use project::disk::{back_up, read_text, replace_file};
+pub use project::settings::{ActionSignature, ProjectFile, Speaker};
 pub use project::watch::Watcher;
 pub use session::Session;
 pub use session::progress::Game;

@@ -18,7 +18,7 @@
 //! |---|---|
 //! | Load and play a story of any format | [`StoryFormat`], [`AnyStory`] |
 //! | Read its files | [`Files`], [`Reader`], [`Source`] |
-//! | Report what is wrong with them | [`Fault`], [`Faults`], [`Report`], [`wording`] |
+//! | Report what is wrong with them | [`Fault`], [`Code`], [`Faults`], [`Report`], [`wording`] |
 //! | Ask the game to do something | [`Action`], [`Value`] |
 //! | List and change its variables | [`Variable`], [`VariableId`] |
 //! | Map it, or gather its text | [`Outline`] |
@@ -38,8 +38,10 @@ pub use files::reader::{FileError, NamedBy, Reader};
 pub use files::source::{Location, Source, Span};
 pub use outline::draw::{DrawError, Drawing, Picture};
 pub use outline::renames::Renames;
+pub use outline::uses::{Declaration, Meaning, SpeakerUse, Word};
 pub use outline::{ActionUse, Link, LinkKind, Outline, Place, PlaceId, PlaceKind, Text, Words};
 pub use probe::{Breakpoint, Probe, ProbeSocket, Purpose};
+pub use report::code::Code;
 pub use report::faults::{Fault, Faults};
 pub use report::{Diagnostic, Report, Severity, wording};
 pub use story::tags::Tags;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use stagecue_host::{Formats, Project, read_text, replace_file};
+use stagecue_host::{Formats, Project, ProjectFile, read_text, replace_file};
 use stagecue_story::{Files, Picture};
 
 use super::failure::{Failure, warn};
@@ -19,6 +19,7 @@ pub(super) fn draw(formats: &Formats, input: &Path, output: &Path) -> Result<(),
     };
     let (project, path) = Project::around(input, None)?;
     let files = project.files();
+    let formats = formats.for_project(&ProjectFile::read(&files)?);
     let drawing =
         formats.of(&files, &path).outline(&files, &path)?.draw(picture).map_err(|why| {
             Failure::Story(format!(

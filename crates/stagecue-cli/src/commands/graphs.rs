@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use stagecue_graph::{Blocks, Catalog, Format, GraphFormat};
-use stagecue_host::{Formats, Project, back_up, read_text, replace_file};
+use stagecue_host::{Formats, Project, ProjectFile, back_up, read_text, replace_file};
 use stagecue_story::{Files, StoryFormat};
 
 use super::args::GameBlocks;
@@ -11,17 +11,19 @@ use super::failure::{Failure, warn};
 use super::{not_ours, unknown_extension};
 
 impl GameBlocks {
-    pub(super) fn catalog(&self) -> Result<Catalog, Failure> {
-        let Some(path) = &self.blocks else { return Ok(Catalog::new()) };
+    /// Without `--blocks`, they are those of the project around `file`.
+    pub(super) fn catalog(&self, file: &Path) -> Result<Catalog, Failure> {
+        let Some(path) = &self.blocks else {
+            let project = ProjectFile::read(&Project::around(file, None)?.0.files())?;
+            return Ok(project.blocks().cloned().unwrap_or_default());
+        };
         let catalog = Catalog::from_json(&read_text(path, Files::FILE_BYTES)?);
         catalog.map_err(|why| Failure::Story(format!("cannot read {}: {why}", path.display())))
     }
 
     pub(super) fn added_to(&self, formats: Formats) -> Result<Formats, Failure> {
-        if self.blocks.is_none() {
-            return Ok(formats);
-        }
-        Ok(formats.with(GraphFormat::new(Blocks::stand_ins(self.catalog()?))))
+        let Some(file) = &self.blocks else { return Ok(formats) };
+        Ok(formats.with(GraphFormat::new(Blocks::stand_ins(self.catalog(file)?))))
     }
 }
 

@@ -14,7 +14,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use clap::Parser;
-use stagecue_host::{Formats, Project};
+use stagecue_host::{Formats, Project, ProjectFile};
 use stagecue_story::{AnyStory, Report, StoryFormat};
 
 use self::args::{Arguments, Command};
@@ -79,10 +79,12 @@ impl CommandLine {
                 draw::draw(&blocks.added_to(formats)?, &file, &output)
             }
             Command::Convert { input, output, blocks } => {
-                graphs::convert(&formats, &input, &output, &blocks.catalog()?)
+                graphs::convert(&formats, &input, &output, &blocks.catalog(&input)?)
             }
-            Command::Schema(blocks) => print(&blocks.catalog()?.schema()),
-            Command::Blocks(blocks) => print(&blocks.catalog()?.to_json()),
+            Command::Schema(blocks) => print(&blocks.catalog(ProjectFile::PATH.as_ref())?.schema()),
+            Command::Blocks(blocks) => {
+                print(&blocks.catalog(ProjectFile::PATH.as_ref())?.to_json())
+            }
         }
     }
 }

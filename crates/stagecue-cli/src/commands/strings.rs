@@ -64,7 +64,7 @@ fn gather(formats: &Formats, files: &[PathBuf], root: Option<&Path>) -> Result<G
         files.iter().map(|file| Project::around(file, root)).collect::<Result<_, _>>()?;
     let project = located.first().map(|(project, _)| project.clone()).unwrap_or_default();
     // The names of texts hold their file's path from the root, so that must not be a guess.
-    if located.iter().any(|(other, _)| *other != project) {
+    if located.iter().any(|(other, _)| other.root() != project.root()) {
         let why = "the files are in several folders; give the story's own with --root";
         return Err(Failure::Usage(why.to_owned()));
     }

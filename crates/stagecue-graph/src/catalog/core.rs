@@ -23,7 +23,8 @@ fn dialogue() -> Vec<Shape> {
         next(),
         Field::new("speaker", Role::Text(Styling::Plain), "Who speaks."),
         text("text", "What is said, with `{expressions}` and `[markup]`.").required(),
-        word("variant", "Which portrait or voice to use."),
+        Field::new("variant", Role::Text(Styling::Plain), "Which portrait or voice to use."),
+        input("if", Type::Bool, "The line is left out while this is false."),
     ];
     let choice = [
         next(),
@@ -38,6 +39,7 @@ fn dialogue() -> Vec<Shape> {
         flag("once", "The option goes away after it has been picked."),
         flag("show", "Offer the option disabled, instead of hiding it, while `if` is false."),
         next(),
+        setting("tags", Setting::Words, "Words for the game to read."),
     ];
     let tag = [word("name", "").required()];
     vec![
@@ -60,6 +62,11 @@ fn branching() -> Vec<Shape> {
     let condition = input("if", Type::Bool, "The branch can be taken only while this holds.");
     let is = setting("is", Setting::Literal, "The value that selects this branch.").required();
     let weight = input("weight", Type::Float, "The branch's share of the draws: 1 unless given.");
+    let order = setting(
+        "order",
+        Setting::OneOf(&["shuffle", "cycle"]),
+        "`shuffle`: each branch once before any comes again. `cycle`: in turn.",
+    );
     let subject = input("value", Type::Any, "What to compare.").required();
     let if_else = [
         input("predicate", Type::Bool, "What to test.").required(),
@@ -77,7 +84,7 @@ fn branching() -> Vec<Shape> {
             vec![is, next()],
         ),
         branches(
-            shape("Random", Kind::Random, "Draws one of the eligible branches.", [next()]),
+            shape("Random", Kind::Random, "Draws one of the eligible branches.", [next(), order]),
             vec![weight, condition, next()],
         ),
     ]

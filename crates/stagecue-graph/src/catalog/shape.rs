@@ -101,6 +101,8 @@ pub(crate) enum Styling {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Setting {
     Word,
+    /// Several words, which the cell holds as the text of a JSON list.
+    Words,
     OneOf(&'static [&'static str]),
     Flag,
     Literal,

@@ -1,6 +1,6 @@
 //! What a `call` or a `schedule` asks of the graph that it plays.
 
-use stagecue_story::{Fault, Faults, Files, Span};
+use stagecue_story::{Code, Fault, Faults, Files, Span};
 
 use super::cells::check_write;
 use crate::document::graph::Graph;
@@ -38,6 +38,7 @@ impl<'a> Callee<'a> {
         match Files::resolve(&graph.path, written) {
             Ok(resolved) => Ok(Self::Graph(resolved, path.span)),
             Err(problem) => Err(Fault::error(path.span, problem.to_string())
+                .code(Code::FILE)
                 .help("a path starts at the calling file's folder")),
         }
     }

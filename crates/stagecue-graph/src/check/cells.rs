@@ -2,7 +2,7 @@
 
 use stagecue::markup::Markup;
 use stagecue_story::wording::quoted;
-use stagecue_story::{Fault, Faults, Span, Type};
+use stagecue_story::{Code, Fault, Faults, Span, Type};
 
 use crate::catalog::{Field, Kind, Pure, Role, Setting, Styling};
 use crate::document::graph::Graph;
@@ -31,10 +31,18 @@ pub(super) fn check(graph: &Graph, block: &Block, faults: &mut Faults) {
                 };
                 faults.add(mismatch(cell.span, &quoted(what), ty, graph.type_of(cell)));
             }
-            (Role::Text(Styling::Markup), _) => check_markup(graph, cell, faults),
+            (Role::Text(Styling::Markup), _) => check_markup(graph, block, cell, faults),
             (Role::Output(ty), Some(_)) => check_write(graph, cell, (ty, cell.span), faults),
             (Role::Setting(Setting::Variable), Some(name)) if graph.variable(name).is_none() => {
-                faults.unknown(cell.span, "variable", name, graph.variable_names());
+                let fault =
+                    faults.word_unknown(cell.span, "variable", name, graph.variable_names());
+                faults.add(match may_be_a_word(graph, block, cell) {
+                    true => fault.and_help(&format!(
+                        "for the word itself, put it in single quotes: {}",
+                        quoted(&format!("'{name}'"))
+                    )),
+                    false => fault,
+                });
             }
             (Role::Setting(Setting::Node), Some(id)) if graph.node(id).is_none() => {
                 faults.unknown(cell.span, "node", id, graph.node_ids());
@@ -52,8 +60,17 @@ pub(super) fn check(graph: &Graph, block: &Block, faults: &mut Faults) {
     }
 }
 
+/// Whether a name is read in an expression, and is not all that stands in a text's braces.
+fn may_be_a_word(graph: &Graph, block: &Block, name: &Cell) -> bool {
+    let before = graph.source.text().get(..name.span.range().start).unwrap_or_default();
+    matches!(block.kind(), Kind::Pure(Pure::Get))
+        && block.number.is_none()
+        && !before.trim_end().ends_with('{')
+}
+
 fn missing(block: &Block, field: &Field, span: Span) -> Fault {
-    let fault = Fault::error(span, format!("`{}` is missing in {}", field.name, block.label()));
+    let fault = Fault::error(span, format!("`{}` is missing in {}", field.name, block.label()))
+        .code(Code::MISSING);
     if block.number.is_some() && field.side().is_some() {
         return fault.help(format!("link that input, or give the attribute `{}`", field.name));
     }
@@ -66,7 +83,8 @@ fn mismatch(span: Span, what: &str, wanted: Type, given: Type) -> Fault {
     let fault = Fault::error(
         span,
         format!("type mismatch: {what} takes {wanted_name}, but this is {given}"),
-    );
+    )
+    .code(Code::TYPE);
     match (wanted, given) {
         (Type::Bool, _) => fault.help("compare it with something, as in `x > 0`"),
         (Type::Int, Type::Float) => {
@@ -106,10 +124,12 @@ pub(super) fn check_write(
     }
 }
 
-fn check_markup(graph: &Graph, cell: &Cell, faults: &mut Faults) {
+fn check_markup(graph: &Graph, block: &Block, cell: &Cell, faults: &mut Faults) {
     let template = cell.pulls().map_or(cell, |output| graph.script[output.block].get("template"));
-    let has_bracket = |text: &&str| memchr::memchr(b'[', text.as_bytes()).is_some();
-    let Some(written) = template.word().filter(has_bracket) else { return };
+    let may_be_wrong = |text: &&str| {
+        memchr::memchr(b'[', text.as_bytes()).is_some() || text.trim_start().is_empty()
+    };
+    let Some(written) = template.word().filter(may_be_wrong) else { return };
     let text = match cell.pulls() {
         Some(_) => template_pieces(written).unwrap_or_default().join(HOLE),
         None => written.to_owned(),
@@ -118,12 +138,16 @@ fn check_markup(graph: &Graph, cell: &Cell, faults: &mut Faults) {
         Err(error) => {
             let exact = cell.pulls().is_none().then_some(Excerpt { text: &text, span: cell.span });
             let span = exact.map_or(template.span, |it| it.place(error.range()));
-            faults.error(span, error.to_string().replace(HOLE, "{…}"));
+            faults
+                .add(Fault::error(span, error.to_string().replace(HOLE, "{…}")).code(Code::MARKUP));
         }
         Ok(markup) if markup.text().matches(HOLE).count() < text.matches(HOLE).count() => {
-            let fault = Fault::error(template.span, "an `{expression}` cannot stand inside a tag");
+            let fault = Fault::error(template.span, "an `{expression}` cannot stand inside a tag")
+                .code(Code::MARKUP);
             faults.add(fault.help("values are never read as markup; write `[[` for a bracket"));
         }
-        Ok(_) => {}
+        Ok(markup) => {
+            Fault::in_text(&markup, template.span).into_iter().for_each(|it| block.warn(it, faults))
+        }
     }
 }

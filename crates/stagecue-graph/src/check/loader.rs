@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use stagecue_story::wording::{nearest, quoted};
-use stagecue_story::{Fault, Faults, FileError, Files, NamedBy, Reader, Report, Span, Type};
+use stagecue_story::{Code, Fault, Faults, FileError, Files, NamedBy, Reader, Report, Span, Type};
 
 use crate::catalog::{Catalog, Kind};
 use crate::check::{Callee, check_call, warn_unreachable};
@@ -59,6 +59,7 @@ pub(crate) fn load(
     let Loader { graphs, mut faults, mut report, .. } = loader;
     check_sharing(&graphs, bound, &mut faults);
     super::renames::check_paths(&graphs, &mut faults);
+    super::doubts::check(&graphs, bound, &mut faults);
     // A file that could not be read may be the one that declares it.
     if !report.has_errors() {
         check_bindings(&graphs, bound, &mut faults);
@@ -142,7 +143,7 @@ impl Loader<'_> {
             return Ok(None);
         };
         self.open(path, NamedBy::Story).map_err(|error| {
-            let fault = Fault::error(span, error.to_string());
+            let fault = Fault::error(span, error.to_string()).code(Code::FILE);
             match error {
                 FileError::Missing { .. } => {
                     fault.help("a path starts at the calling file's folder")
@@ -165,9 +166,14 @@ fn check_bindings(graphs: &[Graph], bound: &[Bound], faults: &mut [Faults]) {
             Some((index, graph.variable(nearest(name, graph.variable_names().filter(is_free))?)?.1))
         });
         match (misspelt, &mut *faults) {
-            (Some((index, near)), faults) => faults[index]
-                .add(Fault::error(near.span, message).help("spell the two alike, or declare both")),
-            (None, [first, ..]) => first.add(Fault::warning(Span::default(), message)),
+            (Some((index, near)), faults) => faults[index].add(
+                Fault::error(near.span, message)
+                    .code(Code::UNKNOWN_VARIABLE)
+                    .help("spell the two alike, or declare both"),
+            ),
+            (None, [first, ..]) => {
+                first.add(Fault::warning(Span::default(), message).code(Code::UNKNOWN_VARIABLE))
+            }
             (None, []) => {}
         }
     }
@@ -181,9 +187,15 @@ fn check_sharing(graphs: &[Graph], bound: &[Bound], faults: &mut [Faults]) {
             let (name, ty, span) = (quoted(&variable.name), variable.ty(), variable.span);
             if let Some(bound) = bound.iter().find(|it| it.name == variable.name) {
                 if bound.ty != ty {
-                    faults.error(
-                        span,
-                        format!("type mismatch: {name} is {ty} here, but {} in the game", bound.ty),
+                    faults.add(
+                        Fault::error(
+                            span,
+                            format!(
+                                "type mismatch: {name} is {ty} here, but {} in the game",
+                                bound.ty
+                            ),
+                        )
+                        .code(Code::TYPE),
                     );
                 }
                 continue;
@@ -201,13 +213,17 @@ fn check_sharing(graphs: &[Graph], bound: &[Bound], faults: &mut [Faults]) {
                     first.ty()
                 );
                 faults.add(
-                    Fault::error(span, message).help("declare it alike in both, or rename one"),
+                    Fault::error(span, message)
+                        .code(Code::TYPE)
+                        .help("declare it alike in both, or rename one"),
                 );
             } else if first.first != variable.first && variable.scope != Scope::Run {
                 let message =
                     format!("{name} has another first value in {there}, and that one counts");
                 faults.add(
-                    Fault::warning(span, message).help("give it the same first value in both"),
+                    Fault::warning(span, message)
+                        .code(Code::FIRST_VALUE)
+                        .help("give it the same first value in both"),
                 );
             }
         }

@@ -1,8 +1,11 @@
 //! The checker, which both formats share.
 
+pub(crate) mod assignments;
 mod calls;
+
 mod cells;
 mod cycles;
+mod doubts;
 pub(crate) mod loader;
 mod reach;
 mod renames;
@@ -13,7 +16,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 use stagecue_story::wording::quoted;
-use stagecue_story::{Fault, Faults, Source, Span, Type};
+use stagecue_story::{Code, Fault, Faults, Source, Span, Type};
 
 use crate::catalog::Kind;
 use crate::document::graph::Graph;
@@ -31,7 +34,8 @@ pub(crate) fn check(source: Source, script: Script, faults: &mut Faults) -> Grap
     let start = script.start().unwrap_or_else(|| {
         if format == Format::C11r {
             let fault =
-                Fault::error(Span::default(), "the script has no `Event` block to start at");
+                Fault::error(Span::default(), "the script has no `Event` block to start at")
+                    .code(Code::MISSING);
             faults.add(fault.help(r#"add <block id="0" type="Event" name="start"/> and link it"#));
         }
         BlockId::new(0)
@@ -71,7 +75,8 @@ fn index_nodes(script: &Script, start: BlockId, faults: &mut Faults) -> HashMap<
             continue;
         };
         if *nodes.entry(name.clone()).or_insert(id) != id {
-            let fault = Fault::error(block.span, format!("duplicate node id {}", quoted(name)));
+            let fault = Fault::error(block.span, format!("duplicate node id {}", quoted(name)))
+                .code(Code::DUPLICATE);
             faults.add(fault.help("give each node of a file its own id"));
         }
     }
@@ -91,9 +96,10 @@ fn index_variables(script: &Script, format: Format, faults: &mut Faults) -> Hash
         match variables.entry(name.clone()) {
             // JSON has reported this already, as a duplicate key.
             Entry::Occupied(_) if format == Format::Json => {}
-            Entry::Occupied(_) => {
-                faults.error(*span, format!("duplicate variable {}", quoted(name)))
-            }
+            Entry::Occupied(_) => faults.add(
+                Fault::error(*span, format!("duplicate variable {}", quoted(name)))
+                    .code(Code::DUPLICATE),
+            ),
             Entry::Vacant(vacant) => drop(vacant.insert(index)),
         }
     }

@@ -1,6 +1,6 @@
 //! Finds the nodes that no run can get to.
 
-use stagecue_story::{Fault, Faults};
+use stagecue_story::{Code, Fault, Faults};
 
 use crate::catalog::Kind;
 use crate::document::BlockId;
@@ -29,7 +29,9 @@ pub(crate) fn warn_unreachable(graph: &Graph, entries: Vec<BlockId>, faults: &mu
         }
     }
     for (_, block) in script.nodes().filter(|(id, _)| !reached[id.index()]) {
-        let fault = Fault::warning(block.span, format!("{} is unreachable", block.label()));
-        faults.add(fault.help("lead to it from another node, or make it follow an `event`"));
+        let fault = Fault::warning(block.span, format!("{} is unreachable", block.label()))
+            .code(Code::UNREACHABLE);
+        block
+            .warn(fault.help("lead to it from another node, or make it follow an `event`"), faults);
     }
 }

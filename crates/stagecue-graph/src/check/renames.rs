@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 use stagecue_story::wording::quoted;
-use stagecue_story::{Fault, Faults, Files};
+use stagecue_story::{Code, Fault, Faults, Files};
 
 use crate::document::graph::Graph;
 use crate::document::renames::{FormerName, Named};
@@ -42,6 +42,7 @@ pub(super) fn check_paths(graphs: &[Graph], faults: &mut [Faults]) {
                 Ok(false) => faults.add(taken(former)),
                 Err(outside) => faults.add(
                     Fault::error(former.span, outside.to_string())
+                        .code(Code::FILE)
                         .help("an earlier path starts at the root"),
                 ),
             }
@@ -51,5 +52,6 @@ pub(super) fn check_paths(graphs: &[Graph], faults: &mut [Faults]) {
 
 fn taken(former: &FormerName) -> Fault {
     Fault::error(former.span, format!("the earlier name {} is still in use", quoted(&former.text)))
+        .code(Code::DUPLICATE)
         .help("a save could not tell which of the two it means; rename the newer one")
 }

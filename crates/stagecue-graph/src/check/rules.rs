@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use stagecue_story::wording::quoted;
-use stagecue_story::{Fault, Faults, Type, Value};
+use stagecue_story::{Code, Fault, Faults, Type, Value};
 
 use super::cells::check_write;
 use crate::catalog::{Kind, Pure};
@@ -30,9 +30,12 @@ pub(super) fn check(graph: &Graph, block: &Block, faults: &mut Faults) -> Type {
         Kind::Wait => {
             not_negative(block.get("seconds"), "a wait", faults);
             if block.get("seconds").is_empty() == block.get("until").is_empty() {
-                faults.error(
-                    block.span,
-                    format!("{} needs either `seconds` or `until`", block.label()),
+                faults.add(
+                    Fault::error(
+                        block.span,
+                        format!("{} needs either `seconds` or `until`", block.label()),
+                    )
+                    .code(Code::MISSING),
                 );
             }
         }
@@ -60,6 +63,7 @@ fn pure_type(graph: &Graph, block: &Block, pure: Pure, faults: &mut Faults) -> T
             );
             faults.add(
                 Fault::error(block.span, message)
+                    .code(Code::TYPE)
                     .help("convert one with `str()`, `int()` or `float()`"),
             );
         }
@@ -92,9 +96,12 @@ fn distinct<'a>(
     let mut words = HashSet::new();
     for cell in block.rows().map(|row| row.get(field)) {
         if let Some(word) = cell.word().filter(|word| !words.insert(*word)) {
-            faults.error(
-                cell.span,
-                format!("duplicate {what} {} in {}", quoted(word), block.label()),
+            faults.add(
+                Fault::error(
+                    cell.span,
+                    format!("duplicate {what} {} in {}", quoted(word), block.label()),
+                )
+                .code(Code::DUPLICATE),
             );
         }
     }
@@ -111,15 +118,21 @@ fn check_choice(block: &Block, faults: &mut Faults) {
     match default.word() {
         Some(id) if !ids.contains(id) => faults.unknown(default.span, "option", id, ids),
         Some(_) if timeout.is_empty() => {
-            faults.add(Fault::warning(default.span, "`default` has no effect without a `timeout`"));
+            faults.add(
+                Fault::warning(default.span, "`default` has no effect without a `timeout`")
+                    .code(Code::NO_EFFECT),
+            );
         }
         _ => {}
     }
     if block.rows().len() == 0 {
-        faults.add(Fault::warning(
-            block.span,
-            format!("{} has no `options`, so it never asks", block.label()),
-        ));
+        faults.add(
+            Fault::warning(
+                block.span,
+                format!("{} has no `options`, so it never asks", block.label()),
+            )
+            .code(Code::NO_EFFECT),
+        );
     }
 }
 
@@ -129,7 +142,8 @@ fn check_match(graph: &Graph, block: &Block, faults: &mut Faults) {
         let ty = graph.type_of(case);
         if !are_comparable(ty, subject) {
             let fault =
-                Fault::error(case.span, format!("type mismatch: {subject} is never equal to {ty}"));
+                Fault::error(case.span, format!("type mismatch: {subject} is never equal to {ty}"))
+                    .code(Code::TYPE);
             faults.add(fault.help("`is` takes a plain value, not an expression"));
         }
     }

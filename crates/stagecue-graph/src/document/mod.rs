@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 use stagecue_story::wording::quoted;
-use stagecue_story::{Faults, Span, Type, Value};
+use stagecue_story::{Fault, Faults, Span, Type, Value};
 
 use self::renames::Renames;
 use crate::catalog::{Field, Kind, Pure, Role, Shape};
@@ -241,6 +241,21 @@ impl Script {
         })
     }
 
+    /// Whether it has anything that format 1 lacks, in JSON and in `.c11r` alike.
+    pub(crate) fn needs_format_2(&self) -> bool {
+        let is_newer = |block: &Block| match block.kind() {
+            Kind::Say => {
+                !block.get("if").is_empty()
+                    || block.get("variant").pulls().is_some()
+                    || block.get("variant").word().is_some_and(|it| it.contains(['{', '}']))
+            }
+            Kind::Random => !block.get("order").is_empty(),
+            Kind::Choice => block.rows().any(|row| !row.get("tags").is_empty()),
+            _ => false,
+        };
+        !self.renames.is_empty() || self.blocks.iter().any(is_newer)
+    }
+
     /// Where a run starts unless its caller names a node.
     pub(crate) fn start(&self) -> Option<BlockId> {
         self.iter().find(|(_, block)| matches!(block.kind(), Kind::Event)).map(|(id, _)| id)
@@ -331,6 +346,21 @@ impl Block {
             && self.name.as_deref().and_then(|name| name.parse().ok()) == self.number
     }
 
+    /// What the writer has noted on it.
+    pub(crate) fn noted(&self) -> impl Iterator<Item = &str> {
+        let notes = self.notes.iter();
+        notes
+            .flat_map(|it| it.doc.iter().chain(it.comments.iter().map(|it| &it.text)))
+            .map(String::as_str)
+    }
+
+    /// Adds a warning about it, unless its notes allow that.
+    pub(crate) fn warn(&self, warning: Fault, faults: &mut Faults) {
+        if !self.noted().any(|note| warning.kind().is_allowed_by(note)) {
+            faults.add(warning);
+        }
+    }
+
     /// The block as a message names it.
     pub(crate) fn label(&self) -> String {
         let kind = self.shape.short_name();
@@ -384,6 +414,22 @@ impl Cell {
 
     pub(crate) fn word(&self) -> Option<&str> {
         self.value()?.as_str()
+    }
+
+    /// A list of words as a cell holds it. An empty one is as good as none.
+    pub(crate) fn of_words(words: &[impl AsRef<str>], span: Span) -> Self {
+        let quoted = |word: &_| serde_json::Value::from(AsRef::<str>::as_ref(word)).to_string();
+        match words {
+            [] => Self { content: Content::Empty, span },
+            _ => Self::literal(
+                format!("[{}]", Vec::from_iter(words.iter().map(quoted)).join(", ")),
+                span,
+            ),
+        }
+    }
+
+    pub(crate) fn words(&self) -> Vec<String> {
+        self.word().and_then(|list| serde_json::from_str(list).ok()).unwrap_or_default()
     }
 
     pub(crate) fn is_true(&self) -> bool {

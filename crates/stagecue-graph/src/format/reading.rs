@@ -1,6 +1,6 @@
 //! From the text of one file, in either format, to a checked graph.
 
-use stagecue_story::{Fault, Faults, Report, Source, Span};
+use stagecue_story::{Code, Fault, Faults, Report, Source, Span};
 
 use super::{Format, c11r, json};
 use crate::catalog::Catalog;
@@ -26,7 +26,7 @@ pub(crate) fn read(
     match script {
         Ok(script) => Ok(check::check(source, script, faults)),
         Err(fault) => {
-            faults.add(fault);
+            faults.add(fault.or_code(Code::SYNTAX));
             Err(Report::of(&source, std::mem::take(faults)))
         }
     }

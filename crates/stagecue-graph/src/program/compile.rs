@@ -10,7 +10,7 @@ use stagecue_story::Value;
 
 use super::{
     Action, Address, Choice, ChoiceOption, Custom, Detail, Draw, Exit, Formula, GraphId, Home,
-    Invocation, Op, Operand, Place, Program, Say, Schedule, Store, Task, Until,
+    Invocation, Op, Operand, Order, Place, Program, Say, Schedule, Store, Task, Until,
 };
 use crate::catalog::{Field, Kind, Pure, Role, Side};
 use crate::check::Callee;
@@ -112,7 +112,8 @@ impl Compiler<'_> {
                 text_bytes: self.text_bytes(block),
                 speaker: input("speaker"),
                 text: input("text")?,
-                variant: word(block.get("variant")),
+                variant: input("variant"),
+                condition: input("if"),
                 tags: rows(block, |row| word(row.get("name")))?,
             })),
             Kind::Choice => Task::Choice(Box::new(self.choice(block)?)),
@@ -125,7 +126,14 @@ impl Compiler<'_> {
                     rows(block, |row| Some((row.get("is").value()?.clone(), self.next(row))))?;
                 Task::Match(input("value")?, cases)
             }
-            Kind::Random => Task::Random(rows(block, |row| Some(self.draw(row)))?),
+            Kind::Random => {
+                let order = match block.get("order").word() {
+                    Some("shuffle") => Order::Shuffle,
+                    Some("cycle") => Order::Cycle,
+                    _ => Order::Independent,
+                };
+                Task::Random(order, rows(block, |row| Some(self.draw(row)))?)
+            }
             Kind::Set => Task::Set(address(self.graph, block.get("var"))?, input("value")?),
             Kind::Action => Task::Action(Box::new(Action {
                 name: word(block.get("name"))?,
@@ -174,6 +182,7 @@ impl Compiler<'_> {
                 condition: self.operand(row.get("if")),
                 once: row.get("once").is_true(),
                 show: row.get("show").is_true(),
+                tags: row.get("tags").words(),
                 next: self.next(row),
             })
         })?;

@@ -103,7 +103,7 @@ pub(crate) enum Task {
     Choice(Box<Choice>),
     If(Box<[(Operand, Exit)]>),
     Match(Operand, Box<[(Value, Exit)]>),
-    Random(Box<[Draw]>),
+    Random(Order, Box<[Draw]>),
     Set(Address, Operand),
     Action(Box<Action>),
     Wait(Operand),
@@ -123,7 +123,8 @@ pub(crate) type Store = Box<[Address]>;
 pub(crate) struct Say {
     pub speaker: Option<Operand>,
     pub text: Operand,
-    pub variant: Option<Arc<str>>,
+    pub variant: Option<Operand>,
+    pub condition: Option<Operand>,
     pub tags: Box<[Arc<str>]>,
     /// About how much its cue holds, apart from values.
     pub text_bytes: usize,
@@ -147,7 +148,16 @@ pub(crate) struct ChoiceOption {
     pub condition: Option<Operand>,
     pub once: bool,
     pub show: bool,
+    pub tags: Vec<String>,
     pub next: Exit,
+}
+
+/// How a `random` goes by what it drew before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Order {
+    Independent,
+    Shuffle,
+    Cycle,
 }
 
 #[derive(Debug)]

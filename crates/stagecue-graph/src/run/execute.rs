@@ -12,7 +12,7 @@ use crate::catalog::blocks::{Done, Inputs};
 use crate::document::BlockId;
 use crate::document::problem::{Cause, Problem};
 use crate::document::value::compare;
-use crate::program::{Address, Custom, Draw, Exit, GraphId, Invocation, Operand, Task};
+use crate::program::{Address, Custom, Draw, Exit, GraphId, Invocation, Operand, Order, Task};
 use crate::story::start::{Start, Target};
 
 /// What a strand does after a node.
@@ -96,6 +96,9 @@ impl<'p, G: 'static> Evaluator<'_, 'p, G> {
         let wait = match task {
             Task::Nothing => return Ok(Flow::Follow(next)),
             Task::Say(say) => {
+                if say.condition.is_some() && !self.holds(say.condition.as_ref())? {
+                    return Ok(Flow::Follow(next));
+                }
                 let values = self.line_values(say)?;
                 self.send(say.text_bytes + weigh(&values))?;
                 return self.site(node).say(say, values).map(Flow::Wait);
@@ -118,7 +121,9 @@ impl<'p, G: 'static> Evaluator<'_, 'p, G> {
                 let equal = |case: &Value| Ok(compare(case, &subject).is_some_and(|it| it.is_eq()));
                 return Ok(Flow::Follow(first(cases, equal)?.unwrap_or(next)));
             }
-            Task::Random(draws) => return Ok(Flow::Follow(self.draw(draws)?.unwrap_or(next))),
+            Task::Random(order, draws) => {
+                return Ok(Flow::Follow(self.draw(node, *order, draws)?.unwrap_or(next)));
+            }
             Task::Set(address, value) => {
                 let value = self.value(value)?;
                 return self.write(*address, value).map(|()| Flow::Follow(next));
@@ -198,7 +203,12 @@ impl<'p, G: 'static> Evaluator<'_, 'p, G> {
         Ok(Flow::Follow(next))
     }
 
-    fn draw(&mut self, draws: &'p [Draw]) -> Result<Option<&'p [BlockId]>, Problem> {
+    fn draw(
+        &mut self,
+        node: BlockId,
+        order: Order,
+        draws: &'p [Draw],
+    ) -> Result<Option<&'p [BlockId]>, Problem> {
         let weight = |draw: &Draw| {
             if !self.holds(draw.condition.as_ref())? {
                 return Ok(0.0);
@@ -212,7 +222,13 @@ impl<'p, G: 'static> Evaluator<'_, 'p, G> {
         };
         let weights: Vec<_> = draws.iter().map(weight).collect::<Result<_, Problem>>()?;
         self.space.spend(weights.len())?;
-        Ok(self.dice.weighted(&weights).map(|index| &*draws[index].next))
+        let rounds = &mut self.variables.tallies[self.frame.graph.0].rounds;
+        let drawn = match order {
+            Order::Independent => self.dice.weighted(&weights),
+            Order::Shuffle => rounds.entry(node).or_default().shuffle(weights, self.dice),
+            Order::Cycle => rounds.entry(node).or_default().cycle(&weights),
+        };
+        Ok(drawn.map(|index| &*draws[index].next))
     }
 
     /// What to play through the director, rather than in this machine.

@@ -38,7 +38,7 @@ impl<G: 'static> Evaluator<'_, '_, G> {
     pub(super) fn line_values(&mut self, say: &Say) -> Result<Vec<Value>, Problem> {
         let mut values = Vec::new();
         self.fill_holes(&say.text, &mut values)?;
-        say.speaker.iter().try_for_each(|speaker| self.fill(speaker, &mut values))?;
+        say.speaker.iter().chain(&say.variant).try_for_each(|it| self.fill(it, &mut values))?;
         Ok(values)
     }
 
@@ -107,7 +107,12 @@ impl<'a> Wording<'a> {
         let speaker = say.speaker.as_ref().map(|speaker| self.take(speaker)).transpose()?;
         let mut line = Line::new(text);
         (line.id, line.args, line.speaker) = (id, args, speaker.map(shown));
-        line.variant = say.variant.as_deref().map(str::to_owned);
+        if let Some(variant) = &say.variant {
+            // An empty variable is how a story says that there is none just now.
+            let is_written = matches!(variant, Operand::Literal(_));
+            line.variant =
+                Some(shown(self.take(variant)?)).filter(|it| is_written || !it.is_empty());
+        }
         line.tags.extend(say.tags.iter().map(|tag| str::to_owned(tag)));
         Ok(line)
     }
@@ -123,7 +128,7 @@ impl<'a> Wording<'a> {
             let (text, args) = self.markup(&option.text, cue.id.is_some())?;
             cue = cue.option_if(standing == OFFERED, &option.key, text);
             if let Some(added) = cue.options.last_mut() {
-                added.args = args;
+                (added.args, added.tags) = (args, option.tags.clone());
             }
         }
         if let Some(prompt) = &choice.prompt {

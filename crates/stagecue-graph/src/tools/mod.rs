@@ -4,3 +4,4 @@ pub(crate) mod chart;
 pub(crate) mod convert;
 pub(crate) mod outline;
 mod results;
+mod texts;

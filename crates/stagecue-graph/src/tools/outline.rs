@@ -3,16 +3,14 @@
 use std::cell::LazyCell;
 use std::ops::Deref;
 
-use stagecue::{Choice, Line};
-use stagecue_story::{ActionUse, Link, LinkKind, Outline, Renames, Text, Words};
+use stagecue_story::{ActionUse, Link, LinkKind, Outline, Renames, Type};
 
 use super::chart;
 use super::results::Readings;
+use super::texts::Gatherer;
 use crate::catalog::Pure;
-use crate::document::BlockId;
 use crate::document::renames::Named;
-use crate::format::expr::escape_braces;
-use crate::program::{Detail, Formula, GraphId, Invocation, Library, Op, Operand, Program, Task};
+use crate::program::{GraphId, Invocation, Library, Op, Program, Task};
 
 /// The lines, choices and speakers of the graphs at `paths`, and of every graph that they call. It
 /// needs the `fluent` feature.
@@ -44,13 +42,15 @@ pub fn strings(
 
 pub(crate) fn of(library: &Library) -> Outline {
     let (mut outline, readings) = (Outline::default(), LazyCell::new(|| Readings::of(library)));
+    let mut texts = Gatherer::new(library);
     for (index, program) in library.programs.iter().enumerate() {
         chart::add(&program.graph, &mut outline);
-        add_contents(library, GraphId(index), &readings, &mut outline);
+        add_contents(library, GraphId(index), &readings, &mut texts, &mut outline);
         add_renames(program, &mut outline.renames);
         outline.reads_calendar |= program.ops.iter().any(reads_calendar);
     }
     outline.notes_picks = true;
+    texts.add_variables(&mut outline);
     outline
 }
 
@@ -58,6 +58,7 @@ fn add_contents<'a>(
     library: &Library,
     id: GraphId,
     readings: &impl Deref<Target = Readings<'a>>,
+    texts: &mut Gatherer<'a>,
     outline: &mut Outline,
 ) {
     let (program, graph) = (&library[id], &library[id].graph);
@@ -65,7 +66,7 @@ fn add_contents<'a>(
     nodes.sort_by_key(|(_, block)| block.span);
     for (node, block) in nodes {
         let place = library.place(id, node);
-        let location = outline.places[place.index()].location.clone();
+
         let call = |what: &Invocation| match *what {
             Invocation::Graph { graph, entry, .. } => {
                 Some(Link::new(LinkKind::Call, place, library.place(graph, entry)))
@@ -75,17 +76,18 @@ fn add_contents<'a>(
         match program.node(node).0 {
             Task::Action(action) => {
                 let args = block.rows().map(|row| graph.type_of(row.get("value"))).collect();
+                let location = graph.source.locate(block.get("name").span);
                 let mut used = ActionUse::new(&*action.name, args, place, location);
                 if !action.result.is_empty() {
                     readings.add_results(program, action, &mut used);
+                    let kept = block.get("result").word().and_then(|name| graph.variable(name));
+                    used.kept_as = Some(kept.map_or(Type::Any, |(_, variable)| variable.ty()));
                 }
                 outline.actions.push(used);
             }
             Task::Call(what, _) => outline.links.extend(call(what)),
             Task::Schedule(schedule) => outline.links.extend(call(&schedule.what)),
-            _ => {
-                outline.texts.extend(words(program, node).map(|it| Text::new(it, place, location)))
-            }
+            _ => texts.add(id, node, outline),
         }
     }
 }
@@ -110,52 +112,11 @@ fn add_renames(program: &Program, renames: &mut Renames) {
     }
 }
 
-fn words(program: &Program, node: BlockId) -> Option<Words> {
-    match program.node(node).0 {
-        Task::Say(say) => {
-            let mut line = Line::new(template(program, &say.text));
-            line.id = program.cue_id(node);
-            if let Some(Operand::Literal(name)) = &say.speaker {
-                line.speaker = Some(name.to_string());
-            }
-            line.variant = say.variant.as_deref().map(str::to_owned);
-            line.tags = say.tags.iter().map(|tag| tag.to_string()).collect();
-            Some(line.into())
-        }
-        Task::Choice(choice) => {
-            let options = choice.options.iter();
-            let mut cue: Choice =
-                options.map(|option| (&option.key, template(program, &option.text))).collect();
-            cue.id = program.cue_id(node);
-            cue.prompt = choice.prompt.as_ref().map(|prompt| template(program, prompt));
-            Some(cue.into())
-        }
-        _ => None,
-    }
-}
-
 fn reads_calendar(op: &Op) -> bool {
     match op {
         Op::Formula(formula) => matches!(formula.pure, Pure::Now),
         Op::Node { task: Task::Schedule(schedule), .. } => schedule.at.is_some(),
         Op::Node { task, .. } => matches!(task, Task::WaitUntil(_)),
         Op::Inlined => false,
-    }
-}
-
-/// The text with `{name}` for each value, by the name that a run gives it.
-fn template(program: &Program, text: &Operand) -> String {
-    let hole = |index, input| format!("{{{}}}", program.arg_name(input, index));
-    if let Operand::Pull(block) = text
-        && let Op::Formula(Formula { detail: Detail::Pieces(pieces), inputs, .. }) =
-            &program.ops[block.index()]
-    {
-        let mut holes = inputs.iter().enumerate().map(|(index, input)| hole(index, input));
-        let mut filled = |piece| escape_braces(piece) + &holes.next().unwrap_or_default();
-        return pieces.iter().map(|piece| filled(piece)).collect();
-    }
-    match text {
-        Operand::Literal(literal) => escape_braces(&literal.to_string()),
-        computed => hole(0, computed),
     }
 }

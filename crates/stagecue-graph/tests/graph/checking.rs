@@ -17,7 +17,7 @@ fn a_sound_graph_has_nothing_to_report() {
 #[test]
 fn a_fault_shows_its_place_its_line_and_a_suggestion() {
     let text = "{\n  \"vars\": { \"gold\": 1 },\n  \"nodes\": [{ \"type\": \"say\", \"text\": \"Ça {glod}\" }]\n}";
-    let expected = r#"error: unknown variable `glod`
+    let expected = r#"error: unknown variable `glod` [unknown-variable]
  --> g.json:3:43
   |
 3 |   "nodes": [{ "type": "say", "text": "Ça {glod}" }]

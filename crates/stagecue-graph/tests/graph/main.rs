@@ -1,9 +1,11 @@
 //! Graphs as their users meet them: through the public API alone.
 
 mod arguments;
+mod barks;
 mod catalog;
 mod checking;
 mod converting;
+mod doubts;
 mod drawing;
 mod edits;
 mod exact_loads;

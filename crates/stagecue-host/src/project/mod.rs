@@ -1,6 +1,7 @@
 //! A story's folder on disk.
 
 pub(crate) mod disk;
+pub(crate) mod settings;
 pub(crate) mod watch;
 
 use std::io;
@@ -8,22 +9,31 @@ use std::path::{Component, Path, PathBuf};
 
 use stagecue_story::Files;
 
+use self::settings::ProjectFile;
 use crate::error::Error;
 
 /// The folder that a story's paths start from, and that it may not leave.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default)]
 pub struct Project {
     root: PathBuf,
+    /// For one that is not on disk.
+    packed: Option<Files>,
 }
 
 impl Project {
     /// The project in this folder. The default is the working folder.
     pub fn new(root: impl Into<PathBuf>) -> Self {
-        Self { root: root.into() }
+        Self { root: root.into(), packed: None }
     }
 
-    /// The project of `file`, which is in the file's own folder unless `root` is given, and the
-    /// file's path from there.
+    /// The project that `files` hold, such as those of a game's pack. Its translations are found only if
+    /// they can be [listed](Files::list).
+    pub fn with_files(files: Files) -> Self {
+        files.on_disk("").map_or(Self { root: PathBuf::new(), packed: Some(files) }, Self::new)
+    }
+
+    /// The project of `file`, and the file's path from there. Unless `root` is given, that is the
+    /// nearest folder around the file that has a [project file](ProjectFile), or else the file's own.
     ///
     /// # Errors
     ///
@@ -37,6 +47,8 @@ impl Project {
             let real = folder.join(".").canonicalize();
             real.map_err(|error| refuse(format!("{}: {error}", folder.display())))
         };
+        let found = root.is_none().then(|| Self::above(folder)).flatten();
+        let root = root.or(found.as_deref());
         let path = match root {
             None => name.into(),
             Some(root) => {
@@ -50,6 +62,17 @@ impl Project {
         Ok((Self::new(root.unwrap_or(folder)), parts.join("/")))
     }
 
+    /// The nearest folder above `folder` that has a project file, unless `folder` has one itself.
+    pub(crate) fn above(folder: &Path) -> Option<PathBuf> {
+        let real = folder.join(".").canonicalize().ok()?;
+        let (steps, root) =
+            real.ancestors().enumerate().find(|(_, it)| it.join(ProjectFile::PATH).is_file())?;
+        // Messages keep the spelling that the user gave, where that reaches so far.
+        let is_root = |it: &&Path| it.join(".").canonicalize().is_ok_and(|it| it == root);
+        let spelled = folder.ancestors().nth(steps).filter(is_root).map(Path::to_owned);
+        (steps > 0).then(|| spelled.unwrap_or_else(|| folder.join("../".repeat(steps))))
+    }
+
     /// Its folder.
     pub fn root(&self) -> &Path {
         &self.root
@@ -57,6 +80,6 @@ impl Project {
 
     /// Its files, for a format to read.
     pub fn files(&self) -> Files {
-        Files::folder(&self.root)
+        self.packed.clone().unwrap_or_else(|| Files::folder(&self.root))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use stagecue_story::{Fault, Source, Span};
+use stagecue_story::{Code, Fault, Source, Span};
 
 use super::{LARGEST_EXPORT, VERSIONS};
 
@@ -53,7 +53,7 @@ impl Refusal {
     }
 
     pub(crate) fn to_fault(&self) -> Fault {
-        Fault::error(self.span(), self.to_string()).help(self.help())
+        Fault::error(self.span(), self.to_string()).code(Code::SYNTAX).help(self.help())
     }
 
     fn span(&self) -> Span {

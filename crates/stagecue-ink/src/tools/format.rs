@@ -8,7 +8,7 @@ use std::rc::Rc;
 use serde::de::IgnoredAny;
 use stagecue::{Director, Play, Run};
 use stagecue_story::{
-    AnyStory, Fault, Faults, Files, Outline, PlaceId, Probe, Purpose, ReloadError, Report,
+    AnyStory, Code, Fault, Faults, Files, Outline, PlaceId, Probe, Purpose, ReloadError, Report,
     SetError, Source, StoryFormat, Variable, VariableId,
 };
 
@@ -85,10 +85,12 @@ impl<G> InkFormat<G> {
             let lack =
                 format!("the external `{}` has no ink function to fall back on", external.name);
             faults.add(match self.if_missing {
-                IfMissing::Refuse => Fault::error(span, lack + ", and the game does not supply it"),
+                IfMissing::Refuse => Fault::error(span, lack + ", and the game does not supply it")
+                    .code(Code::UNKNOWN_NAME),
                 IfMissing::StandIn => {
                     functions.add(&*external.name, |_, _| Ok(None));
                     Fault::warning(span, lack + ", so here it does nothing and returns nothing")
+                        .code(Code::STAND_IN)
                 }
             });
         }

@@ -8,6 +8,7 @@ use std::{fmt, io};
 use super::Files;
 use super::source::{Source, Span};
 use crate::report::Report;
+use crate::report::code::Code;
 use crate::report::faults::Fault;
 use crate::report::wording::quoted;
 
@@ -144,7 +145,7 @@ impl FileError {
             return report;
         }
         let source = Source::new(&files.shown(path), String::new()).at(path);
-        Report::of(&source, Fault::error(Span::default(), self.to_string()))
+        Report::of(&source, Fault::error(Span::default(), self.to_string()).code(Code::FILE))
     }
 }
 

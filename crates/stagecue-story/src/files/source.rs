@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use crate::report::Report;
+use crate::report::code::Code;
 use crate::report::faults::Fault;
 
 /// How many bytes lie between two known positions, as a file may be one long line.
@@ -93,7 +94,7 @@ impl Source {
             return Ok(source);
         };
         let message = format!("this is not {} text; save the file as UTF-8", encoding.name());
-        Err(Report::of(&source, Fault::error((at..at).into(), message)))
+        Err(Report::of(&source, Fault::error((at..at).into(), message).code(Code::FILE)))
     }
 
     pub(super) fn at(self, path: &str) -> Self {

@@ -5,6 +5,7 @@ mod find;
 pub(crate) mod renames;
 #[cfg(feature = "fluent")]
 mod strings;
+pub(crate) mod uses;
 
 use std::fmt;
 
@@ -12,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use stagecue::{Choice, Line};
 
 use self::renames::Renames;
+use self::uses::{Declaration, Meaning, SpeakerUse};
 use crate::files::source::Location;
 use crate::value::{Type, Value};
 
@@ -33,6 +35,10 @@ pub struct Outline {
     pub renames: Renames,
     /// Wherever it sends an [`Action`](crate::Action).
     pub actions: Vec<ActionUse>,
+    /// Wherever it names a speaker or a variant.
+    pub speakers: Vec<SpeakerUse>,
+    /// Its variables. Several files may each have one of a name.
+    pub variables: Vec<Declaration>,
     /// Whether it reads the calendar, or waits or schedules by it.
     pub reads_calendar: bool,
     /// Whether its runs [tell their probe](crate::Probe::note_pick) of each pick. If not, options
@@ -119,6 +125,10 @@ pub struct Text {
     pub place: PlaceId,
     /// Where it is written.
     pub location: Location,
+    /// What the writer has noted on it, for translators and actors.
+    pub notes: Vec<String>,
+    /// What its numbered values stand for.
+    pub meanings: Vec<Meaning>,
 }
 
 /// The cue of a [`Text`].
@@ -139,6 +149,11 @@ pub struct ActionUse {
     pub name: String,
     /// The types of its arguments.
     pub args: Vec<Type>,
+    /// In a format whose arguments are all words, which the game reads as it likes: each that is
+    /// written out.
+    pub words: Option<Vec<Option<String>>>,
+    /// The type of the variable that keeps the reply, if one does.
+    pub kept_as: Option<Type>,
     /// The place that sends it.
     pub place: PlaceId,
     /// Where it is written.
@@ -232,7 +247,7 @@ impl Link {
 impl Text {
     /// A [`Line`] or a [`Choice`] that `place` shows.
     pub fn new(words: impl Into<Words>, place: PlaceId, location: Location) -> Self {
-        Self { words: words.into(), place, location }
+        Self { words: words.into(), place, location, notes: Vec::new(), meanings: Vec::new() }
     }
 }
 
@@ -256,7 +271,16 @@ impl ActionUse {
         place: PlaceId,
         location: Location,
     ) -> Self {
-        let (results, has_other_results) = Default::default();
-        Self { name: name.into(), args, place, location, results, has_other_results }
+        let (words, kept_as, results, has_other_results) = Default::default();
+        Self {
+            name: name.into(),
+            args,
+            words,
+            kept_as,
+            place,
+            location,
+            results,
+            has_other_results,
+        }
     }
 }

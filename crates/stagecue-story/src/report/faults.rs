@@ -1,7 +1,8 @@
 //! Collecting the faults of one file.
 
 use super::Severity;
-use super::wording::{listed, nearest, quoted};
+use super::code::Code;
+use super::wording::{listed, nearest, quoted, unseen};
 use crate::files::source::Span;
 
 /// How many errors, and how many warnings, of one file are listed. The rest are only counted.
@@ -13,6 +14,7 @@ const COMPARISONS: usize = 2_000_000;
 #[derive(Clone, Debug)]
 pub struct Fault {
     pub(super) severity: Severity,
+    pub(super) code: Option<Code>,
     pub(super) span: Span,
     pub(super) message: String,
     pub(super) help: Option<String>,
@@ -21,7 +23,7 @@ pub struct Fault {
 impl Fault {
     /// A fault that stops the story from playing.
     pub fn error(span: Span, message: impl Into<String>) -> Self {
-        Self { severity: Severity::Error, span, message: message.into(), help: None }
+        Self { severity: Severity::Error, code: None, span, message: message.into(), help: None }
     }
 
     /// A fault that does not.
@@ -29,10 +31,45 @@ impl Fault {
         Self { severity: Severity::Warning, ..Self::error(span, message) }
     }
 
+    /// Says what kind of fault it is. Without this, it is of the kind that its [`Faults`] are
+    /// [filed under](Faults::file_under).
+    #[must_use]
+    pub fn code(self, code: Code) -> Self {
+        Self { code: Some(code), ..self }
+    }
+
+    /// Says what kind of fault it is, unless that is said already.
+    #[must_use]
+    pub fn or_code(self, code: Code) -> Self {
+        Self { code: self.code.or(Some(code)), ..self }
+    }
+
+    /// Its kind.
+    pub fn kind(&self) -> Code {
+        self.code.unwrap_or(Code::INVALID)
+    }
+
     /// Says what to try.
     #[must_use]
     pub fn help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
+    }
+
+    /// Says one more thing to try.
+    #[must_use]
+    pub fn and_help(self, more: &str) -> Self {
+        let help = match &self.help {
+            Some(help) if help.ends_with('?') => format!("{help} If not, {more}"),
+            Some(help) => format!("{help}; {more}"),
+            None => more.to_owned(),
+        };
+        self.help(help)
+    }
+
+    /// The same fault, but one that does not stop the story from playing.
+    #[must_use]
+    pub fn into_warning(self) -> Self {
+        Self { severity: Severity::Warning, ..self }
     }
 
     /// Says what to try, unless that is said already.
@@ -66,19 +103,31 @@ pub struct Faults {
     listed: Vec<Fault>,
     found: Tally,
     comparisons: usize,
+    code: Option<Code>,
 }
 
 impl Faults {
+    /// Gives this code to each fault that is added from now on without one. At first it is
+    /// [`Code::INVALID`].
+    pub fn file_under(&mut self, code: Code) {
+        self.code = Some(code);
+    }
+
     /// Adds a fault.
     pub fn add(&mut self, fault: Fault) {
         if self.found.count(fault.severity) <= LISTED {
-            self.listed.push(fault);
+            self.listed.push(Fault { code: fault.code.or(self.code), ..fault });
         }
     }
 
     /// Adds an error.
     pub fn error(&mut self, span: Span, message: impl Into<String>) {
         self.add(Fault::error(span, message));
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.listed.is_empty()
     }
 
     /// Whether any is an error.
@@ -106,21 +155,44 @@ impl Faults {
         name: &str,
         known: impl IntoIterator<Item = &'a str>,
     ) {
-        let fault = Fault::error(span, format!("unknown {what} {}", quoted(name)));
+        let fault = self.word_unknown(span, what, name, known);
+        self.add(fault);
+    }
+
+    /// What [`unknown`](Self::unknown) would add, for a caller that has more to say.
+    pub fn word_unknown<'a>(
+        &mut self,
+        span: Span,
+        what: &str,
+        name: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> Fault {
+        let code = match what.rsplit(' ').next() {
+            Some("node") => Code::UNKNOWN_NODE,
+            Some("variable") => Code::UNKNOWN_VARIABLE,
+            Some("speaker") => Code::UNKNOWN_SPEAKER,
+            Some("variant") => Code::UNKNOWN_VARIANT,
+            Some("action") => Code::UNKNOWN_ACTION,
+            _ => Code::UNKNOWN_NAME,
+        };
+        let fault = Fault::error(span, format!("unknown {what} {}", quoted(name))).code(code);
         if self.is_full() || self.comparisons >= COMPARISONS {
-            return self.add(fault);
+            return fault;
         }
         let mut known: Vec<_> = known.into_iter().collect();
         self.comparisons += known.len();
-        self.add(match nearest(name, known.iter().copied()) {
-            Some(near) => fault.help(format!("did you mean {}?", quoted(near))),
-            None if known.is_empty() => fault.help(format!("there is no {what} to choose from")),
-            None if known.len() <= 24 => {
+        match (nearest(name, known.iter().copied()), name.chars().find_map(unseen)) {
+            (Some(near), Some(unseen)) => {
+                fault.help(format!("it has {unseen} in it; did you mean {}?", quoted(near)))
+            }
+            (Some(near), None) => fault.help(format!("did you mean {}?", quoted(near))),
+            _ if known.is_empty() => fault.help(format!("there is no {what} to choose from")),
+            _ if known.len() <= 24 => {
                 known.sort_unstable();
                 fault.help(format!("expected one of {}", listed(known)))
             }
-            None => fault,
-        });
+            _ => fault,
+        }
     }
 }
 

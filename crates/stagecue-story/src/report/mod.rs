@@ -1,13 +1,19 @@
 //! The faults of a story's files, as people are shown them.
 
+mod allowed;
+pub(crate) mod code;
+mod doubts;
 pub(crate) mod faults;
 pub mod wording;
 
+use std::cell::LazyCell;
 use std::fmt;
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
+use self::allowed::Allowed;
+use self::code::Code;
 use self::faults::{Fault, Faults, Tally};
 use crate::files::source::{Location, Source};
 
@@ -51,14 +57,17 @@ impl Report {
         report
     }
 
-    /// Adds the faults of one more file.
+    /// Adds the faults of one more file, but for the warnings that it [allows](Code).
     pub fn add(&mut self, source: &Source, faults: impl Into<Faults>) {
         let (faults, unlisted) = faults.into().into_sorted();
         self.unlisted += unlisted;
+        let allowed = LazyCell::new(|| Allowed::of(source.text()));
         for fault in faults {
-            if self.has_room(fault.severity) {
+            let location = source.locate(fault.span);
+            let is_allowed =
+                fault.severity == Severity::Warning && allowed.has(location.line, fault.kind());
+            if !is_allowed && self.has_room(fault.severity) {
                 let (excerpt, marked) = excerpt(source.text(), fault.span.range());
-                let location = source.locate(fault.span);
                 self.diagnostics.push(Diagnostic { fault, location, excerpt, marked });
             }
         }
@@ -103,6 +112,11 @@ impl Diagnostic {
         self.fault.severity
     }
 
+    /// What kind of fault it is.
+    pub fn code(&self) -> Code {
+        self.fault.kind()
+    }
+
     /// What is wrong.
     pub fn message(&self) -> &str {
         &self.fault.message
@@ -140,7 +154,8 @@ impl fmt::Display for Diagnostic {
             Severity::Error => Level::ERROR,
             Severity::Warning => Level::WARNING,
         };
-        let title = Group::with_title(level.primary_title(self.message()));
+        let title =
+            Group::with_title(level.primary_title(format!("{} [{}]", self.message(), self.code())));
         let help = self.suggestion().map(|help| Level::HELP.message(help));
         let render = |group| Renderer::plain().render(&[Group::elements(group, help)]);
         if self.excerpt.is_empty() {

@@ -162,13 +162,18 @@ impl Value {
     }
 }
 
-/// The value as text shows it: `true`, `3`, `0.5`, or the string itself.
+/// A float holds 15 decimal digits for certain. Those after them make 0.1 + 0.2 another number than 0.3.
+fn without_noise(number: f64) -> f64 {
+    format!("{number:.14e}").parse().ok().filter(|it: &f64| it.is_finite()).unwrap_or(number)
+}
+
+/// The value as text shows it: `true`, `3`, `0.5` to 15 significant digits, or the string itself.
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Bool(value) => value.fmt(f),
             Self::Int(value) => value.fmt(f),
-            Self::Float(value) => value.fmt(f),
+            Self::Float(value) => without_noise(*value).fmt(f),
             Self::String(value) => value.fmt(f),
         }
     }

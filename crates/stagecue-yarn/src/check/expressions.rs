@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use stagecue_story::Code;
 use stagecue_story::wording::quoted;
 
 use super::inference::{Guess, Unknowns};
@@ -146,7 +147,8 @@ impl<'a> Inference<'a> {
                 let known =
                     ["number", "string", "bool"].into_iter().chain(self.enums.keys().copied());
                 let near = self.faults.nearest(name, known);
-                let fault = Fault::new(span, format!("unknown type {}", quoted(name)));
+                let fault = Fault::new(span, format!("unknown type {}", quoted(name)))
+                    .code(Code::UNKNOWN_NAME);
                 let help = "a type is `number`, `string`, `bool` or an enum";
                 return self.fail(fault.help(help).or_rather(near));
             }
@@ -280,7 +282,9 @@ impl<'a> Inference<'a> {
     fn case(&mut self, term: usize) -> Guess {
         let span = self.program.terms[term].span;
         let (of, name) = self.program.source[span].split_once('.').unwrap_or_default();
-        let fault = |what, name| Fault::new(span, format!("unknown {what} {}", quoted(name)));
+        let fault = |what, name| {
+            Fault::new(span, format!("unknown {what} {}", quoted(name))).code(Code::UNKNOWN_NAME)
+        };
         match (self.enums.get(of), self.enums_with_case.get(name).map(Vec::as_slice)) {
             (None, _) if !of.is_empty() => {
                 let near = self.faults.nearest(of, self.enums.keys().copied());
@@ -309,7 +313,12 @@ impl<'a> Inference<'a> {
             let near = self.faults.nearest(name, declared.cases.iter().map(|it| &source[it.0]));
             let message =
                 format!("{} has no case {}", quoted(&source[declared.name]), quoted(name));
-            self.faults.error(Fault::new(span, message).help("add it to the enum").or_rather(near));
+            self.faults.error(
+                Fault::new(span, message)
+                    .code(Code::UNKNOWN_NAME)
+                    .help("add it to the enum")
+                    .or_rather(near),
+            );
         }
         Guess::Is(Type::Enum(id))
     }
@@ -424,8 +433,16 @@ impl<'a> Inference<'a> {
         let is_required = catalog.missing == Missing::Refuse;
         if body == Body::Missing && (is_required || !is_known || is_untyped) {
             let near = self.faults.nearest(name, Builtin::names().chain(catalog.function_names()));
+            let code = if is_required {
+                Code::UNKNOWN_NAME
+            } else if is_untyped {
+                Code::TYPE
+            } else {
+                Code::STAND_IN
+            };
             let say = |what, help| {
                 Fault::new(*first_use, format!("{what} {}", quoted(name)))
+                    .code(code)
                     .help(help)
                     .or_rather(near)
             };

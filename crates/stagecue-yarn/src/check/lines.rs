@@ -1,5 +1,6 @@
 //! The ids and markup of lines, and the words of commands.
 
+use stagecue_story::Code;
 use stagecue_story::wording::quoted;
 
 use crate::game::Catalog;
@@ -19,7 +20,8 @@ pub(super) fn check(program: &mut Program, catalog: &Catalog, faults: &mut Fault
         let first = ids.intern(&program.source[span], |_| pc);
         if first != pc {
             let first = program.source.locate(program.statements[first].span);
-            let fault = Fault::new(span, format!("the line at {first} has this id already"));
+            let fault = Fault::new(span, format!("the line at {first} has this id already"))
+                .code(Code::DUPLICATE);
             faults.error(fault.help("give each its own id, or reuse the line with `#shadow:`"));
         }
     }
@@ -45,8 +47,14 @@ fn check_line(program: &Program, line: &Line, faults: &mut Faults) {
         && let Some(problem) = text::markup_problem(program, line.text)
     {
         let fault =
-            Fault::new(line.text.span, format!("{problem}, so the line is shown as it is written"));
+            Fault::new(line.text.span, format!("{problem}, so the line is shown as it is written"))
+                .code(Code::MARKUP);
         faults.warning(fault.help("markup is `[b]…[/b]` or `[shake/]`; a plain bracket is `\\[`"));
+    }
+    if !line.text.is_plain
+        && let Some(markup) = text::sample(program, line.text)
+    {
+        faults.add_at(line.text.span, |span| stagecue_story::Fault::in_text(&markup, span));
     }
 }
 
@@ -81,7 +89,8 @@ fn check_command(program: &Program, text: Text, catalog: &Catalog, faults: &mut 
         };
         if let Some(keyword) = KEYWORDS.into_iter().filter(|_| name.len() < 10).find(is_keyword) {
             let fault =
-                Fault::new(text.span, format!("{} is sent to the game as a command", quoted(name)));
+                Fault::new(text.span, format!("{} is sent to the game as a command", quoted(name)))
+                    .code(Code::UNKNOWN_NAME);
             faults.warning(fault.or_rather(Some(keyword)));
         }
         return;
@@ -98,6 +107,10 @@ fn check_command(program: &Program, text: Text, catalog: &Catalog, faults: &mut 
     };
     if let Err(problem) = checked {
         let usage = command.map_or_else(|| "<<wait 1.5>>".to_owned(), |command| command.usage());
-        faults.error(Fault::new(text.span, problem).help(format!("write {}", quoted(&usage))));
+        faults.error(
+            Fault::new(text.span, problem)
+                .code(Code::ACTION_MISFIT)
+                .help(format!("write {}", quoted(&usage))),
+        );
     }
 }

@@ -8,7 +8,7 @@ mod nodes;
 mod variables;
 mod visits;
 
-use stagecue_story::Report;
+use stagecue_story::{Code, Report};
 
 use crate::game::Catalog;
 use crate::program::{GroupKind, Home, Op, Program, Source};
@@ -25,8 +25,11 @@ pub(crate) fn compile(
     let mut faults = Faults::of(&source);
     let (mut program, declarations) = syntax::read(source, &mut faults);
     if let Some(declarations) = declarations {
+        faults.code = Code::INVALID;
         enums::check(&mut program, &declarations, &mut faults);
+        faults.code = Code::TYPE;
         let solution = expressions::check(&program, &declarations, catalog, settings, &mut faults);
+        faults.code = Code::INVALID;
         variables::check(&mut program, &declarations, solution, catalog, &mut faults);
         nodes::check(&mut program, &mut faults);
         visits::decide_what_to_count(&mut program, &mut faults);

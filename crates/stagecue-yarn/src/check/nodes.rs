@@ -1,5 +1,6 @@
 //! Titles, node groups, and the jumps between them.
 
+use stagecue_story::Code;
 use stagecue_story::wording::quoted;
 
 use crate::program::{Op, Program, Span, Target, Title, TitleId};
@@ -45,6 +46,7 @@ pub(super) fn check(program: &mut Program, faults: &mut Faults) {
 
 pub(super) fn warn_of_missing(program: &Program, name: &str, span: Span, faults: &mut Faults) {
     let near = faults.nearest(name, program.nodes.iter().map(|node| program.name_of(node)));
-    let fault = Fault::new(span, format!("there is no node {}", quoted(name)));
+    let fault =
+        Fault::new(span, format!("there is no node {}", quoted(name))).code(Code::UNKNOWN_NODE);
     faults.warning(fault.help("write a node with that title").or_rather(near));
 }

@@ -1,5 +1,6 @@
 //! Where each variable lives, and what it starts as.
 
+use stagecue_story::Code;
 use stagecue_story::wording::quoted;
 
 use super::enums::literal;
@@ -78,7 +79,7 @@ fn bind(program: &mut Program, catalog: &Catalog, has_source: &mut [bool], fault
                 .and_then(|it| program.variable_ids.get(it))
                 .map(|id| program.variables[id].span);
             let message = format!("the game binds {}, which the story does not have", quoted(name));
-            let fault = Fault::new(span.unwrap_or_default(), message);
+            let fault = Fault::new(span.unwrap_or_default(), message).code(Code::UNKNOWN_VARIABLE);
             faults.warning(fault.help("use it, or remove the binding").or_rather(near));
             continue;
         };
@@ -165,7 +166,11 @@ fn warn_of_slips(program: &Program, has_source: &[bool], faults: &mut Faults) {
     for variable in with_source(false).filter(|variable| variable.name.len() > "$abc".len()) {
         if let Some(near) = faults.nearest(&variable.name[1..], known.iter().copied()) {
             let message = format!("{} is never declared or set", quoted(&variable.name));
-            faults.warning(Fault::new(variable.span, message).or_rather(Some(&format!("${near}"))));
+            faults.warning(
+                Fault::new(variable.span, message)
+                    .code(Code::UNKNOWN_VARIABLE)
+                    .or_rather(Some(&format!("${near}"))),
+            );
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 use stagecue_story::wording::{quoted, too_many};
-use stagecue_story::{Fault, Source, Span};
+use stagecue_story::{Code, Fault, Source, Span};
 
 /// The parser recurses, and has no limit of its own.
 const DEPTH: usize = 64;
@@ -18,6 +18,7 @@ pub(super) fn parse(source: &Source) -> Result<Value, Fault> {
         });
         let problem = error.code().map_or_else(|| error.to_string(), |code| code.to_string());
         Fault::error((at..at).into(), format!("this is not JSON: {problem}"))
+            .code(Code::SYNTAX)
             .help("look for a missing comma, quote or bracket")
     })?;
     let fault = || Fault::error(Span::default(), "expected a JSON object").help("write `{ … }`");

@@ -9,7 +9,7 @@ use std::collections::HashSet;
 
 pub(crate) use settings::Settings;
 use stagecue_story::wording::too_many;
-use stagecue_story::{Fault, Files, NamedBy, Report, Span};
+use stagecue_story::{Code, Fault, Files, NamedBy, Report, Span};
 pub use table::StringTable;
 pub(crate) use table::export;
 
@@ -55,7 +55,8 @@ pub(crate) fn read(files: &Files, paths: &[String], report: &mut Report) -> (Sou
             source.add(file);
             continue;
         };
-        let fault = Fault::error(Span::default(), format!("with this file, {excess}"));
+        let fault =
+            Fault::error(Span::default(), format!("with this file, {excess}")).code(Code::LIMIT);
         report.add(&file, fault.help("split it into several stories"));
         return (Source::default(), settings);
     }

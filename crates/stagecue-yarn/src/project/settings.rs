@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glob::{MatchOptions, Pattern};
 use serde_json::Value;
 use stagecue_story::wording::{quoted, too_many};
-use stagecue_story::{Fault, Faults, FileError, Files, NamedBy, Reader, Report, Source};
+use stagecue_story::{Code, Fault, Faults, FileError, Files, NamedBy, Reader, Report, Source};
 
 use super::definitions;
 use super::json::{self, field, span_of, strings, unfit};
@@ -103,7 +103,8 @@ impl Settings {
         let patterns = strings(project.source, &project.json, "definitions")?.unwrap_or_default();
         for pattern in patterns.into_iter().take(PATTERNS) {
             let mut warn = |problem: String| {
-                let fault = Fault::warning(span_of(project.source, pattern), problem);
+                let fault =
+                    Fault::warning(span_of(project.source, pattern), problem).code(Code::FILE);
                 report.add(
                     project.source,
                     fault.help("its functions are not known; mend the path, or remove it"),

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use sha2::{Digest, Sha256};
 use stagecue::{Args, Choice, Line};
 use stagecue_story::wording::{grouped, quoted};
-use stagecue_story::{Fault, Faults, Report, Source, Span, Translate};
+use stagecue_story::{Code, Fault, Faults, Report, Source, Span, Translate};
 
 use crate::program::{self, Id, Pc, Program, Value, limits};
 use crate::text::{self, Filled, Plurals, Role, Shown};
@@ -44,18 +44,23 @@ impl StringTable {
             originals(program).map(|(_, line)| (program.id_of(line), line)).collect();
         let (mut texts, mut faults) = (HashMap::new(), Faults::default());
         while let Some(row) = rows.next() {
-            let warning =
-                |problem: &str| Fault::warning(row.span, format!("{} {problem}", quoted(row.id)));
+            let warning = |code, problem: &str| {
+                Fault::warning(row.span, format!("{} {problem}", quoted(row.id))).code(code)
+            };
             match originals.get(row.id).map(|line| base_text(program, line)) {
                 _ if row.is_ragged => faults.add(
                     Fault::error(row.span, "this row does not fit the columns")
+                        .code(Code::SYNTAX)
                         .help("put a text that has a comma between quotes, and close them"),
                 ),
                 _ if row.text.is_empty() => {}
-                None => faults.add(warning("is not in the story").help("remove the row")),
+                None => faults.add(
+                    warning(Code::UNUSED_MESSAGE, "is not in the story").help("remove the row"),
+                ),
                 Some(_) if texts.contains_key(row.id) => {
                     faults.add(
                         Fault::error(row.span, format!("{} has a row already", quoted(row.id)))
+                            .code(Code::DUPLICATE)
                             .help("keep one"),
                     );
                 }
@@ -66,11 +71,14 @@ impl StringTable {
                             quoted(&base),
                             lock(&base)
                         );
-                        faults.add(warning("was reworded after it was translated").help(help));
+                        faults.add(
+                            warning(Code::REWORDED, "was reworded after it was translated")
+                                .help(help),
+                        );
                     }
                     match flaw(row.text, &base, originals[row.id].text.holes.range().len()) {
                         Some(flaw) => faults.add(
-                            warning(&format!("is not used, as {flaw}"))
+                            warning(Code::BROKEN_MESSAGE, &format!("is not used, as {flaw}"))
                                 .help(format!("it stands for {}", quoted(&base))),
                         ),
                         None => drop(texts.insert(row.id.to_owned(), row.text.to_owned())),
@@ -87,7 +95,8 @@ impl StringTable {
             let fault = Fault::warning(
                 Span::default(),
                 format!("{missing} of the story's {all} lines are not translated"),
-            );
+            )
+            .code(Code::UNTRANSLATED);
             faults.add(fault.help(format!(
                 "the first is {}, at {}",
                 quoted(first.0),

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use stagecue::{Choice, Line};
 use stagecue_story::wording::quoted;
-use stagecue_story::{ActionUse, Link, LinkKind, Outline, Place, PlaceId, PlaceKind, Text, Type};
+use stagecue_story::{
+    ActionUse, Link, LinkKind, Outline, Place, PlaceId, PlaceKind, SpeakerUse, Text, Type, Word,
+};
 
 use super::Compiled;
 use crate::game::Catalog;
@@ -135,6 +137,10 @@ impl Builder<'_> {
 
     fn add_line(&mut self, line: &program::Line, place: PlaceId) {
         let program = &self.story.program;
+        if let Some(name) = text::written_speaker(self.story.wording(), line) {
+            let word = Word::new(name, program.source.locate(line.text.span));
+            self.outline.speakers.push(SpeakerUse::new(Some(word), None));
+        }
         match template(self.story.wording(), line, Role::Line) {
             _ if matches!(line.id, Id::Shadow(_)) => {}
             Some(shown) => {
@@ -205,14 +211,13 @@ impl Builder<'_> {
         let program = &self.story.program;
         let is_action = |name: &&str| *name != text::WAIT && self.catalog.command(name).is_none();
         let Some(name) = text::command_name(program, text).filter(is_action) else { return };
+        let holes = vec![Value::written(text::HOLE); text.holes.range().len()];
+        let words = Filled::of(program, text, &holes).words().into_iter().skip(1);
         let words =
-            Filled::of(program, text, &vec![Value::Number(0.0); text.holes.range().len()]).words();
-        let arguments = vec![Type::String; words.len().saturating_sub(1)];
-        self.outline.actions.push(ActionUse::new(
-            name,
-            arguments,
-            place,
-            program.source.locate(text.span),
-        ));
+            Vec::from_iter(words.map(|word| Some(word).filter(|it| !it.contains(text::HOLE))));
+        let location = program.source.locate(text.span);
+        let mut used = ActionUse::new(name, vec![Type::String; words.len()], place, location);
+        used.words = Some(words);
+        self.outline.actions.push(used);
     }
 }

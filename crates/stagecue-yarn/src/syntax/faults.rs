@@ -1,7 +1,7 @@
 //! Faults anywhere in a story, sorted into their files.
 
-use stagecue_story::Report;
 use stagecue_story::wording::{nearest, quoted, too_many};
+use stagecue_story::{Code, Report};
 
 use crate::program::{Source, Span, limits};
 
@@ -12,15 +12,20 @@ pub(crate) struct Fault {
     span: Span,
     message: String,
     help: Option<String>,
+    code: Option<Code>,
 }
 
 impl Fault {
     pub(crate) fn new(span: Span, message: impl Into<String>) -> Self {
-        Self { span, message: message.into(), help: None }
+        Self { span, message: message.into(), help: None, code: None }
     }
 
     pub(crate) fn help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
+    }
+
+    pub(crate) fn code(self, code: Code) -> Self {
+        Self { code: Some(code), ..self }
     }
 
     /// Suggests a name in place of any other help, if there is one.
@@ -33,7 +38,7 @@ impl Fault {
 
     pub(super) fn too_many_parts(span: Span) -> Self {
         let message = format!("the story has {}", too_many("parts", limits::PARTS));
-        Self::new(span, message).help("split it into several stories")
+        Self::new(span, message).code(Code::LIMIT).help("split it into several stories")
     }
 }
 
@@ -41,6 +46,8 @@ pub(crate) struct Faults {
     /// Each with the start of its file.
     files: Vec<(usize, stagecue_story::Faults)>,
     comparisons: usize,
+    /// The kind of each fault that does not say its own.
+    pub code: Code,
 }
 
 type Severity = fn(stagecue_story::Span, String) -> stagecue_story::Fault;
@@ -48,7 +55,7 @@ type Severity = fn(stagecue_story::Span, String) -> stagecue_story::Fault;
 impl Faults {
     pub(crate) fn of(source: &Source) -> Self {
         let files = source.files().iter().map(|file| (file.span.start(), Default::default()));
-        Self { files: files.collect(), comparisons: 0 }
+        Self { files: files.collect(), comparisons: 0, code: Code::SYNTAX }
     }
 
     pub(crate) fn error(&mut self, fault: Fault) {
@@ -59,11 +66,27 @@ impl Faults {
         self.add(stagecue_story::Fault::warning, fault);
     }
 
-    fn add(&mut self, severity: Severity, Fault { span, message, help }: Fault) {
+    fn add(&mut self, severity: Severity, Fault { span, message, help, code }: Fault) {
+        let code = code.unwrap_or(self.code);
+        self.add_at(span, |span| {
+            Some(
+                help.into_iter()
+                    .fold(severity(span, message).code(code), stagecue_story::Fault::help),
+            )
+        });
+    }
+
+    /// `word` is given the span within its file.
+    pub(crate) fn add_at(
+        &mut self,
+        span: Span,
+        word: impl FnOnce(stagecue_story::Span) -> Option<stagecue_story::Fault>,
+    ) {
         let file = self.files.partition_point(|(start, _)| *start <= span.start()) - 1;
         let (start, faults) = &mut self.files[file];
-        let fault = severity((span.start() - *start..span.end() - *start).into(), message);
-        faults.add(help.into_iter().fold(fault, stagecue_story::Fault::help));
+        word((span.start() - *start..span.end() - *start).into())
+            .into_iter()
+            .for_each(|it| faults.add(it));
     }
 
     /// The other name that `name` is most likely a slip for.

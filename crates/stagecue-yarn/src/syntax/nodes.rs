@@ -3,6 +3,7 @@
 use super::cursor::{Cursor, lines};
 use super::{Fault, Parsed, Parser, TooLarge};
 use crate::program::{GroupKind, Guard, Node, NodeId, Op, Pc, Span, Statement, limits};
+use stagecue_story::Code;
 use stagecue_story::wording::quoted;
 
 /// A node that is being read.
@@ -100,7 +101,8 @@ impl Parser<'_> {
                 return guard.map(drop);
             }
             "tracking" if !matches!(&self.source[value], "always" | "never") => {
-                let fault = Fault::new(value, "this `tracking` has no effect");
+                let fault =
+                    Fault::new(value, "this `tracking` has no effect").code(Code::NO_EFFECT);
                 self.faults.warning(fault.help("write `always` or `never`"));
                 return Ok(());
             }

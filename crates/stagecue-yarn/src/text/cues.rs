@@ -111,14 +111,21 @@ pub(crate) fn template(wording: Wording<'_>, line: &program::Line, role: Role) -
     let names: Vec<_> =
         holes.map(|it| Value::written(format!("{OPEN}{}{CLOSE}", name(it)))).collect();
     let filled = Filled::of(wording.program, line.text, &names);
-    let chooses =
-        ["[select", "[plural", "[ordinal"].iter().any(|tag| filled.source().contains(tag));
     let Shown { speaker, text } = match show(&filled, role, wording.plurals) {
-        _ if chooses && !names.is_empty() => return None,
+        _ if filled.chooses() && !names.is_empty() => return None,
         shown => shown.unwrap_or_else(|_| Shown::as_written(&filled, role)),
     };
     let text = text.replace('{', "{{").replace('}', "}}").replace(OPEN, "{").replace(CLOSE, "}");
     Some(Shown { speaker: speaker.filter(|name| !name.contains(OPEN)), text })
+}
+
+/// Stands for a value that is not known yet. No text has it, and it comes through markup as it is.
+pub(crate) const HOLE: &str = "\u{fdd0}";
+
+/// Who says a line, if that does not depend on a value.
+pub(crate) fn written_speaker(wording: Wording<'_>, line: &program::Line) -> Option<String> {
+    let holes = vec![Value::written(HOLE); line.text.holes.range().len()];
+    wording.shown(line.text, &holes, Role::Line).speaker.filter(|name| !name.contains(HOLE))
 }
 
 impl Program {

@@ -56,6 +56,11 @@ impl Filled {
         &self.0
     }
 
+    /// Whether it has a tag that picks its words by a value.
+    pub(super) fn chooses(&self) -> bool {
+        ["[select", "[plural", "[ordinal"].iter().any(|tag| self.0.contains(tag))
+    }
+
     /// Longer than any line with its values can be, even with every character escaped.
     pub(crate) fn is_too_long(&self) -> bool {
         self.0.len() > 8 * limits::STRING_BYTES

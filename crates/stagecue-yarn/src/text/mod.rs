@@ -8,9 +8,10 @@ mod styled;
 
 use std::time::Duration;
 
-pub(crate) use cues::{Wording, argument_value, option_keys, template};
+pub(crate) use cues::{HOLE, Wording, argument_value, option_keys, template, written_speaker};
 pub(crate) use filled::Filled;
 pub(crate) use plural::Plurals;
+use stagecue::markup::Markup;
 use stagecue_story::wording::quoted;
 pub(crate) use styled::{Role, Shown, show};
 
@@ -38,4 +39,10 @@ pub(crate) fn markup_problem(program: &Program, text: Text) -> Option<markup::Pr
     let problem = Filled::of(program, text, &values).markup_problem()?;
     // A value that the writer made may hold the other half of a tag.
     (values.is_empty() || !matches!(problem, markup::Problem::NeverOpened(_))).then_some(problem)
+}
+
+/// A text as a listener gets it, with 1 for each value, unless its markup is broken.
+pub(crate) fn sample(program: &Program, text: Text) -> Option<Markup> {
+    let values = vec![Value::Number(1.0); text.holes.range().len()];
+    Markup::parse(&styled::without_choosing(&Filled::of(program, text, &values))?).ok()
 }

@@ -54,6 +54,11 @@ pub(crate) fn show(filled: &Filled, role: Role, plurals: &Plurals) -> Result<Sho
     Ok(Shown { speaker: speaker.filter(|name| !name.is_empty()), text: write(&pieces)? })
 }
 
+/// Nothing if it has a tag that picks its words, which would need a language.
+pub(super) fn without_choosing(filled: &Filled) -> Option<String> {
+    write(&markup::parse(filled.source(), None).ok().filter(|_| !filled.chooses())?).ok()
+}
+
 fn char_of(piece: &Piece) -> Option<char> {
     if let Piece::Text(glyph) = piece { Some(glyph.char()) } else { None }
 }

@@ -2,7 +2,7 @@
 
 use roxmltree::Node;
 use stagecue_story::wording::quoted;
-use stagecue_story::{Fault, Span};
+use stagecue_story::{Code, Fault, Span};
 
 use super::read::Reader;
 use super::xml;
@@ -54,7 +54,7 @@ impl Reader<'_> {
             let written = xml::attribute(link, id)?;
             let message =
                 format!("this link names block {}, which is absent", quoted(written.value().text));
-            let fault = Fault::error(written.value().span, message);
+            let fault = Fault::error(written.value().span, message).code(Code::UNKNOWN_NODE);
             self.into.faults.add(fault.help("add that block, or remove the link"));
             return None;
         };

@@ -2,8 +2,8 @@
 
 use foldhash::HashMap;
 use roxmltree::{Document, Node, NodeId};
-use stagecue_story::Fault;
 use stagecue_story::wording::quoted;
+use stagecue_story::{Code, Fault};
 
 use super::read::Reader;
 use super::{literal, xml};
@@ -28,14 +28,15 @@ impl Reader<'_> {
             {
                 let message =
                     format!("{} is not used, and JSON has no place for it", quoted(name.text));
-                self.into.faults.add(Fault::warning(name.span, message));
+                self.into.faults.add(Fault::warning(name.span, message).code(Code::NO_EFFECT));
             }
             let number = entry.attribute("id").and_then(literal::decimal);
             let block = number.and_then(|number| self.by_number.get(&number)).copied();
             if kind == "gui" && block.is_none() {
-                self.into
-                    .faults
-                    .add(Fault::warning(xml::span(entry), "this places a block that is absent"));
+                self.into.faults.add(
+                    Fault::warning(xml::span(entry), "this places a block that is absent")
+                        .code(Code::NO_EFFECT),
+                );
                 continue;
             }
             let position = self.position(entry);
@@ -56,7 +57,8 @@ impl Reader<'_> {
         let written = xml::attribute(entry, "pos")?;
         let position = Position::parse(written.value().text);
         if position.is_none() {
-            let fault = Fault::warning(written.value().span, "this position cannot be read");
+            let fault = Fault::warning(written.value().span, "this position cannot be read")
+                .code(Code::NO_EFFECT);
             self.into.faults.add(fault.help("write it like `1.5;20`"));
         }
         position

@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 use roxmltree::Node;
 use stagecue_story::wording::quoted;
-use stagecue_story::{Fault, Faults, Type, Value};
+use stagecue_story::{Code, Fault, Faults, Type, Value};
 
 use super::xml::{self, Attribute};
 use super::{TYPE_CODES, literal, metadata};
@@ -105,12 +105,10 @@ impl Reader<'_> {
         self.into.script.variables.push(variable);
     }
 
-    /// `was` holds one name, or a JSON list of several.
     fn former_names(&mut self, element: Node<'_, '_>, named: Named) {
         let Some(attribute) = xml::attribute(element, "was") else { return };
         let Excerpt { text, span } = attribute.value();
-        let names = serde_json::from_str(text).unwrap_or_else(|_| vec![text.to_owned()]);
-        let names = names.into_iter().take_while(|_| self.into.count_row(span).is_ok());
+        let names = one_or_list(text).into_iter().take_while(|_| self.into.count_row(span).is_ok());
         let names = names.map(|text| FormerName { text, span }).collect();
         self.into.script.renames.add(named, names);
     }
@@ -162,7 +160,8 @@ impl Reader<'_> {
         if let Some(number) = number
             && *self.by_number.entry(number).or_insert(id) != id
         {
-            let fault = Fault::error(span, format!("duplicate block id {number}"));
+            let fault =
+                Fault::error(span, format!("duplicate block id {number}")).code(Code::DUPLICATE);
             self.into.faults.add(fault.help("ids are decimal, so `0001` is `1`"));
             self.into.script.blocks[id.index()].name = None;
         }
@@ -218,6 +217,9 @@ impl Reader<'_> {
         let value = match field.role {
             Role::Text(_) => return self.into.text(written),
             Role::Output(_) => Some(written.text.into()),
+            Role::Setting(Setting::Words) => {
+                return Cell::of_words(&one_or_list(written.text), written.span);
+            }
             Role::Setting(Setting::Flag) => exactly(written, Type::Bool, faults),
             _ => literal::read(written.text, field.ty())
                 .map_err(|it| faults.error(written.span, it.to_string()))
@@ -237,6 +239,11 @@ fn name(element: Node<'_, '_>, block: &Block) -> Option<String> {
     }
 }
 
+/// An attribute such as `was` holds one word, or a JSON list of several.
+fn one_or_list(text: &str) -> Vec<String> {
+    serde_json::from_str(text).unwrap_or_else(|_| vec![text.to_owned()])
+}
+
 fn exactly(written: Excerpt<'_>, ty: Type, faults: &mut Faults) -> Option<Value> {
     literal::read_exactly(written.text, ty)
         .map_err(|problem| faults.error(written.span, problem.to_string()))
@@ -249,7 +256,7 @@ fn variable_type(code: Excerpt<'_>, faults: &mut Faults) -> Type {
         let message =
             format!("type {} is unknown, so the value is kept as a string", quoted(code.text));
         let help = "1 is bool, 2 int, 3 float and 4 string; 0 infers the type";
-        faults.add(Fault::warning(code.span, message).help(help));
+        faults.add(Fault::warning(code.span, message).code(Code::TYPE).help(help));
         Type::String
     })
 }

@@ -52,7 +52,7 @@ pub(crate) fn write(graph: &Graph) -> String {
     metadata.extend_from_slice(&script.extras.metadata);
 
     let schema = script.extras.schema.as_deref().map(|it| attribute("schema", it));
-    let format = (!script.renames.is_empty()).then(|| attribute("format", &FORMAT.to_string()));
+    let format = script.needs_format_2().then(|| attribute("format", &FORMAT.to_string()));
     let own: String =
         [format, schema, Some(was(script, Named::File))].into_iter().flatten().collect();
     let mut file = format!("{DECLARATION}<c11r{own}>\n");

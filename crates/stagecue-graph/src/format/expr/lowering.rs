@@ -1,7 +1,7 @@
 //! A script while a reader builds it.
 
 use stagecue_story::wording::too_many;
-use stagecue_story::{Fault, Faults, Span};
+use stagecue_story::{Code, Fault, Faults, Span};
 
 use crate::catalog::Catalog;
 use crate::document::limits::Room;
@@ -38,7 +38,8 @@ impl<'a> Lowering<'a> {
         }
         // The files after this one are then refused at once.
         self.room.parts = 0;
-        Err(Fault::error(*self.overflow.get_or_insert(span), limits::too_many_parts()))
+        Err(Fault::error(*self.overflow.get_or_insert(span), limits::too_many_parts())
+            .code(Code::LIMIT))
     }
 
     pub(crate) fn count_comments(&mut self, count: usize) -> Result<(), Fault> {
@@ -48,13 +49,17 @@ impl<'a> Lowering<'a> {
 
     pub(crate) fn count_nodes(&mut self, count: usize, span: Span) -> Result<(), Fault> {
         let left = self.room.nodes.checked_sub(count);
-        self.room.nodes =
-            left.ok_or_else(|| Fault::error(span, too_many("nodes in the story", limits::NODES)))?;
+        self.room.nodes = left.ok_or_else(|| {
+            Fault::error(span, too_many("nodes in the story", limits::NODES)).code(Code::LIMIT)
+        })?;
         Ok(())
     }
 
     pub(crate) fn count_variable(&mut self, span: Span) -> Result<(), Fault> {
-        let refuse = || Fault::error(span, too_many("variables in the story", limits::VARIABLES));
+        let refuse = || {
+            Fault::error(span, too_many("variables in the story", limits::VARIABLES))
+                .code(Code::LIMIT)
+        };
         self.room.variables = self.room.variables.checked_sub(1).ok_or_else(refuse)?;
         self.rows += PARTS_PER_VARIABLE;
         self.within_limit(span)
@@ -70,7 +75,7 @@ impl<'a> Lowering<'a> {
     pub(super) fn or_invalid(&mut self, parsed: Result<Cell, Fault>, span: Span) -> Cell {
         parsed.unwrap_or_else(|fault| {
             if self.overflow.is_none() {
-                self.faults.add(fault);
+                self.faults.add(fault.or_code(Code::SYNTAX));
             }
             Cell::invalid(span)
         })

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use stagecue_story::wording::quoted;
-use stagecue_story::{Fault, Span};
+use stagecue_story::{Code, Fault, Span};
 
 use super::lexer::{Token, token_at};
 use super::{Lowering, Precedence};
@@ -28,11 +28,21 @@ impl Lowering<'_> {
         closer: &Token<'_>,
     ) -> Result<(Cell, usize), Fault> {
         let (token, range) = token_at(source, from)?;
+        let first_block = self.script.blocks.len();
         let mut parser = Parser { into: self, source, token, range, depth: 0 };
         let cell = parser.binary(Precedence::Or)?;
         match closer {
             _ if parser.token == *closer => Ok((cell, parser.range.end)),
-            Token::End => Err(parser.unexpected("an operator").help("a string needs 'quotes'")),
+            Token::End if source.text.contains('\'') => Err(parser
+                .unexpected("an operator")
+                .help(r"a string needs 'quotes', and in JSON an apostrophe within them is `\\'`")),
+            Token::End => {
+                let whole = quoted(&format!("'{}'", source.text.trim()));
+                let fault = parser.unexpected("an operator");
+                // Its first word is then no unknown variable.
+                self.script.blocks.truncate(first_block);
+                Err(fault.help(format!("a string needs single quotes, as in {whole}")))
+            }
             _ => Err(parser.unexpected("an operator or `}`")),
         }
     }
@@ -76,7 +86,9 @@ impl<'s> Parser<'_, '_, 's> {
     /// Every path by which the parser calls itself again for the same precedence goes through here.
     fn nested(&mut self, loosest: Precedence) -> Result<Cell, Fault> {
         if self.depth == limits::NESTING {
-            return Err(Fault::error(self.span(), limits::too_deep("the expression")));
+            return Err(
+                Fault::error(self.span(), limits::too_deep("the expression")).code(Code::LIMIT)
+            );
         }
         self.depth += 1;
         let cell = self.binary(loosest);

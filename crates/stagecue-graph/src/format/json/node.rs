@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use stagecue_story::Fault;
+use stagecue_story::{Code, Fault};
 
 use super::read::Reader;
 use super::tree::Json;
@@ -39,7 +39,9 @@ impl<'a, 't> Reader<'a, 't> {
         }
         if let Some(rows) = shape.essential_rows().filter(|rows| json.get(rows.plural).is_none()) {
             let message = format!("`{}` is missing in {}", rows.plural, draft.block.label());
-            self.into.faults.add(Fault::error(draft.block.span, message).help(rows.doc));
+            self.into
+                .faults
+                .add(Fault::error(draft.block.span, message).code(Code::MISSING).help(rows.doc));
         }
         match shape.kind {
             Kind::Pure(_) => self.store_result(&mut draft),
@@ -67,7 +69,7 @@ impl<'a, 't> Reader<'a, 't> {
     fn shape(&mut self, node: Json<'t>) -> &'a Arc<Shape> {
         let catalog = self.into.catalog;
         let Some(written) = node.get("type") else {
-            let fault = Fault::error(node.span(), "this node has no `type`");
+            let fault = Fault::error(node.span(), "this node has no `type`").code(Code::MISSING);
             self.into.faults.add(fault.help(r#"for a line, add "type": "say""#));
             return unknown_shape();
         };
@@ -114,7 +116,9 @@ impl<'a, 't> Reader<'a, 't> {
             }
             ("next", ..) => {
                 let message = format!("`next` has no effect on `{}`", shape.json_name());
-                self.into.faults.add(Fault::warning(key.span, message).help("remove it"));
+                self.into
+                    .faults
+                    .add(Fault::warning(key.span, message).code(Code::NO_EFFECT).help("remove it"));
             }
             _ if matches!(shape.kind, Kind::Unknown) => {}
             _ => {
@@ -181,6 +185,15 @@ impl<'a, 't> Reader<'a, 't> {
             (Role::Input(_), None) => self.scalar(json, "an expression").map(literal),
             (Role::Text(_), _) => self.string(json).map(|source| self.into.text(source)),
             (Role::Setting(Setting::Flag), _) => self.flag(json).map(|it| literal(it.into())),
+            (Role::Setting(Setting::Words), _) => {
+                self.expect(json.elements(), json, "a list").map(|elements| {
+                    let mut word = |element: Json<'t>| {
+                        self.into.count_row(element.span()).ok()?;
+                        Some(self.string(element)?.text)
+                    };
+                    Cell::of_words(&Vec::from_iter(elements.filter_map(&mut word)), span)
+                })
+            }
             (Role::Setting(Setting::Literal), _) => {
                 self.scalar(json, "a bool, a number or a string").map(literal)
             }

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use smallvec::smallvec;
 use stagecue_story::wording::quoted;
-use stagecue_story::{Fault, Faults, Value};
+use stagecue_story::{Code, Fault, Faults, Value};
 
 use super::node::Exit;
 use super::notes::FileComments;
@@ -63,7 +63,8 @@ pub(crate) fn read(
         }
     }
     if root.get("nodes").is_none() {
-        let fault = Fault::error(root.span(), "this is not a graph: it has no `nodes`");
+        let fault =
+            Fault::error(root.span(), "this is not a graph: it has no `nodes`").code(Code::MISSING);
         return Err(
             fault.help(r#"a graph looks like { "nodes": [{ "type": "say", "text": "Hi" }] }"#)
         );

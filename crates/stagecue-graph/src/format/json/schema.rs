@@ -172,6 +172,7 @@ fn field(field: &Field) -> Json {
             vec!["string", "number", "boolean"]
         }
         Role::Setting(Setting::Flag) => vec!["boolean"],
+        Role::Setting(Setting::Words) => vec!["array"],
         _ => vec!["string"],
     };
     types.extend((!field.required).then_some("null"));
@@ -182,6 +183,9 @@ fn field(field: &Field) -> Json {
         String::new()
     };
     schema["description"] = format!("{} {kind}", field.doc).trim().into();
+    if field.role == Role::Setting(Setting::Words) {
+        schema["items"] = json!({ "type": "string" });
+    }
     if let Role::Setting(Setting::OneOf(words)) = field.role {
         schema["enum"] = with_null(words).into();
     }

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 
 use jsonc_parser::{Scanner, ScannerOptions, tokens};
 use stagecue_story::wording::too_many;
-use stagecue_story::{Fault, Span};
+use stagecue_story::{Code, Fault, Span};
 
 use crate::document::limits;
 
@@ -117,7 +117,9 @@ impl<'a> Tokens<'a> {
 
     fn keep_comment(&mut self, text: &'a str) -> Result<(), Fault> {
         if self.comments.len() == limits::PARTS {
-            return Err(Fault::error(self.span, too_many("comments", limits::PARTS)));
+            return Err(
+                Fault::error(self.span, too_many("comments", limits::PARTS)).code(Code::LIMIT)
+            );
         }
         self.comments.push((text, self.span));
         Ok(())

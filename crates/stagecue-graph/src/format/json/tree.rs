@@ -4,7 +4,7 @@
 //! has its own nesting limit.
 
 use stagecue_story::wording::quoted;
-use stagecue_story::{Fault, Faults, Span, Value};
+use stagecue_story::{Code, Fault, Faults, Span, Value};
 
 use super::tokens::{Scalar, Token, Tokens};
 use crate::document::limits;
@@ -45,9 +45,41 @@ impl<'a> Tree<'a> {
             tokens: Tokens::new(text),
             items: Vec::with_capacity(room.syntax(ITEMS_PER_PART).min(text.len() / USUAL_ITEM)),
         };
-        Parser { tree, keys: Vec::new(), faults, most_items: room.syntax(ITEMS_PER_PART) }
-            .file()
-            .map_err(|fault| *fault)
+        let mut parser =
+            Parser { tree, keys: Vec::new(), faults, most_items: room.syntax(ITEMS_PER_PART) };
+        match parser.file() {
+            Ok(()) => Ok(parser.tree),
+            Err(fault) => Err(parser.tree.stray_quote().unwrap_or(*fault)),
+        }
+    }
+
+    /// Once parsing has failed: whether that is because a quotation mark in a text ended the latest string.
+    fn stray_quote(&self) -> Option<Fault> {
+        let &(Item::Scalar(Scalar::PlainString | Scalar::EscapedString(_)), span) =
+            self.items.last()?
+        else {
+            return None;
+        };
+        let (before, after) =
+            (&self.text()[..span.range().start], &self.text()[span.range().end..]);
+        let line = after.split(['\n', '\r']).next()?;
+        let rest = line.trim_start().strip_prefix(',').unwrap_or(line).trim_start();
+        let (words, _) = rest.split_once('"')?;
+        // Otherwise it is a key that lacks its quotes, or a comma that is missing before one.
+        let goes_on = match words.trim_end() {
+            "" => {
+                line.starts_with('"') && !rest[1..].split_once('"')?.1.trim_start().starts_with(':')
+            }
+            words => !words.ends_with(':') && !words.starts_with(['}', ']', '{', '/']),
+        };
+        let fault = Fault::error(
+            Span { start: span.end - 1, ..span },
+            "this quotation mark ends the string, but its words go on",
+        );
+        (goes_on
+            && before.trim_end().ends_with([':', '[', ','])
+            && !line.trim_start().starts_with(':'))
+        .then(|| fault.help(r#"within a string, write a quotation mark as `\"`, or use “ and ”"#))
     }
 
     #[inline]
@@ -132,7 +164,7 @@ impl<'t> Json<'t> {
             Item::Array { .. } => "a list",
             Item::Object { .. } => "an object",
         };
-        Fault::error(self.span(), format!("expected {wanted}, but found {found}"))
+        Fault::error(self.span(), format!("expected {wanted}, but found {found}")).code(Code::TYPE)
     }
 
     fn after(self) -> usize {
@@ -160,11 +192,11 @@ struct Parser<'a, 'f> {
 type Parsed<T = ()> = Result<T, Box<Fault>>;
 
 impl<'a> Parser<'a, '_> {
-    fn file(mut self) -> Parsed<Tree<'a>> {
+    fn file(&mut self) -> Parsed {
         let first = self.token()?;
         self.value(first, 0)?;
         match self.token()? {
-            Token::End => Ok(self.tree),
+            Token::End => Ok(()),
             extra => Err(self.unexpected(extra, "the end of the file")),
         }
     }
@@ -204,7 +236,9 @@ impl<'a> Parser<'a, '_> {
     fn container(&mut self, closer: u8, depth: usize) -> Parsed {
         let opener = self.span();
         if depth > limits::NESTING {
-            return Err(Fault::error(opener, limits::too_deep("the JSON")).into());
+            return Err(Fault::error(opener, limits::too_deep("the JSON"))
+                .code(Code::LIMIT)
+                .into());
         }
         let (index, first_key) = (self.tree.items.len(), self.keys.len());
         let is_object = closer == b'}';
@@ -216,7 +250,9 @@ impl<'a> Parser<'a, '_> {
             }
             self.value(token, depth)?;
             if self.tree.items.len() > self.most_items {
-                return Err(Fault::error(self.span(), limits::too_many_parts()).into());
+                return Err(Fault::error(self.span(), limits::too_many_parts())
+                    .code(Code::LIMIT)
+                    .into());
             }
             token = match self.token()? {
                 Token::Sign(b',') => self.token()?,
@@ -261,7 +297,11 @@ impl<'a> Parser<'a, '_> {
         for pair in keys.windows(2).filter(|pair| order(&pair[0], &pair[1]).is_eq()) {
             let (_, index) = pair[1];
             let message = format!("duplicate key {}", quoted(tree.key(index)));
-            self.faults.add(Fault::error(tree.items[index].1, message).help("keep only one"));
+            self.faults.add(
+                Fault::error(tree.items[index].1, message)
+                    .code(Code::DUPLICATE)
+                    .help("keep only one"),
+            );
         }
         self.keys.truncate(first_key);
     }

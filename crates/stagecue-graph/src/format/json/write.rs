@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use stagecue_story::{Fault, Value};
 
-use crate::catalog::{Field, Kind, Layout, Role, Rows};
+use crate::catalog::{Field, Kind, Layout, Role, Rows, Setting};
 use crate::document::graph::Graph;
 use crate::document::renames::Named;
 use crate::document::value::spelled;
@@ -45,7 +45,7 @@ pub(crate) fn write(graph: &Graph) -> Result<String, Fault> {
     let mut file: Members<'_> =
         script.extras.schema.iter().map(|it| ("$schema", string(it))).collect();
     // What an earlier release can read is marked so that it does.
-    let is_newer = writer.has_placed_parts || !script.renames.is_empty();
+    let is_newer = writer.has_placed_parts || script.needs_format_2();
     file.push(("format", if is_newer { FORMAT } else { 1 }.to_string()));
     file.extend(was(script, Named::File));
     file.extend(note_members(&notes));
@@ -230,6 +230,7 @@ impl<'a> Writer<'a> {
                 _ if cell.is_empty() => None,
                 Role::Input(_) => Some(self.expression(cell)),
                 Role::Text(_) => Some(string(&self.printer.text(cell))),
+                Role::Setting(Setting::Words) => cell.word().map(str::to_owned),
                 Role::Output(_) | Role::Setting(_) => cell.value().map(literal),
             };
             members.extend(json.map(|json| (name.as_str(), json)));

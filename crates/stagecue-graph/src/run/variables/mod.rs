@@ -3,6 +3,7 @@
 mod copies;
 mod listing;
 mod patch;
+mod round;
 mod runs;
 mod saved;
 mod tally;

@@ -10,6 +10,7 @@ use super::patch::files::{Moves, find_moves};
 use super::patch::options::{self, Trace};
 use super::patch::scopes::Rehoming;
 use super::patch::visits;
+use super::round::Round;
 use super::values::Values;
 use super::{Current, Tally, Variables, text_bytes};
 use crate::document::Scope;
@@ -60,6 +61,9 @@ pub(super) struct SavedGraph {
     /// A word for each `once` option that the graph had, if any is spent.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub offered: String,
+    /// What each `random` with an `order` has drawn.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub rounds: Vec<(NodeRef, Round)>,
 }
 
 impl Variables {
@@ -184,7 +188,14 @@ impl SavedGraph {
         let once = tally.spent.iter().filter_map(|&(node, option)| {
             Some((graph.refer_to(node), program.choice(node)?.options[option].key.clone()))
         });
-        Self { visits: visits.collect(), once: once.collect(), ..Self::default() }
+        let rounds =
+            tally.rounds.iter().map(|(&node, round)| (graph.refer_to(node), round.clone()));
+        Self {
+            visits: visits.collect(),
+            once: once.collect(),
+            rounds: rounds.collect(),
+            ..Self::default()
+        }
     }
 
     /// Adds what it takes to find the nodes and options again after an edit.
@@ -204,13 +215,21 @@ impl SavedGraph {
     }
 
     fn is_empty(&self) -> bool {
-        self.vars.is_empty() && self.visits.is_empty() && self.once.is_empty()
+        self.vars.is_empty()
+            && self.visits.is_empty()
+            && self.once.is_empty()
+            && self.rounds.is_empty()
     }
 
     fn tally(&self, program: &Program) -> Result<Tally, Problem> {
         let mut tally = Tally::default();
         visits::count(self, &program.graph, &mut tally)?;
         tally.spent = options::spent(self, program)?;
+        // A node that cannot be found again begins a new round, which costs the player nothing.
+        let round = |(node, round): &(NodeRef, Round)| {
+            Some((program.graph.find(node).ok()?, round.clone()))
+        };
+        tally.rounds = self.rounds.iter().filter_map(round).collect();
         Ok(tally)
     }
 }

@@ -1,7 +1,8 @@
-//! What has happened in one graph: its visit counts and its `once` marks.
+//! What has happened in one graph: its visit counts, its `once` marks and its draws.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
+use super::round::Round;
 use crate::document::BlockId;
 
 #[derive(Debug, Default)]
@@ -12,6 +13,8 @@ pub(crate) struct Tally {
     visited: Vec<BlockId>,
     /// Choices, each with the position of a `once` option that has been picked.
     pub spent: BTreeSet<(BlockId, usize)>,
+    /// For each `random` with an `order` that has been entered.
+    pub rounds: BTreeMap<BlockId, Round>,
 }
 
 impl Tally {
