@@ -21,7 +21,7 @@ fn said(report: &Report) -> Vec<String> {
 #[test]
 fn a_fault_shows_its_line_a_caret_and_a_suggestion() {
     let shown = "\
-error: unknown function `visted`
+error: unknown function `visted` [unknown-name]
  --> story.yarn:3:6
   |
 3 | <<if visted(\"Start\")>>
