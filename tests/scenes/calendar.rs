@@ -117,3 +117,36 @@ fn a_very_long_catch_up_is_spread_over_ticks_and_is_not_a_runaway() {
     rig.frames(10);
     assert_eq!((rig.game.x, run.has_ended()), (1000.0, false));
 }
+
+#[test]
+fn what_waiting_runs_hold_is_limited_exactly_through_cancels_starts_and_loads() -> Result {
+    async fn fill(cx: Cx) -> Result {
+        let mut played = 0;
+        while cx.play(conversation("a", &[]).at(at(10))).await.is_ok() {
+            played += 1;
+        }
+        note(&cx, played);
+        Ok(())
+    }
+    let limited = || {
+        let mut rig = rig();
+        rig.director.register("fill", fill).unwrap();
+        rig.director.limits_mut().waiting_bytes = 5 * 450;
+        rig
+    };
+    let room = |rig: &mut Rig, now| {
+        rig.director.play(Play::named("fill", ())).expect("the game is never refused");
+        jump(rig, now)
+    };
+    let mut before = limited();
+    assert_eq!(room(&mut before, 0), "5");
+    assert_eq!(room(&mut before, 0), "0");
+    before.director.runs()[0].cancel();
+    assert_eq!(room(&mut before, 0), "1");
+
+    let mut after = limited().loading(&before.save());
+    assert_eq!(room(&mut after, 0), "0");
+    jump(&mut after, 10);
+    assert_eq!(room(&mut after, 0), "5");
+    Ok(())
+}

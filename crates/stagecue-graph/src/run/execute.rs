@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use stagecue_story::{Action, Value};
 
 use super::eval::{Evaluator, duration};
-use super::holding::{WAITING_RUN_BYTES, weigh};
+use super::holding::weigh;
 use super::survey::Follower;
 use super::waiting::{Reply, Site, Wait, Waiting};
 use crate::catalog::blocks::{Done, Inputs};
@@ -182,11 +182,6 @@ impl<'p, G: 'static> Evaluator<'_, 'p, G> {
                     self.variables.tallies[self.frame.graph.0].spent.insert((node, index));
                 }
                 return Ok(Flow::Follow(&option.next));
-            }
-            (Task::Schedule(schedule), Reply::Scheduled(run))
-                if matches!(schedule.what, Invocation::Graph { .. }) =>
-            {
-                self.variables.note_scheduled(run, self.frame.sent_bytes + WAITING_RUN_BYTES);
             }
             (Task::Custom(custom), Reply::Done(done)) => return self.done(custom, &done),
             (Task::Action(action), Reply::Value(value)) => {

@@ -16,9 +16,6 @@ use crate::document::problem::Problem;
 /// A run that holds less than this is not counted again until it has taken on this much.
 const LEAST_BYTES: usize = 4 << 10;
 
-/// What the director keeps of a run that has yet to start, besides its arguments.
-pub(super) const WAITING_RUN_BYTES: usize = 400;
-
 #[inline]
 pub(super) fn weigh<'a>(values: impl IntoIterator<Item = &'a Value>) -> usize {
     values.into_iter().map(|it| size_of::<Value>() + it.as_str().map_or(0, str::len)).sum()

@@ -133,7 +133,6 @@ impl<G: 'static> Machine<G> {
     ) -> Result<(), Problem> {
         let library = self.library.clone();
         let variables = turn.states.get_mut::<Variables>()?;
-        variables.note_started(cx.run_id());
         if !library.per_run.is_empty() {
             self.space.taken_on += size_of::<Value>() * library.per_run.len();
             variables.track(cx.run_id(), &self.run_values);

@@ -6,7 +6,7 @@ use std::task::{Context, Poll, Waker};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use stagecue::{Cue, Identity, Picked, Result, RunId, Scene, Stage, Step, Timestamp};
+use stagecue::{Cue, Identity, Picked, Result, Scene, Stage, Step, Timestamp};
 use stagecue_story::{Action, Value};
 
 use super::shown::Wording;
@@ -77,7 +77,6 @@ pub(super) enum Reply {
     Value(Option<Value>),
     Json(serde_json::Value),
     Done(Done),
-    Scheduled(RunId),
 }
 
 impl Waiting {
@@ -170,7 +169,7 @@ impl<G: 'static> Site<'_, G> {
             Wait::Schedule { target, at, stage } => {
                 let play = stage.iter().fold(target.play().queued(), |play, stage| play.on(stage));
                 let play = at.iter().fold(play, |play, &time| play.at(time));
-                self.poller(cx.play(play), |it| it.map(Reply::Scheduled))
+                self.poller(cx.play(play), |it| it.map(|_| Reply::Nothing))
             }
             Wait::Block { inputs, .. } => {
                 let (Task::Custom(custom), _) = self.program.node(self.node) else {

@@ -62,6 +62,10 @@ impl<Tag: Copy, T> Arena<Tag, T> {
         (*generation == key.generation).then_some(value)
     }
 
+    pub(crate) fn values(&self) -> impl Iterator<Item = &T> {
+        self.slots.iter().map(|(_, (_, value))| value)
+    }
+
     #[inline]
     pub(crate) fn remove(&mut self, key: Key<Tag>) -> Option<T> {
         self.get(key)?;

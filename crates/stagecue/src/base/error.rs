@@ -121,6 +121,11 @@ pub enum ErrorKind {
         /// The value of [`Limits::steps_per_tick`](crate::Limits).
         limit: usize,
     },
+    /// A scene played a run when those that have yet to start held too much.
+    TooManyWaiting {
+        /// The value of [`Limits::waiting_bytes`](crate::Limits).
+        limit: usize,
+    },
     /// Parts and calls are nested too deep.
     TooDeep {
         /// The deepest allowed.
@@ -284,6 +289,11 @@ impl fmt::Display for ErrorKind {
                 f,
                 "stage `{stage}` is held by scene `{holder}` ({run}); wait for it to end, use \
                  another stage, or ask with `queued` or `replacing`"
+            ),
+            Self::TooManyWaiting { limit } => write!(
+                f,
+                "the runs that are queued or scheduled would hold more than the limit of {} MiB",
+                *limit as f64 / f64::from(1 << 20)
             ),
             Self::TimedOut { after } => write!(f, "timed out after {after:?}"),
             Self::NoListener { cue, needed: 1, .. } => write!(

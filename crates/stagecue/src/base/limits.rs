@@ -14,6 +14,9 @@ pub struct Limits {
     /// The number of steps in one journal past which [`Event::LongJournal`](crate::Event) is
     /// sent. The run goes on. Default: 10,000.
     pub journal_steps: usize,
+    /// How many bytes the runs that are queued or scheduled may hold before a scene cannot play
+    /// another. Each counts as its arguments and 400 more. Default: 128 MiB.
+    pub waiting_bytes: usize,
     /// How many entries the [`Backlog`](crate::Backlog) keeps. Default: 200.
     pub backlog: usize,
     /// How many lines [`Skip::Read`](crate::Skip) remembers. Default: 50,000.
@@ -29,6 +32,7 @@ impl Default for Limits {
             steps_per_tick: 100_000,
             skip_per_tick: 2_000,
             journal_steps: 10_000,
+            waiting_bytes: 128 << 20,
             backlog: 200,
             read_lines: 50_000,
             check_replay: cfg!(debug_assertions),

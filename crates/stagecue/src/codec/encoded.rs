@@ -51,7 +51,7 @@ pub(crate) enum Node<'a> {
     Object(Items<'a>),
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Items<'a>(&'a str);
 
 impl Encoded {
@@ -70,6 +70,11 @@ impl Encoded {
     #[inline]
     pub(crate) fn is_null(&self) -> bool {
         matches!(self, Self::Null)
+    }
+
+    /// What it holds on the heap.
+    pub(crate) fn bytes(&self) -> usize {
+        if let Self::Packed(packed) = self { packed.len() } else { 0 }
     }
 
     pub(crate) fn text(text: &str) -> Self {
@@ -132,7 +137,7 @@ impl<'a> Items<'a> {
     }
 
     #[inline]
-    pub(super) fn is_empty(self) -> bool {
+    pub(crate) fn is_empty(self) -> bool {
         self.0.is_empty()
     }
 }
@@ -372,6 +377,15 @@ impl Packer {
     pub(super) fn take_from(&mut self, Start(start): Start) -> Encoded {
         let bytes = Tape(self.bytes.0.split_off(start.min(self.bytes.len())));
         Self { bytes, lone: std::mem::take(&mut self.lone), deepest: 0 }.finish()
+    }
+
+    /// What is in the list that was opened first.
+    pub(super) fn into_items(self) -> Tape {
+        Tape(self.bytes.0.get(1 + LENGTH_BYTES..).unwrap_or_default().to_vec())
+    }
+
+    pub(super) fn is_list(&self) -> bool {
+        self.bytes.0.first() == Some(&LIST)
     }
 
     #[inline]

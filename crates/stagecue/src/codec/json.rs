@@ -8,7 +8,7 @@ use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 
-use super::encoded::{Encoded, Items, Node, Packer};
+use super::encoded::{Encoded, Items, Node, Packer, Tape};
 use super::tags::{WRAPPED_NUMBER, unwrapped_number};
 
 impl Encoded {
@@ -61,6 +61,19 @@ impl<'de> Deserialize<'de> for Encoded {
         let mut packer = Packer::default();
         Copier(&mut packer).deserialize(deserializer)?;
         Ok(packer.finish())
+    }
+}
+
+impl Tape {
+    /// Reads a list, and gives its items.
+    pub(crate) fn of_list<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut packer = Packer::default();
+        Copier(&mut packer).deserialize(deserializer)?;
+        if packer.is_list() {
+            Ok(packer.into_items())
+        } else {
+            Err(de::Error::custom("a journal is not a list"))
+        }
     }
 }
 

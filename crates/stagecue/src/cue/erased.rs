@@ -3,7 +3,7 @@
 use std::any::{Any, TypeId};
 use std::time::Duration;
 
-use super::ticket::{Status, Ticket};
+use super::ticket::{Keeping, Status, Ticket};
 use super::traits::{Cue, CueContext, OnSkip};
 use crate::base::error::{Result, contain};
 use crate::codec::{Encoded, decode, digest, encode};
@@ -20,8 +20,8 @@ pub(crate) trait AnyTicket: Any + Send + Sync {
     fn on_skip(&self, context: &CueContext<'_>) -> Result<OnSkip<Encoded>>;
     fn time_limit(&self) -> Result<Option<(Duration, Encoded)>>;
     fn accepts(&self, reply: &Encoded) -> Result<bool>;
-    /// Runs [`Cue::on_send`], and gives the [`Cue::slot`].
-    fn on_send(&mut self, context: &mut CueContext<'_>) -> Result<Option<String>>;
+    /// Runs [`Cue::on_send`], and tells whether the cue has a [`Cue::slot`].
+    fn on_send(&mut self, context: &mut CueContext<'_>) -> Result<bool>;
     fn on_reply(&self, reply: &Encoded, context: &mut CueContext<'_>) -> Result;
 }
 
@@ -88,8 +88,11 @@ impl<C: Cue> AnyTicket for Ticket<C> {
         contain(|| Ok(self.cue.accepts(&decode(reply)?)))
     }
 
-    fn on_send(&mut self, context: &mut CueContext<'_>) -> Result<Option<String>> {
-        contain(|| self.cue.on_send(context).map(|()| self.cue.slot()))
+    fn on_send(&mut self, context: &mut CueContext<'_>) -> Result<bool> {
+        let slot = contain(|| self.cue.on_send(context).map(|()| self.cue.slot()))?;
+        self.status.restored = context.restored;
+        self.status.skipping.set(context.skip.is_some());
+        Ok(slot.map(|slot| self.status.keeping = Keeping::Slot(slot)).is_some())
     }
 
     fn on_reply(&self, reply: &Encoded, context: &mut CueContext<'_>) -> Result {

@@ -98,7 +98,10 @@ impl<M> Listener<M> {
     /// The next message, if one has come.
     pub fn try_next(&self) -> Option<M> {
         let reading = lock(&self.missed);
-        let envelope = drain(&self.receiver).find(Envelope::is_taken)?;
+        let mut envelope = self.receiver.try_recv().ok()?;
+        while !envelope.is_taken() {
+            envelope = self.receiver.try_recv().ok()?;
+        }
         drop(reading);
         self.open(envelope)
     }

@@ -187,8 +187,11 @@ impl Status {
     }
 
     #[inline]
-    pub(crate) fn open(&mut self, replies: usize, stopwatch: Stopwatch) {
-        *self.awaited.get_mut() = replies as u32;
+    pub(crate) fn open(&mut self, replies: usize, now: Nanos) {
+        (*self.awaited.get_mut(), self.began) = (replies as u32, now);
+    }
+
+    pub(crate) fn time_by(&mut self, stopwatch: Stopwatch) {
         match stopwatch {
             Stopwatch { began: Mark::At(began), deadline: None } => self.began = began,
             rare => self.set_stopwatch(rare),

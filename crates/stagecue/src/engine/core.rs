@@ -97,6 +97,7 @@ impl Drop for Engine {
     fn drop(&mut self) {
         self.outbox.close();
         self.parts.post.inbox().close(Fate::DirectorDropped);
+        self.tree.clear_steps();
         self.parts.roll.iter().for_each(|run| run.end(Outcome::Cancelled));
     }
 }

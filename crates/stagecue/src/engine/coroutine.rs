@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
-use super::order::{Context, Laps, Site, StrandFuture};
+use super::order::{Context, Laps, StrandFuture};
+use super::place::{Site, numbered_place};
 use super::task::Task;
 use crate::base::error::Place;
 use crate::codec::Encoded;
 use crate::journal::identity::{StepName, readable};
-use crate::journal::log::{Bookmark, Journal};
+use crate::journal::log::Journal;
 use crate::journal::transcript::Number;
 
 /// What a save does not hold of a step, and the check of its replay compares.
@@ -52,7 +53,7 @@ impl Coroutine {
     }
 
     #[inline]
-    pub(crate) fn add_step(&mut self, name: &StepName, site: Site) -> Bookmark {
+    pub(crate) fn add_step(&mut self, name: &StepName, site: Site) -> Number {
         self.latest_site = Some(site);
         self.journal.add_step(name)
     }
@@ -68,20 +69,9 @@ impl Coroutine {
         *self.trail.as_ref()?.0.get(step)?
     }
 
-    pub(crate) fn place(&self, scene: &str, step: Bookmark, site: Site) -> Place {
-        numbered_place(scene, step.number, readable(self.journal.label(step)), Some(site))
-    }
-
     /// For an error that no step caused: the latest step is the nearest known place.
     pub(crate) fn latest_place(&self, scene: &str) -> Place {
-        let Some(step) = self.journal.latest() else { return Place::in_scene(scene) };
-        let what = format!("after {}", readable(self.journal.label(step)));
-        numbered_place(scene, step.number, &what, self.latest_site)
+        let Some((step, label)) = self.journal.latest() else { return Place::in_scene(scene) };
+        numbered_place(scene, step, &format!("after {}", readable(label)), self.latest_site)
     }
-}
-
-pub(crate) fn numbered_place(scene: &str, step: Number, what: &str, site: Option<Site>) -> Place {
-    let at = site.map(|site| format!(" at {}:{}", site.file(), site.line())).unwrap_or_default();
-    let (step, detail) = (Some(step.index().saturating_add(1)), Some(format!("{what}{at}")));
-    Place { step, detail, ..Place::in_scene(scene) }
 }

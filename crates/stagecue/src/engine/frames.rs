@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use super::core::Engine;
+use super::order::State;
 use super::parts::clocks::Alarm;
-use super::tree::{State, StepRecord};
 use super::wait::contract::Game;
+use crate::base::arena::StepKey;
 use crate::base::error::contain;
 use crate::base::ids::RunId;
 use crate::base::time::{Lag, Nanos};
@@ -44,8 +45,8 @@ impl Engine {
         let clocks = &self.parts.clocks;
         let timed = clocks.fast(leader).into_iter().flat_map(|fast| fast.track.timers.steps());
         for step in timed.filter_map(|step| self.tree.step(step)) {
-            let pace = self.tree.run(step.run).map(|run| run.lead.pace());
-            let deadline = pace.and_then(|pace| clocks.deadline(step.alarm, pace));
+            let pace = self.tree.run(step.run().key).map(|run| run.lead.pace());
+            let deadline = pace.and_then(|pace| clocks.deadline(step.alarm.get(), pace));
             if let Some((wait, deadline)) = step.wait().zip(deadline) {
                 wait.retime(deadline);
             }
@@ -60,23 +61,31 @@ impl Engine {
         }
         let mut steps = frames.take();
         let before = steps.len();
-        steps.retain(|&(_, key)| {
-            let Some(StepRecord { state: State::Waiting(wait), alarm, .. }) =
-                self.tree.step_mut(key)
-            else {
-                return false;
-            };
-            let ended = contain(|| wait.frame(game, dt));
-            if matches!(ended, Ok(false)) {
-                return true;
-            }
-            *alarm = Alarm::LastFrame;
-            self.consult(key, Lag::NONE, |wait, reach| ended.and_then(|_| wait.ring(reach)));
-            false
-        });
+        steps.retain(|&(_, key)| self.run_frame(key, dt, game));
         let ended = before - steps.len();
         self.parts.clocks.track(leader).frames.put_back(steps);
         ended
+    }
+
+    /// Whether the step goes on.
+    #[inline]
+    fn run_frame(&mut self, key: StepKey, dt: Duration, game: Game<'_>) -> bool {
+        let Some(step) = self.tree.step(key) else { return false };
+        if matches!(step.alarm.get(), Alarm::NextFrame) {
+            step.alarm.set(Alarm::LastFrame);
+            self.end_frame(key);
+            return false;
+        }
+        let ended = match &mut *step.state.borrow_mut() {
+            State::Waiting(wait) => contain(|| wait.frame(game, dt)),
+            _ => return false,
+        };
+        if matches!(ended, Ok(false)) {
+            return true;
+        }
+        step.alarm.set(Alarm::LastFrame);
+        self.consult(key, Lag::NONE, |wait, reach| ended.and_then(|_| wait.ring(reach)));
+        false
     }
 
     fn pass(&mut self, leader: Option<RunId>, time: Nanos) {
@@ -85,7 +94,7 @@ impl Engine {
         track.now = now;
         while let Some((deadline, key)) = self.parts.clocks.track(leader).timers.pop_due(now) {
             self.consult(key, Lag::new(now - deadline, frame), |wait, reach| {
-                *reach.alarm = Alarm::Rung;
+                reach.alarm.set(Alarm::Rung);
                 wait.ring(reach)
             });
         }

@@ -1,10 +1,11 @@
 //! Reading the engine without changing it.
 
 use super::core::Engine;
+use super::order::State;
 use super::parts::clocks::Pace;
 use super::parts::track::Nature;
 use super::run_record::RunRecord;
-use super::tree::{State, Strand};
+use super::tree::Strand;
 use crate::base::arena::StepKey;
 use crate::inspect::report::{Inspection, RunReport, RunStatus, Upcoming, WaitReport, Warning};
 use crate::journal::identity::readable;
@@ -57,14 +58,13 @@ impl Engine {
 
     fn report_wait(&self, key: StepKey, run: &RunRecord) -> Option<WaitReport> {
         let (step, clocks) = (self.tree.step(key)?, &self.parts.clocks);
-        let (strand, pace) = (self.tree.strand(step.strand)?, run.lead.pace());
-        let label = readable(&strand.label(step)).to_owned();
-        let what = match &step.state {
+        let (label, pace) = (readable(&step.label()).to_owned(), run.lead.pace());
+        let what = match &*step.state.borrow() {
             State::Child(_) => return None,
             State::Waiting(wait) if wait.nature() == Nature::Guard => return None,
             State::Waiting(wait) => wait.describe().unwrap_or(label),
-            State::Settled(_) => format!("{label} (ended, not yet delivered)"),
-            State::New => label,
+            State::Settled(..) => format!("{label} (ended, not yet delivered)"),
+            State::Ordered(_) | State::Empty => label,
         };
         let holds_skip = match (step.wait().map(|wait| wait.nature()), pace) {
             _ if run.skip().is_none() => false,
@@ -73,17 +73,16 @@ impl Engine {
             }
             (nature, _) => nature == Some(Nature::Outside),
         };
-        let source = step.port.as_ref().map(|port| &port.source);
-        let site = source.filter(|_| strand.coroutine().is_some()).map(|source| source.site);
-        let deadline = step.wait().and(clocks.deadline(step.alarm, pace));
+        let (site, since) = (step.number.get().map(|_| step.source.site), step.since.get());
+        let deadline = step.wait().and(clocks.deadline(step.alarm.get(), pace));
         let mut report = WaitReport {
             what,
-            since: step.since.duration(),
-            waited: (clocks.now() - step.since).duration(),
+            since: since.duration(),
+            waited: (clocks.now() - since).duration(),
             time_left: deadline.map(|deadline| deadline.ahead_of(clocks.now()).duration()),
             listeners: Vec::new(),
             source: site.map(|site| format!("{}:{}", site.file(), site.line())),
-            scope: source.and_then(|it| it.context.scope.as_deref()).map(str::to_owned),
+            scope: step.source.context.scope.as_deref().map(str::to_owned),
             progress: None,
             signal: None,
             holds_skip,

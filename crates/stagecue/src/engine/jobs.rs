@@ -1,11 +1,14 @@
 //! Carrying out the orders that scenes leave in the outbox.
 
+use std::rc::Rc;
+
 use super::core::Engine;
 use super::coroutine::{Coroutine, Footprint};
-use super::order::{Apply, Effect, Issue, Order, Port, Source, Work};
-use super::parts::queue::Release;
+use super::order::{Apply, Effect, Order, Source, State, StepRecord, Work};
+use super::place::numbered_place;
 use super::tree::Code;
-use super::wait::contract::{Game, Wait};
+use super::wait::any::AnyWait;
+use super::wait::contract::Game;
 use super::wait::ending::{Ending, Interest};
 use super::wait::sending::tell;
 use crate::base::arena::{RunKey, StepKey, StrandKey};
@@ -15,12 +18,13 @@ use crate::base::time::Lag;
 use crate::codec::encode;
 use crate::cue::event::Event;
 use crate::journal::identity::StepName;
-use crate::journal::log::Bookmark;
+use crate::journal::transcript::Number;
 use crate::run::play::PlayRequest;
 
 /// Whose step an order is.
 enum Owner {
-    Strand(StrandKey, Bookmark, Lag),
+    /// With its number, if the strand has a journal.
+    Strand(StrandKey, Option<Number>, Lag),
     /// It was made outside any poll, or with another run's `cx`, so no journal has it.
     Nobody,
     /// Its strand has ended since.
@@ -50,39 +54,30 @@ impl Engine {
     #[inline]
     pub(super) fn do_orders(&mut self, game: Game<'_>) {
         while !self.outbox.is_empty() || !self.ending.is_empty() {
-            self.do_next(game);
-        }
-    }
-
-    fn do_next(&mut self, game: Game<'_>) {
-        match self.outbox.pop() {
-            Some(Order::Issue(issue)) => self.open(issue, game),
-            Some(order) => self.carry_out(order, game),
-            // Only now has every cleanup of an ending run reached the game.
-            None => self.retire_next(),
+            match self.outbox.pop_lone_step() {
+                Some(step) => self.open(step, game),
+                None => self.do_next(game),
+            }
         }
     }
 
     #[inline(never)]
-    fn carry_out(&mut self, order: Order, game: Game<'_>) {
+    fn do_next(&mut self, game: Game<'_>) {
+        // Only when there is no order has every cleanup of an ending run reached the game.
+        let Some(order) = self.outbox.pop() else { return self.retire_next() };
         match order {
-            Order::Issue(issue) => self.open(issue, game),
+            Order::Issue(step) => self.open(step, game),
             Order::Effect(source, name, effect) => self.perform(&source, &name, effect, game),
-            Order::Cleanup(port, cleanup) => self.clean_up(&port, cleanup, game),
-            Order::Withdraw(port) => {
-                port.key.get().into_iter().for_each(|key| self.close_step(key))
-            }
-            Order::Take(port) => {
-                let strand = port.source.strand.and_then(|strand| self.tree.strand_mut(strand));
+            Order::Cleanup(step, cleanup) => self.clean_up(&step, cleanup, game),
+            Order::Withdraw(step) => step.key.get().into_iter().for_each(|it| self.close_step(it)),
+            Order::Take(step) => {
+                let strand = step.source.strand.and_then(|strand| self.tree.strand_mut(strand));
                 if let Some(coroutine) = strand.and_then(|strand| strand.coroutine_mut()) {
-                    coroutine.journal.add_take(port.number());
+                    coroutine.journal.add_take(step.number());
                 }
             }
-            Order::Misread(port, error) | Order::Unread(port, error) => {
-                let (Source { context, strand, site }, step) = (&port.source, port.bookmark.get());
-                let coroutine = strand.and_then(|strand| self.tree.strand(strand)?.coroutine());
-                let place = coroutine.map(|it| it.place(&context.scene, step, site));
-                self.fail_run(context.run.key, error.at(place).in_scene(&context.scene), None);
+            Order::Misread(step, error) | Order::Unread(step, error) => {
+                self.fail_run(step.run().key, error, Some(step.place()));
             }
             Order::Close(step) => self.close_step(step),
             Order::Finish(strand, exit) => self.finish_strand(strand, exit),
@@ -99,66 +94,58 @@ impl Engine {
         }
         let (lag, limits) = (strand.lag, &self.parts.limits);
         let Some(coroutine) = strand.coroutine_mut() else {
-            return Owner::Strand(key, Bookmark::default(), lag);
+            return Owner::Strand(key, None, lag);
         };
         let step = coroutine.add_step(name, source.site);
         if limits.check_replay {
             coroutine.leave_footprint(Footprint { site: source.site, content: content() });
         }
-        if step.number.index() == limits.journal_steps {
+        if step.index() == limits.journal_steps {
             let (limit, scene) = (limits.journal_steps, source.context.scene.to_string());
             self.announce(&source.context.run, |run, _| Event::LongJournal { run, scene, limit });
         }
-        Owner::Strand(key, step, lag)
+        Owner::Strand(key, Some(step), lag)
     }
 
-    #[inline]
-    fn open(&mut self, Issue { port, name, work }: Issue, game: Game<'_>) {
-        let (strand, lag) = match self.enter(&port.source, &name, || work.content()) {
-            Owner::Strand(strand, step, lag) if port.open() => {
-                port.bookmark.set(step);
+    #[inline(never)]
+    fn open(&mut self, step: Rc<StepRecord>, game: Game<'_>) {
+        let owner = self.enter(&step.source, &step.name.borrow(), || step.content());
+        let (strand, lag) = match owner {
+            Owner::Strand(strand, number, lag) if step.open() => {
+                step.number.set(number);
                 (strand, lag)
             }
-            Owner::Nobody if port.open() => {
-                self.fail_loose(&port.source, name.kind.0, ErrorKind::StrayStep.into());
-                return discard(work);
+            Owner::Nobody if step.open() => {
+                let verb = step.name.borrow().kind.0;
+                self.fail_loose(&step.source, verb, ErrorKind::StrayStep.into());
+                return step.clear();
             }
-            _ => return discard(work),
+            _ => return step.clear(),
         };
         if self.revival.is_some()
-            && let Some(dormant) = self.find_dormant(strand, &name)
+            && let Some(dormant) = self.find_dormant(strand, &step)
         {
-            return self.adopt_in_tick(dormant, Issue { port, name, work });
+            return self.adopt_in_tick(dormant, step);
         }
         let (serial, now) = (self.tree.next_serial(), self.parts.clocks.now());
         if self.tracer.is_on() {
-            self.tracer.began(&port.source, &name.label(), Some(serial));
+            self.tracer.began(&step.source, &step.label(), Some(serial));
         }
-        let Some(key) = self.tree.add_step(strand, serial, now, port, name) else { return };
-        let begun = match work {
-            Work::Wait(wait) => return self.begin(key, wait, lag, game),
-            other => self.begin_other(key, other, lag, game),
-        };
-        if let Err(error) = begun {
-            self.settle(key, Err(error), lag, Release::Soon);
-        }
-    }
-
-    #[inline]
-    fn begin(&mut self, key: StepKey, wait: Box<dyn Wait>, lag: Lag, game: Game<'_>) {
-        let ended = self.start_wait(key, wait, lag, |wait, reach| wait.begin(reach, game));
-        if let Some((result, lag, release)) = ended {
-            self.settle(key, result, lag, release);
+        let is_wait = step.wait().is_some();
+        let Some(key) = self.tree.add_step(step, serial, now) else { return };
+        if is_wait {
+            self.begin_wait(key, lag, game);
+        } else if let Err(error) = self.begin_work(key, lag, game) {
+            self.settle(key, Err(error), lag);
         }
     }
 
-    /// What only the engine can do.
     #[inline(never)]
-    fn begin_other(&mut self, key: StepKey, work: Work, lag: Lag, game: Game<'_>) -> Result {
-        let port = self.tree.step(key).and_then(|step| step.port.as_ref());
-        let Some(context) = port.map(|port| port.source.context.clone()) else { return Ok(()) };
+    fn begin_work(&mut self, key: StepKey, lag: Lag, game: Game<'_>) -> Result {
+        let Some(step) = self.tree.step(key) else { return Ok(()) };
+        let State::Ordered(work) = step.state.take() else { return Ok(()) };
+        let context = step.source.context.clone();
         match work {
-            Work::Wait(wait) => self.begin(key, wait, lag, game),
             Work::Refused(error) => return Err(error),
             Work::Child(body) => {
                 let code = Code::new(body, &context);
@@ -166,12 +153,14 @@ impl Engine {
             }
             Work::Play(request) => {
                 let run = self.play_for(context.run.key, *request)?;
-                self.settle(key, encode(&run), lag, Release::Soon);
+                self.settle(key, encode(&run), lag);
             }
             Work::Call(request) if request.is_elsewhere(&context.run.stage) => {
                 let run =
                     self.play_for(context.run.key, PlayRequest { attached: true, ..*request })?;
-                self.begin(key, Box::new(Ending::new(run, Interest::Result)), lag, game);
+                let wait = AnyWait::Boxed(Box::new(Ending::new(run, Interest::Result)));
+                self.tree.step(key).map(|step| step.state.replace(State::Waiting(wait)));
+                self.begin_wait(key, lag, game);
             }
             Work::Call(request) => {
                 let scene = self.registry.get(&request.scene)?;
@@ -190,6 +179,7 @@ impl Engine {
     }
 
     /// Nothing journals a loose effect, which does no harm.
+    #[inline(never)]
     fn perform(&mut self, source: &Source, name: &StepName, effect: Effect, game: Game<'_>) {
         let owner = self.enter(source, name, || effect.content());
         if matches!(owner, Owner::Gone) {
@@ -199,12 +189,12 @@ impl Engine {
             self.tracer.began(source, &name.label(), None);
         }
         let Err(error) = self.take_effect(source.context.run.key, effect, game) else { return };
-        let Owner::Strand(strand, step, _) = owner else {
+        let Owner::Strand(_, number, _) = owner else {
             return self.fail_loose(source, name.kind.0, error);
         };
         let scene = &source.context.scene;
-        let place = match self.tree.strand(strand).and_then(|strand| strand.coroutine()) {
-            Some(coroutine) => coroutine.place(scene, step, source.site),
+        let place = match number {
+            Some(number) => numbered_place(scene, number, &name.readable(), Some(source.site)),
             None => Place { detail: Some(name.readable()), ..Place::in_scene(scene) },
         };
         self.fail_run(source.context.run.key, error, Some(place));
@@ -229,11 +219,11 @@ impl Engine {
     }
 
     /// If the engine never came to the guard's step, what it undoes never happened.
-    fn clean_up(&mut self, port: &Port, cleanup: Apply, game: Game<'_>) {
-        let Some(step) = port.key.get() else { return discard(cleanup) };
+    fn clean_up(&mut self, guard: &StepRecord, cleanup: Apply, game: Game<'_>) {
+        let Some(step) = guard.key.get() else { return discard(cleanup) };
         self.close_step(step);
         if let Err(error) = apply(cleanup, game) {
-            self.fail_loose(&port.source, "defer", error);
+            self.fail_loose(&guard.source, "defer", error);
         }
     }
 

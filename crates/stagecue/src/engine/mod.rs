@@ -34,6 +34,7 @@ mod mail;
 mod modes;
 pub(crate) mod order;
 pub(crate) mod parts;
+mod place;
 pub(crate) mod registry;
 mod run_record;
 mod runs;

@@ -30,7 +30,7 @@ impl Engine {
             _ => (before != pace).then_some(Change::Pace),
         };
         if let Some(change) = change {
-            self.turn_clocks(&steps, Clockwork::Stop);
+            steps.iter().for_each(|step| self.turn_clocks(*step, Clockwork::Stop));
             run.paused.set(paused);
             self.tree.run_mut(run.key).into_iter().for_each(|record| record.lead = lead.clone());
             self.adapt(run, &steps, change, game);
@@ -70,14 +70,6 @@ impl Engine {
         }
     }
 
-    fn turn_clocks(&mut self, steps: &[StepKey], clockwork: Clockwork) {
-        for &key in steps {
-            if let Some((step, run)) = self.tree.step_and_run(key) {
-                clockwork.turn(&mut self.parts, key, step, run);
-            }
-        }
-    }
-
     /// Tells everyone whom the change concerns, and starts the clocks again.
     fn adapt(&mut self, run: &RunCell, steps: &[StepKey], change: Change, game: Game<'_>) {
         let mut failed = None;
@@ -86,7 +78,7 @@ impl Engine {
                 self.inform(step, |wait, reach| wait.adapt(change, reach, game).and(WAITING));
             failed = failed.or(error.map(|error| (step, error)));
         }
-        self.turn_clocks(steps, Clockwork::Start);
+        steps.iter().for_each(|step| self.turn_clocks(*step, Clockwork::Start));
         match (run.phase.get(), change) {
             (_, Change::Pace) => {}
             (Phase::Running, Change::Paused) => {

@@ -1,10 +1,10 @@
-//! What a scene hands to the engine, and the port through which it gets a result.
+//! What a scene and the engine share: the outbox of orders, and the record of each step.
 //!
 //! A scene never touches the engine. It only pushes orders to the outbox, which the engine empties
 //! after each poll, and throws away during replay. So user code cannot re-enter the engine, and
 //! no effect can slip past the journal.
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, Ref, RefCell};
 use std::collections::VecDeque;
 use std::panic::Location;
 use std::pin::Pin;
@@ -12,21 +12,23 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::task::{Poll, Waker};
 
+use super::parts::clocks::Alarm;
+use super::place::{Dormant, Site, numbered_place};
+use super::wait::any::AnyWait;
+use super::wait::ask::Sent;
 use super::wait::contract::{Access, Game, Wait};
 use crate::base::arena::{RunKey, StepKey, StrandKey};
-use crate::base::error::{Error, Result, discard};
+use crate::base::error::{Error, Place, Result, discard};
 use crate::base::ids::RunId;
 use crate::base::shared::Name;
+use crate::base::time::Nanos;
 use crate::codec::{Encoded, digest};
 use crate::cue::erased::AnyTicket;
 use crate::cue::ticket::{Inbox, Origin};
-use crate::journal::identity::{Identity, Kind, StepName};
-use crate::journal::log::Bookmark;
+use crate::journal::identity::{Identity, Kind, StepName, readable};
 use crate::journal::transcript::{Number, StepResult};
 use crate::run::cell::RunCell;
 use crate::run::play::PlayRequest;
-
-pub(crate) type Site = &'static Location<'static>;
 
 /// How a strand's code ends.
 pub(crate) enum Exit {
@@ -102,27 +104,13 @@ pub(crate) enum Body {
     Snapshot(Box<dyn AnySnapshot>),
 }
 
-/// What an awaited step does.
+/// What only the engine can do for a step.
 pub(crate) enum Work {
-    Wait(Box<dyn Wait>),
     Child(Body),
     Call(Box<PlayRequest>),
     Play(Box<PlayRequest>),
     /// It was made with something that cannot be encoded.
     Refused(Error),
-}
-
-impl Work {
-    pub(crate) fn content(&self) -> u64 {
-        match self {
-            Self::Wait(wait) => wait.content(),
-            Self::Call(request) | Self::Play(request) => {
-                let PlayRequest { scene, args, stage, priority, entrance, at, .. } = &**request;
-                digest(&(scene, args.to_plain(), stage, priority, entrance, at))
-            }
-            Self::Child(_) | Self::Refused(_) => 0,
-        }
-    }
 }
 
 pub(crate) type Apply = Box<dyn FnOnce(Game<'_>)>;
@@ -158,33 +146,21 @@ impl Source {
     }
 }
 
-pub(crate) struct Issue {
-    pub(crate) port: Rc<Port>,
-    pub(crate) name: StepName,
-    pub(crate) work: Work,
-}
-
 pub(crate) const DEFER: Kind = Kind("defer", None);
 
-impl Issue {
-    pub(crate) fn is_defer(&self) -> bool {
-        *self.name.kind == DEFER
-    }
-}
-
 pub(crate) enum Order {
-    Issue(Issue),
+    Issue(Rc<StepRecord>),
     Effect(Source, StepName, Effect),
     /// A guard has been dropped.
-    Cleanup(Rc<Port>, Apply),
+    Cleanup(Rc<StepRecord>, Apply),
     /// An open step has been dropped.
-    Withdraw(Rc<Port>),
+    Withdraw(Rc<StepRecord>),
     /// A result has been taken later than in the poll that it was delivered for.
-    Take(Rc<Port>),
+    Take(Rc<StepRecord>),
     /// A result cannot be read as what its step gives.
-    Misread(Rc<Port>, Error),
+    Misread(Rc<StepRecord>, Error),
     /// A step that has failed has been dropped, and nobody has seen its error.
-    Unread(Rc<Port>, Error),
+    Unread(Rc<StepRecord>, Error),
     // The engine's own.
     Close(StepKey),
     Finish(StrandKey, Result<Exit>),
@@ -207,8 +183,10 @@ pub(crate) struct Reading {
     pub(crate) check: fn(StepResult) -> Result,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum PortState {
+/// A step as its scene sees it.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Standing {
+    #[default]
     Made,
     Open,
     /// It has its result, and its strand is being polled for that.
@@ -218,25 +196,91 @@ pub(crate) enum PortState {
     Over,
 }
 
-/// What a step's two ends share.
-pub(crate) struct Port {
-    pub(crate) source: Source,
-    pub(crate) reading: &'static Reading,
-    pub(crate) state: Cell<PortState>,
-    pub(crate) bookmark: Cell<Bookmark>,
-    /// Set once the engine has a record of the step.
-    pub(crate) key: Cell<Option<StepKey>>,
-    pub(crate) result: Cell<Option<StepResult>>,
-    /// A combinator's. The engine polls a step's own strand without being asked.
-    pub(crate) waker: Cell<Option<Box<Waker>>>,
+/// A step as the engine sees it.
+#[derive(Default)]
+pub(crate) enum State {
+    Ordered(Work),
+    /// It begins when the engine comes to the step.
+    Waiting(AnyWait),
+    Child(StrandKey),
+    /// Its cue is freed just before its scene makes the next, which the allocator does fastest.
+    Settled(StepResult, Option<Sent>),
+    #[default]
+    Empty,
 }
 
-impl Port {
-    #[inline]
-    pub(crate) fn new(source: Source, reading: &'static Reading) -> Rc<Self> {
-        let (bookmark, key, result, waker) = Default::default();
-        let state = Cell::new(PortState::Made);
-        Rc::new(Self { source, reading, state, bookmark, key, result, waker })
+/// The one record of a step. The scene makes it, and it is in the engine's tree while it is open.
+pub(crate) struct StepRecord {
+    pub(crate) source: Source,
+    pub(crate) reading: &'static Reading,
+    pub(crate) name: RefCell<StepName>,
+    pub(crate) standing: Cell<Standing>,
+    pub(crate) state: RefCell<State>,
+    /// A combinator's. The engine polls a step's own strand without being asked.
+    pub(crate) waker: Cell<Option<Box<Waker>>>,
+    /// Set if it only keeps the place of a step from a save.
+    pub(crate) dormant: Option<Box<Dormant>>,
+    /// In its strand's journal, if that has one.
+    pub(crate) number: Cell<Option<Number>>,
+
+    // Set once the engine has come to it.
+    pub(crate) key: Cell<Option<StepKey>>,
+    pub(crate) serial: Cell<u64>,
+    pub(crate) since: Cell<Nanos>,
+    pub(crate) alarm: Cell<Alarm>,
+    /// Its neighbours among its strand's open steps.
+    pub(super) earlier: Cell<Option<StepKey>>,
+    pub(super) later: Cell<Option<StepKey>>,
+}
+
+impl StepRecord {
+    pub(crate) fn blank(
+        context: Rc<Context>,
+        strand: Option<StrandKey>,
+        dormant: Option<Box<Dormant>>,
+    ) -> Rc<Self> {
+        let (standing, state, waker, number, key, serial, since, alarm, earlier, later) =
+            Default::default();
+        Rc::new(Self {
+            source: Source { context, strand, site: Location::caller() },
+            reading: &Reading { failure: Failure::Given, check: |_| Ok(()) },
+            name: StepName::new(&Kind("step", None), Identity::NONE).into(),
+            standing,
+            state,
+            waker,
+            dormant,
+            number,
+            key,
+            serial,
+            since,
+            alarm,
+            earlier,
+            later,
+        })
+    }
+
+    /// Makes a step, in the record of one that has ended if there is one, and orders it.
+    pub(crate) fn issue(
+        context: &Rc<Context>,
+        site: Site,
+        reading: &'static Reading,
+        name: StepName,
+        state: State,
+    ) -> Rc<Self> {
+        let outbox = &*context.outbox;
+        let spare = outbox.spare.borrow_mut().pop();
+        let mut step = spare.unwrap_or_else(|| Self::blank(context.clone(), None, None));
+        if let Some(step) = Rc::get_mut(&mut step) {
+            step.source = Source { context: context.clone(), strand: outbox.driven.get(), site };
+            (step.standing, step.number, step.key) = Default::default();
+            step.reading = reading;
+            *step.name.get_mut() = name;
+            *step.state.get_mut() = state;
+        }
+        if !outbox.closed.get() {
+            outbox.orders.borrow_mut().extend(std::iter::once_with(|| Order::Issue(step.clone())));
+        }
+        step
     }
 
     #[inline]
@@ -244,25 +288,97 @@ impl Port {
         &self.source.context.outbox
     }
 
+    #[inline]
+    pub(crate) fn run(&self) -> &RunCell {
+        &self.source.context.run
+    }
+
+    #[inline]
     pub(crate) fn number(&self) -> Number {
-        self.bookmark.get().number
+        self.number.get().unwrap_or_default()
+    }
+
+    pub(crate) fn is_defer(&self) -> bool {
+        *self.name.borrow().kind == DEFER
+    }
+
+    #[inline]
+    pub(crate) fn wait(&self) -> Option<Ref<'_, dyn Wait>> {
+        let wait = Ref::filter_map(self.state.borrow(), |state| match state {
+            State::Waiting(wait) => Some(&**wait),
+            _ => None,
+        });
+        wait.ok()
+    }
+
+    #[inline]
+    pub(crate) fn result(&self) -> Option<Ref<'_, StepResult>> {
+        let result = Ref::filter_map(self.state.borrow(), |state| match state {
+            State::Settled(result, _) => Some(result),
+            _ => None,
+        });
+        result.ok()
+    }
+
+    #[inline]
+    pub(crate) fn child(&self) -> Option<StrandKey> {
+        if let State::Child(child) = *self.state.borrow() { Some(child) } else { None }
+    }
+
+    /// A digest of what it was made with, which an id hides from the journal.
+    pub(crate) fn content(&self) -> u64 {
+        match &*self.state.borrow() {
+            State::Waiting(wait) => wait.content(),
+            State::Ordered(Work::Call(request) | Work::Play(request)) => {
+                let PlayRequest { scene, args, stage, priority, entrance, at, .. } = &**request;
+                digest(&(scene, args.to_plain(), stage, priority, entrance, at))
+            }
+            _ => 0,
+        }
+    }
+
+    /// As the journal or a save has it.
+    pub(crate) fn label(&self) -> String {
+        let saved = self.dormant.as_ref().and_then(|dormant| dormant.label());
+        saved.map_or_else(|| self.name.borrow().label(), str::to_owned)
+    }
+
+    #[cold]
+    pub(crate) fn locate(&self, error: Error) -> Error {
+        error.at(self.place())
+    }
+
+    pub(crate) fn place(&self) -> Place {
+        let (scene, label) = (&self.source.context.scene, self.label());
+        match self.number.get() {
+            Some(number) => numbered_place(scene, number, readable(&label), Some(self.source.site)),
+            // A snapshot scene's site would be the interpreter's, which tells an author nothing.
+            None => Place { detail: Some(readable(&label).to_owned()), ..Place::in_scene(scene) },
+        }
     }
 
     /// Whether the step is still wanted, now that the engine has come to it.
     #[inline]
     pub(crate) fn open(&self) -> bool {
-        let is_wanted = self.state.get() != PortState::Over;
+        let is_wanted = self.standing.get() != Standing::Over;
         if is_wanted {
-            self.state.set(PortState::Open);
+            self.standing.set(Standing::Open);
         }
         is_wanted
     }
 
-    /// Follow it with a poll of the strand, then [`age`](Self::age).
-    #[inline]
-    pub(crate) fn deliver(&self, result: StepResult) {
-        self.result.set(Some(result));
-        self.state.set(PortState::Fresh);
+    /// Drops what it holds of the scene's, which may well keep the step itself for longer.
+    pub(crate) fn clear(&self) {
+        discard(self.state.take());
+    }
+
+    #[inline(always)]
+    pub(crate) fn settle(&self, result: StepResult) {
+        let state = &mut *self.state.borrow_mut();
+        match (std::mem::replace(state, State::Settled(result, None)), state) {
+            (State::Waiting(wait), State::Settled(_, cue)) => *cue = wait.end(),
+            (other, _) => discard(other),
+        }
     }
 
     #[inline]
@@ -272,22 +388,29 @@ impl Port {
         }
     }
 
+    /// After the poll for which it was [fresh](Standing::Fresh).
     #[inline]
     pub(crate) fn age(&self) {
-        if self.state.get() == PortState::Fresh {
-            self.state.set(PortState::Late);
+        if self.standing.get() == Standing::Fresh {
+            self.standing.set(Standing::Late);
         }
     }
 
     #[inline]
     pub(crate) fn take(self: &Rc<Self>) -> Option<StepResult> {
-        match self.state.get() {
-            PortState::Fresh => {}
-            PortState::Late if self.outbox().allows_late_take(self) => {}
+        match self.standing.get() {
+            Standing::Fresh => {}
+            Standing::Late if self.outbox().allows_late_take(self) => {}
             _ => return None,
         }
-        self.state.set(PortState::Over);
-        self.result.take()
+        self.standing.set(Standing::Over);
+        self.take_result()
+    }
+
+    #[inline]
+    pub(crate) fn take_result(&self) -> Option<StepResult> {
+        let State::Settled(result, _) = &mut *self.state.borrow_mut() else { return None };
+        Some(std::mem::replace(result, Ok(Encoded::Null)))
     }
 }
 
@@ -296,7 +419,7 @@ impl Port {
 #[derive(Default)]
 pub(crate) struct Script {
     pub(crate) takes: VecDeque<Number>,
-    pub(crate) held_back: Vec<Rc<Port>>,
+    pub(crate) held_back: Vec<Rc<StepRecord>>,
 }
 
 /// The orders are a stack: what one causes is done before the next. So a child's cleanup comes
@@ -310,14 +433,16 @@ pub(crate) struct Outbox {
     /// The address of that strand's waker.
     pub(crate) driven_waker: Cell<usize>,
     pub(crate) script: RefCell<Option<Script>>,
+    /// Records that nothing else holds.
+    spare: RefCell<Vec<Rc<StepRecord>>>,
     closed: Cell<bool>,
     inbox: Arc<Inbox>,
 }
 
 impl Outbox {
     pub(crate) fn new(inbox: Arc<Inbox>) -> Rc<Self> {
-        let (orders, stacked, driven, driven_waker, script, closed) = Default::default();
-        Rc::new(Self { orders, stacked, driven, driven_waker, script, closed, inbox })
+        let (orders, stacked, driven, driven_waker, script, spare, closed) = Default::default();
+        Rc::new(Self { orders, stacked, driven, driven_waker, script, spare, closed, inbox })
     }
 
     #[inline]
@@ -341,6 +466,15 @@ impl Outbox {
             orders[stacked..].reverse();
         }
         orders.pop()
+    }
+
+    /// The only order, if that is a step. Most polls leave just that, and other orders are large.
+    #[inline]
+    pub(crate) fn pop_lone_step(&self) -> Option<Rc<StepRecord>> {
+        let mut orders = self.orders.borrow_mut();
+        let [Order::Issue(_)] = orders[..] else { return None };
+        self.stacked.set(0);
+        if let Some(Order::Issue(step)) = orders.pop() { Some(step) } else { None }
     }
 
     /// Runs a snapshot scene's code, whose steps then count as its strand's. It must not panic.
@@ -369,30 +503,27 @@ impl Outbox {
         self.orders.borrow_mut().sort_by_key(key);
     }
 
-    /// Renames a step that the engine has yet to come to.
-    pub(crate) fn identify(&self, port: &Rc<Port>, id: Identity) {
-        let mut orders = self.orders.borrow_mut();
-        let issue = orders.iter_mut().rev().find_map(|order| match order {
-            Order::Issue(issue) if Rc::ptr_eq(&issue.port, port) => Some(issue),
-            _ => None,
-        });
-        if let Some(issue) = issue {
-            issue.name.identity = id;
+    /// Keeps the record of a step that has been delivered, if its scene is done with it.
+    #[inline]
+    pub(crate) fn recycle(&self, step: Rc<StepRecord>) {
+        if Rc::strong_count(&step) == 1 {
+            self.spare.borrow_mut().push(step);
         }
     }
 
-    fn allows_late_take(&self, port: &Rc<Port>) -> bool {
-        if port.source.strand != self.driven.get() {
+    #[cold]
+    fn allows_late_take(&self, step: &Rc<StepRecord>) -> bool {
+        if step.source.strand != self.driven.get() {
             return true;
         }
         if let Some(script) = &mut *self.script.borrow_mut() {
-            if script.takes.front() != Some(&port.number()) {
-                script.held_back.push(port.clone());
+            if script.takes.front() != Some(&step.number()) {
+                script.held_back.push(step.clone());
                 return false;
             }
             script.takes.pop_front();
         }
-        self.push(Order::Take(port.clone()));
+        self.push(Order::Take(step.clone()));
         true
     }
 
@@ -406,6 +537,7 @@ impl Outbox {
     /// From now on every order is dropped, so the cleanup of old runs cannot reach a loaded world.
     pub(crate) fn close(&self) {
         self.closed.set(true);
+        self.spare.take();
         self.discard_all();
     }
 }

@@ -37,6 +37,11 @@ impl Lead {
     }
 }
 
+/// What a run with these arguments counts as, until it starts.
+pub(crate) fn waiting_bytes(args: &Encoded) -> usize {
+    400 + args.bytes()
+}
+
 pub(crate) struct RunRecord {
     pub(crate) cell: Rc<RunCell>,
     pub(crate) args: Encoded,

@@ -6,9 +6,9 @@ use super::core::Engine;
 use super::parts::clocks::{Pace, Sleeper};
 use super::parts::stages::busy;
 use super::parts::track::Nature;
-use super::run_record::RunRecord;
+use super::run_record::{RunRecord, waiting_bytes};
 use crate::base::arena::RunKey;
-use crate::base::error::{Error, Place, Result};
+use crate::base::error::{Error, ErrorKind, Place, Result};
 use crate::base::ids::{Priority, RunId, Stage};
 use crate::base::shared::Name;
 use crate::base::time::Lag;
@@ -41,6 +41,10 @@ impl Engine {
             return Ok(twin);
         }
         let by = by.and_then(|run| self.tree.run(run));
+        let limit = self.parts.limits.waiting_bytes;
+        if by.is_some() && self.tree.waiting_bytes() + waiting_bytes(&args) > limit {
+            return Err(ErrorKind::TooManyWaiting { limit }.into());
+        }
         if let (Entrance::Refuse, None) = (entrance, at)
             && let Some(occupant) = self.parts.stages.occupant(&stage)
         {
@@ -110,8 +114,12 @@ impl Engine {
 
     pub(super) fn seat(&mut self, run: &Rc<RunCell>, phase: Phase) {
         self.parts.stages.seat(run, phase);
-        if let Phase::Scheduled { at, serial, .. } = phase {
-            self.parts.clocks.calendar.insert(at, serial, Sleeper::Run(run.key));
+        match phase {
+            Phase::Scheduled { at, serial, .. } => {
+                self.parts.clocks.calendar.insert(at, serial, Sleeper::Run(run.key));
+            }
+            Phase::Queued { .. } => {}
+            Phase::Running => self.tree.note_start(run.key),
         }
     }
 

@@ -1,9 +1,10 @@
 //! Writing the engine down.
 
 use super::core::Engine;
+use super::order::{State, StepRecord};
 use super::parts::clocks::Pace;
 use super::parts::queue::Ready;
-use super::tree::{Alias, Code, State, StepRecord};
+use super::tree::Code;
 use crate::base::arena::{RunKey, StepKey, StrandKey};
 use crate::base::error::{Error, ErrorKind, Result, contain};
 use crate::base::hash::QuickMap;
@@ -152,14 +153,14 @@ impl Engine {
             }
         };
         let pace = self.tree.run(strand.run).map_or(Pace::Normal, |run| run.lead.pace());
-        let mut open = Vec::with_capacity(self.tree.open_steps(strand).count());
+        let mut open = Vec::with_capacity(1);
         for (key, step) in self.tree.open_steps(strand) {
             let progress = self.progress(key, step, pace, turns);
-            let progress = progress.map_err(|error| error.at(strand.place(step)))?;
-            open.push(SavedStep(step.serial, address(step), step.since, progress));
+            let progress = progress.map_err(|error| error.at(step.place()))?;
+            open.push(SavedStep(step.serial.get(), address(step), step.since.get(), progress));
         }
         open.reverse();
-        let parent = strand.parent.and_then(|step| Some(self.tree.step(step)?.serial));
+        let parent = strand.parent.and_then(|step| Some(self.tree.step(step)?.serial.get()));
         let begins = (!has_begun).then(|| turn(turns, Ready::Strand(key)));
         Ok(Some(SavedStrand { parent, version, journal, state, begins, open }))
     }
@@ -171,20 +172,17 @@ impl Engine {
         pace: Pace,
         turns: &Turns,
     ) -> Result<Progress> {
-        let result = match (&step.state, step.dormant().map(|dormant| &dormant.step().3)) {
+        let state = step.state.borrow();
+        let result = match (&*state, step.dormant.as_ref().map(|dormant| &dormant.step().3)) {
             (State::Child(_), _) => return Ok(Progress::Child),
             (State::Waiting(wait), _) => {
-                return contain(|| wait.save(self.parts.clocks.deadline(step.alarm, pace)));
+                return contain(|| wait.save(self.parts.clocks.deadline(step.alarm.get(), pace)));
             }
-            (State::Settled(result), _) | (State::New, Some(Progress::Settled(result, _))) => {
-                result
-            }
-            (State::New, saved) => {
-                return saved.cloned().ok_or_else(|| Error::corrupt("a step is lost"));
-            }
+            (State::Settled(result, _), _) | (_, Some(Progress::Settled(result, _))) => result,
+            (_, saved) => return saved.cloned().ok_or_else(|| Error::corrupt("a step is lost")),
         };
-        if let (Some(port), Ok(_)) = (&step.port, result) {
-            contain(|| (port.reading.check)(result.clone()))?;
+        if result.is_ok() {
+            contain(|| (step.reading.check)(result.clone()))?;
         }
         Ok(Progress::Settled(result.clone(), turn(turns, Ready::Step(key))))
     }
@@ -195,10 +193,10 @@ fn turn(turns: &Turns, ready: Ready) -> Turn {
 }
 
 fn address(step: &StepRecord) -> Address {
-    match step.alias.as_deref() {
-        Some(Alias::Name(name)) => Address::Label(name.label().into()),
-        Some(Alias::Dormant(dormant)) => dormant.step().1.clone(),
-        None => Address::Number(step.port.as_ref().map(|port| port.number()).unwrap_or_default()),
+    match (step.number.get(), &step.dormant) {
+        (Some(number), _) => Address::Number(number),
+        (None, Some(dormant)) => dormant.step().1.clone(),
+        (None, None) => Address::Label(step.label().into()),
     }
 }
 

@@ -1,18 +1,17 @@
 //! The life of an open step: its wait is consulted until it settles, unless it is closed first.
 
-use std::mem;
-
 use super::core::Engine;
-use super::order::Order;
+use super::order::{Order, State, StepRecord};
 use super::parts::bundle::Parts;
 use super::parts::clocks::{Alarm, Pace};
 use super::parts::queue::{Queue, Ready, Release};
 use super::run_record::RunRecord;
-use super::tree::{State, StepRecord};
-use super::wait::contract::{Reach, Verdict, WAITING, Wait};
+use super::tree::Tree;
+use super::wait::contract::{Game, Reach, Verdict, WAITING, Wait};
 use crate::base::arena::{StepKey, StrandKey};
 use crate::base::error::{Error, contain, discard};
 use crate::base::time::Lag;
+use crate::codec::Encoded;
 use crate::inspect::trace::StepPhase;
 use crate::journal::transcript::StepResult;
 
@@ -23,91 +22,88 @@ pub(super) enum Clockwork {
     Stop = -1,
 }
 
-impl Clockwork {
-    #[inline]
-    pub(super) fn turn(
-        self,
-        parts: &mut Parts,
-        key: StepKey,
-        step: &mut StepRecord,
-        run: &RunRecord,
-    ) {
-        let is_off = matches!(step.alarm, Alarm::None | Alarm::LastFrame | Alarm::Rung);
-        if !is_off || run.lead.pace() != Pace::Normal {
-            self.turn_all(parts, key, step, run);
-        }
-    }
-
-    fn turn_all(self, parts: &mut Parts, key: StepKey, step: &mut StepRecord, run: &RunRecord) {
-        let (State::Waiting(wait), false) = (&step.state, run.cell.paused.get()) else { return };
-        let pace = run.lead.pace();
-        if pace != Pace::Normal {
-            parts.clocks.count(wait.nature(), step.alarm, pace, self as isize);
-        }
-        match self {
-            Self::Start => parts.clocks.start((step.serial, key), &mut step.alarm, pace),
-            Self::Stop => parts.clocks.stop((step.serial, key), &mut step.alarm, pace),
-        }
-    }
-}
-
-/// What a wait has said, and how a result is to be queued.
-struct Heard {
-    verdict: Verdict,
-    lag: Lag,
-    release: Release,
-}
-
-#[inline]
-fn hear(
-    parts: &mut Parts,
-    (key, step, run): (StepKey, &mut StepRecord, &mut RunRecord),
-    lag: Lag,
-    ask: impl FnOnce(&mut dyn Wait, &mut Reach<'_>) -> Verdict,
-) -> Heard {
-    let StepRecord { state: State::Waiting(wait), serial, alarm, .. } = step else {
-        return Heard { verdict: WAITING, lag, release: Release::Soon };
-    };
-    run.cell.moved.set(true);
-    let release = Release::Soon;
-    let mut reach = Reach { parts, run, step: key, serial: *serial, alarm, lag, release };
-    let verdict = contain(|| ask(&mut **wait, &mut reach));
-    Heard { verdict, lag: reach.lag, release: reach.release }
-}
-
-#[inline]
-fn settle(
-    step: &mut StepRecord,
+/// A step that is in the tree, with its run.
+struct Open<'a> {
     key: StepKey,
-    result: StepResult,
-    (lag, release): (Lag, Release),
-    queue: &mut Queue,
-) {
-    if let State::Waiting(wait) = mem::replace(&mut step.state, State::Settled(result)) {
-        discard(wait);
+    step: &'a StepRecord,
+    run: &'a mut RunRecord,
+}
+
+/// A result, and how it is to be queued.
+struct Heard(StepResult, Lag, Release);
+
+impl Open<'_> {
+    #[inline(always)]
+    fn turn(&self, clockwork: Clockwork, parts: &mut Parts) {
+        let (Self { key, step, run }, pace) = (self, self.run.lead.pace());
+        if run.cell.paused.get() {
+            return;
+        }
+        if pace != Pace::Normal
+            && let Some(wait) = step.wait()
+        {
+            parts.clocks.count(wait.nature(), step.alarm.get(), pace, clockwork as isize);
+        }
+        match clockwork {
+            Clockwork::Start => parts.clocks.start((step.serial.get(), *key), &step.alarm, pace),
+            Clockwork::Stop => parts.clocks.stop((step.serial.get(), *key), &step.alarm, pace),
+        }
     }
-    queue.push(Ready::Step(key), lag, release);
+
+    /// Most waits are off the clocks by the time that they end.
+    #[inline]
+    fn stop(&self, parts: &mut Parts) {
+        let is_off = matches!(self.step.alarm.get(), Alarm::None | Alarm::LastFrame | Alarm::Rung);
+        if !is_off || self.run.lead.pace() != Pace::Normal {
+            self.turn_rarely(Clockwork::Stop, parts);
+        }
+    }
+
+    #[inline(never)]
+    fn turn_rarely(&self, clockwork: Clockwork, parts: &mut Parts) {
+        self.turn(clockwork, parts);
+    }
+
+    /// Puts something to its wait, if it is waiting.
+    #[inline]
+    fn hear(
+        &mut self,
+        parts: &mut Parts,
+        lag: Lag,
+        ask: impl FnOnce(&mut dyn Wait, &mut Reach<'_>) -> Verdict,
+    ) -> Option<Heard> {
+        let Self { key, step, ref mut run } = *self;
+        let State::Waiting(wait) = &mut *step.state.borrow_mut() else { return None };
+        run.cell.moved.set(true);
+        let (serial, alarm, release) = (step.serial.get(), &step.alarm, Release::Soon);
+        let mut reach = Reach { parts, run, step: key, serial, alarm, lag, release };
+        let result = contain(|| ask(&mut **wait, &mut reach)).transpose()?;
+        Some(Heard(result, reach.lag, reach.release))
+    }
+
+    /// Its clocks must be off.
+    #[inline(always)]
+    fn settle(&self, Heard(result, lag, release): Heard, queue: &mut Queue) {
+        self.step.settle(result.map_err(|error| self.step.locate(error)));
+        queue.push(Ready::Step(self.key), lag, release);
+    }
+}
+
+impl Tree {
+    #[inline]
+    fn open_step(&mut self, key: StepKey) -> Option<Open<'_>> {
+        self.step_and_run(key).map(|(step, run)| Open { key, step, run })
+    }
 }
 
 impl Engine {
-    /// Gives a step its wait, and has that `begin` or `restore`. Gives the result, if it has one.
     #[inline]
-    pub(super) fn start_wait(
-        &mut self,
-        key: StepKey,
-        wait: Box<dyn Wait>,
-        lag: Lag,
-        start: impl FnOnce(&mut dyn Wait, &mut Reach<'_>) -> Verdict,
-    ) -> Option<(StepResult, Lag, Release)> {
-        let (step, run) = self.tree.step_and_run(key)?;
-        step.state = State::Waiting(wait);
-        let Heard { verdict, lag, release } = hear(&mut self.parts, (key, step, run), lag, start);
-        let Some(result) = verdict.transpose() else {
-            Clockwork::Start.turn(&mut self.parts, key, step, run);
-            return None;
-        };
-        discard(mem::replace(&mut step.state, State::New));
-        Some((result, lag, release))
+    pub(super) fn begin_wait(&mut self, key: StepKey, lag: Lag, game: Game<'_>) {
+        let Some(mut open) = self.tree.open_step(key) else { return };
+        match open.hear(&mut self.parts, lag, |wait, reach| wait.begin(reach, game)) {
+            Some(heard) => open.settle(heard, &mut self.queue),
+            None => open.turn(Clockwork::Start, &mut self.parts),
+        }
     }
 
     /// Puts something to a step's wait, if it is waiting, and settles the step if that ends it.
@@ -118,15 +114,20 @@ impl Engine {
         lag: Lag,
         ask: impl FnOnce(&mut dyn Wait, &mut Reach<'_>) -> Verdict,
     ) {
-        let Some((step, run)) = self.tree.step_and_run(key) else { return };
-        let Heard { verdict, lag, release } = hear(&mut self.parts, (key, step, run), lag, ask);
-        if let Some(result) = verdict.transpose() {
-            Clockwork::Stop.turn(&mut self.parts, key, step, run);
-            match result {
-                Ok(_) => settle(step, key, result, (lag, release), &mut self.queue),
-                Err(_) => self.settle(key, result, lag, release),
-            }
+        let Some(mut open) = self.tree.open_step(key) else { return };
+        if let Some(heard) = open.hear(&mut self.parts, lag, ask) {
+            open.stop(&mut self.parts);
+            open.settle(heard, &mut self.queue);
         }
+    }
+
+    /// Ends a step that only waited for this frame.
+    #[inline]
+    pub(super) fn end_frame(&mut self, key: StepKey) {
+        let Some(open) = self.tree.open_step(key) else { return };
+        open.run.cell.moved.set(true);
+        open.stop(&mut self.parts);
+        open.settle(Heard(Ok(Encoded::Null), Lag::NONE, Release::Soon), &mut self.queue);
     }
 
     /// Like [`consult`](Self::consult), for what cannot end a wait. Gives the error, if any.
@@ -135,39 +136,37 @@ impl Engine {
         key: StepKey,
         tell: impl FnOnce(&mut dyn Wait, &mut Reach<'_>) -> Verdict,
     ) -> Option<Error> {
-        let (step, run) = self.tree.step_and_run(key)?;
-        hear(&mut self.parts, (key, step, run), Lag::NONE, tell).verdict.err()
+        self.tree.open_step(key)?.hear(&mut self.parts, Lag::NONE, tell)?.0.err()
     }
 
-    /// Its clocks must be off.
-    #[inline]
-    pub(super) fn settle(&mut self, key: StepKey, result: StepResult, lag: Lag, release: Release) {
-        let result = result.map_err(|error| self.locate(error, key));
-        if let Some(step) = self.tree.step_mut(key) {
-            settle(step, key, result, (lag, release), &mut self.queue);
+    /// For a step that has no wait.
+    pub(super) fn settle(&mut self, key: StepKey, result: StepResult, lag: Lag) {
+        if let Some(open) = self.tree.open_step(key) {
+            open.settle(Heard(result, lag, Release::Soon), &mut self.queue);
         }
     }
 
-    #[cold]
-    pub(super) fn locate(&self, error: Error, key: StepKey) -> Error {
-        error.at(self.tree.place_of(key))
+    /// Of a step that is waiting.
+    pub(super) fn turn_clocks(&mut self, key: StepKey, clockwork: Clockwork) {
+        if let Some(open) = self.tree.open_step(key).filter(|open| open.step.wait().is_some()) {
+            open.turn_rarely(clockwork, &mut self.parts);
+        }
     }
 
     /// Withdraws a step that its scene no longer wants.
     pub(super) fn close_step(&mut self, key: StepKey) {
-        let Some((step, run)) = self.tree.step_and_run(key) else { return };
-        run.cell.moved.set(true);
-        Clockwork::Stop.turn(&mut self.parts, key, step, run);
+        self.turn_clocks(key, Clockwork::Stop);
         self.inform(key, |wait, reach| {
             wait.withdraw(reach);
             WAITING
         });
         let Some(step) = self.tree.remove_step(key) else { return };
-        self.tracer.ended(step.serial, StepPhase::Withdrawn);
-        if let State::Child(child) = step.state {
+        step.run().moved.set(true);
+        self.tracer.ended(step.serial.get(), StepPhase::Withdrawn);
+        if let Some(child) = step.child() {
             self.remove_strand(child);
         }
-        discard(step);
+        step.clear();
     }
 
     /// Dropping the code orders its steps closed and its cleanup run, in Rust's drop order.

@@ -5,9 +5,9 @@ use std::task::Poll;
 
 use super::core::Engine;
 use super::coroutine::Coroutine;
-use super::order::{Context, Exit, Failure, Order, Port};
+use super::order::{Context, Exit, Failure, Order, Standing, State, StepRecord};
 use super::parts::queue::{Ready, Release};
-use super::tree::{Code, State, StepRecord};
+use super::tree::Code;
 use super::wait::contract::{Access, Game};
 use crate::base::arena::{RunKey, StepKey, StrandKey};
 use crate::base::error::{Error, ErrorKind, Result, contain, discard};
@@ -26,6 +26,7 @@ impl Engine {
         };
         let (cell, args, limit) =
             (run.cell.clone(), run.args.clone(), self.parts.limits.steps_per_tick);
+        self.tree.note_start(key);
         let started = self.registry.get(&cell.scene).and_then(|scene| {
             let starts_left = &mut self.budget.starts_left;
             *starts_left = starts_left.checked_sub(1).ok_or(ErrorKind::Runaway { limit })?;
@@ -57,19 +58,21 @@ impl Engine {
     #[inline]
     pub(super) fn release(&mut self, ready: Ready, lag: Lag, game: Game<'_>) {
         let strand_key = match ready {
-            Ready::Step(key) => match self.tree.step(key) {
-                Some(StepRecord { state: State::Settled(_), strand, .. }) => *strand,
-                _ => return,
-            },
-            Ready::Strand(key) => key,
+            Ready::Step(key) => self
+                .tree
+                .step(key)
+                .filter(|it| it.result().is_some())
+                .and_then(|it| it.source.strand),
+            Ready::Strand(key) => Some(key),
         };
+        let Some(strand_key) = strand_key else { return };
         let Some((strand, run)) = self.tree.strand_and_run(strand_key) else { return };
         if run.cell.paused.get() {
             return self.queue.push(ready, lag, run.hold());
         }
         strand.carry(lag, self.budget.frame);
         match (run.spent.one_more(self.budget.tick, &self.parts.limits), ready) {
-            (Ok(()), Ready::Step(step)) => self.deliver(step, game),
+            (Ok(()), Ready::Step(step)) => self.deliver(step, strand_key, game),
             (Ok(()), Ready::Strand(_)) => self.resume(strand_key, None, game),
             (Err(runaway), Ready::Step(step)) => self.fail_at(step, runaway),
             (Err(runaway), Ready::Strand(_)) => self.finish_strand(strand_key, Err(runaway)),
@@ -78,48 +81,44 @@ impl Engine {
 
     #[cold]
     pub(super) fn fail_at(&mut self, step: StepKey, error: Error) {
-        if let Some(run) = self.tree.step(step).map(|step| step.run) {
+        if let Some(run) = self.tree.step(step).map(|step| step.run().key) {
             self.fail_run(run, error, self.tree.place_of(step));
         }
     }
 
     /// This is the moment at which a result is journalled.
     #[inline]
-    fn deliver(&mut self, key: StepKey, game: Game<'_>) {
-        let Some(StepRecord {
-            state: State::Settled(result),
-            port: Some(port),
-            serial,
-            strand,
-            run,
-            ..
-        }) = self.tree.remove_step(key)
-        else {
-            return;
-        };
-        self.tracer.ended(serial, StepPhase::Ended);
-        let result = match (result, port.reading.failure) {
-            (Err(error), failure) if failure == Failure::FailsRun || error.is_fatal() => {
-                return self.fail_run(run, error, None);
+    fn deliver(&mut self, key: StepKey, strand: StrandKey, game: Game<'_>) {
+        let Some(step) = self.tree.remove_step(key) else { return };
+        self.tracer.ended(step.serial.get(), StepPhase::Ended);
+        if let State::Settled(result, cue) = &mut *step.state.borrow_mut() {
+            discard(cue.take());
+            match (&*result, step.reading.failure) {
+                (Err(error), failure) if failure == Failure::FailsRun || error.is_fatal() => {
+                    return self.fail_run(step.run().key, error.clone(), None);
+                }
+                (Err(error), Failure::FailsStrand) => {
+                    return self.finish_strand(strand, Err(error.clone()));
+                }
+                _ => {}
             }
-            (Err(error), Failure::FailsStrand) => return self.finish_strand(strand, Err(error)),
-            (result, _) => result,
-        };
-        if let Some(coroutine) = self.tree.strand_mut(strand).and_then(|it| it.coroutine_mut()) {
-            coroutine.journal.add_result(port.number(), &result);
+            if let Some(it) = self.tree.strand_mut(strand).and_then(|it| it.coroutine_mut()) {
+                it.journal.add_result(step.number(), result);
+            }
         }
-        port.deliver(result);
-        self.resume(strand, Some(&port), game);
-        port.age();
+        step.standing.set(Standing::Fresh);
+        self.resume(strand, Some(&step), game);
+        step.age();
+        self.outbox.recycle(step);
     }
 
     /// Lets a strand go as far as it can. It leaves orders, and nothing else happens yet.
     #[inline]
-    pub(super) fn resume(&mut self, key: StrandKey, given: Option<&Port>, game: Game<'_>) {
+    pub(super) fn resume(&mut self, key: StrandKey, given: Option<&StepRecord>, game: Game<'_>) {
         let Some((strand, run)) = self.tree.strand_and_run(key) else { return };
         run.cell.moved.set(true);
         let _span = self.tracer.enter(&strand.context);
-        let wake = || given.into_iter().for_each(Port::wake);
+        let wake = || given.into_iter().for_each(StepRecord::wake);
         let exit = match &mut strand.code {
             Code::Async(coroutine) => {
                 coroutine.has_begun = true;
@@ -157,7 +156,7 @@ impl Engine {
         match (strand.parent, strand.run, strand.lag) {
             (Some(step), _, lag) if !result.as_ref().is_err_and(Error::is_fatal) => {
                 self.remove_strand(key);
-                self.settle(step, result, lag, Release::Soon);
+                self.settle(step, result, lag);
             }
             (_, run, _) => {
                 self.end_run(run, result.map_or_else(Outcome::Failed, Outcome::Finished))

@@ -152,10 +152,15 @@ impl Poller {
     #[inline]
     fn keep_spare_to_itself(&mut self, task: &mut Task, strand: StrandKey) {
         if self.spare.is_held() {
-            let kept = mem::replace(&mut self.spare, Bell::new(&self.nudges));
-            kept.ringer.strand.get_or_init(|| strand);
-            task.bell = Some(kept);
+            self.give_spare(task, strand);
         }
+    }
+
+    #[cold]
+    fn give_spare(&mut self, task: &mut Task, strand: StrandKey) {
+        let kept = mem::replace(&mut self.spare, Bell::new(&self.nudges));
+        kept.ringer.strand.get_or_init(|| strand);
+        task.bell = Some(kept);
     }
 
     #[inline]

@@ -60,8 +60,8 @@ impl Engine {
     /// first, as the order in which they were dropped is not saved.
     fn order_cleanups(&self) {
         self.outbox.sort_by_key(|order| {
-            let Order::Cleanup(port, _) = order else { return None };
-            Some(Reverse(self.tree.step(port.key.get()?)?.serial))
+            let Order::Cleanup(guard, _) = order else { return None };
+            Some(Reverse(self.tree.step(guard.key.get()?)?.serial.get()))
         });
     }
 

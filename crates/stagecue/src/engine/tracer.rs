@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use super::order::{Context, Site, Source};
+use super::order::{Context, Source};
+use super::place::Site;
 use crate::base::hash::QuickMap;
 use crate::base::ids::RunId;
 use crate::inspect::trace::{StepPhase, StepTrace};

@@ -2,51 +2,19 @@
 
 use std::rc::Rc;
 
-use super::coroutine::{Coroutine, numbered_place};
-use super::order::{AnySnapshot, Body, Context, Port};
+use super::coroutine::Coroutine;
+use super::order::{AnySnapshot, Body, Context, State, StepRecord};
 use super::parts::clocks::Alarm;
-use super::run_record::RunRecord;
-use super::wait::contract::Wait;
+use super::place::Dormant;
+use super::run_record::{RunRecord, waiting_bytes};
 use crate::base::arena::{Arena, OfRun, OfStep, OfStrand, RunKey, StepKey, StrandKey};
 use crate::base::error::{ErrorKind, Place, Result};
-use crate::base::shared::Shared;
 use crate::base::time::{Lag, Nanos};
-use crate::journal::identity::{StepName, readable};
-use crate::journal::transcript::StepResult;
-use crate::save::format::{Address, SavedRun, SavedStep, SavedStrand};
+use crate::run::cell::Phase;
+use crate::save::format::SavedStep;
 
 /// Stops endless recursion, which would otherwise take all memory within one tick.
 const MAX_DEPTH: u16 = 256;
-
-/// A strand or a step in a save, which the scene's code has yet to take up.
-#[derive(Clone)]
-pub(crate) struct Dormant {
-    pub(crate) run: Shared<SavedRun>,
-    pub(crate) strand: u32,
-    pub(crate) step: u32,
-}
-
-impl Dormant {
-    pub(crate) fn strand(&self) -> &SavedStrand {
-        &self.run.strands[self.strand as usize]
-    }
-
-    pub(crate) fn step(&self) -> &SavedStep {
-        &self.strand().open[self.step as usize]
-    }
-
-    /// That of a snapshot scene's step.
-    pub(crate) fn label(&self) -> Option<&str> {
-        if let Address::Label(label) = &self.step().1 { Some(label) } else { None }
-    }
-}
-
-/// How a step is known where no journal knows it.
-pub(crate) enum Alias {
-    /// In a snapshot scene.
-    Name(StepName),
-    Dormant(Dormant),
-}
 
 pub(crate) enum Code {
     Dormant(Dormant),
@@ -94,68 +62,9 @@ impl Strand {
         if let Code::Async(coroutine) = &mut self.code { Some(coroutine) } else { None }
     }
 
-    #[inline]
-    fn alias(&self, name: StepName) -> Option<Box<Alias>> {
-        matches!(self.code, Code::Snapshot(_)).then(|| Box::new(Alias::Name(name)))
-    }
-
-    /// As the journal or a save has it.
-    pub(crate) fn label(&self, step: &StepRecord) -> String {
-        match (step.alias.as_deref(), step.port.as_ref().zip(self.coroutine())) {
-            (Some(Alias::Name(name)), _) => name.label(),
-            (Some(Alias::Dormant(dormant)), _) => dormant.label().unwrap_or("step").to_owned(),
-            (_, Some((port, coroutine))) => coroutine.journal.label(port.bookmark.get()).to_owned(),
-            (None, None) => String::new(),
-        }
-    }
-
-    pub(crate) fn place(&self, step: &StepRecord) -> Place {
-        let (scene, label) = (&self.context.scene, self.label(step));
-        match step.port.as_ref().filter(|_| self.coroutine().is_some()) {
-            Some(port) => {
-                numbered_place(scene, port.number(), readable(&label), Some(port.source.site))
-            }
-            // A snapshot scene's site would be the interpreter's, which tells an author nothing.
-            None => Place { detail: Some(readable(&label).to_owned()), ..Place::in_scene(scene) },
-        }
-    }
-
     pub(crate) fn latest_place(&self) -> Place {
         let scene = &self.context.scene;
         self.coroutine().map_or_else(|| Place::in_scene(scene), |it| it.latest_place(scene))
-    }
-}
-
-pub(crate) enum State {
-    Waiting(Box<dyn Wait>),
-    Child(StrandKey),
-    Settled(StepResult),
-    /// It is being opened, or is dormant.
-    New,
-}
-
-pub(crate) struct StepRecord {
-    pub(crate) serial: u64,
-    pub(crate) run: RunKey,
-    pub(crate) strand: StrandKey,
-    pub(crate) since: Nanos,
-    /// `None` until a dormant step is taken up.
-    pub(crate) port: Option<Rc<Port>>,
-    pub(crate) alias: Option<Box<Alias>>,
-    pub(crate) state: State,
-    pub(crate) alarm: Alarm,
-    /// Its neighbours among its strand's open steps.
-    earlier: Option<StepKey>,
-    later: Option<StepKey>,
-}
-
-impl StepRecord {
-    pub(crate) fn dormant(&self) -> Option<&Dormant> {
-        if let Alias::Dormant(dormant) = self.alias.as_deref()? { Some(dormant) } else { None }
-    }
-
-    pub(crate) fn wait(&self) -> Option<&dyn Wait> {
-        if let State::Waiting(wait) = &self.state { Some(&**wait) } else { None }
     }
 }
 
@@ -163,8 +72,10 @@ impl StepRecord {
 pub(crate) struct Tree {
     runs: Arena<OfRun, RunRecord>,
     strands: Arena<OfStrand, Strand>,
-    steps: Arena<OfStep, StepRecord>,
+    steps: Arena<OfStep, Rc<StepRecord>>,
     serials_made: u64,
+    /// Of the runs that have yet to start.
+    waiting_bytes: usize,
 }
 
 impl Tree {
@@ -204,22 +115,13 @@ impl Tree {
 
     #[inline]
     pub(crate) fn step(&self, key: StepKey) -> Option<&StepRecord> {
-        self.steps.get(key)
+        self.steps.get(key).map(|step| &**step)
     }
 
     #[inline]
-    pub(crate) fn step_mut(&mut self, key: StepKey) -> Option<&mut StepRecord> {
-        self.steps.get_mut(key)
-    }
-
-    #[inline]
-    pub(crate) fn step_and_run(
-        &mut self,
-        key: StepKey,
-    ) -> Option<(&mut StepRecord, &mut RunRecord)> {
-        let step = self.steps.get_mut(key)?;
-        let run = self.runs.get_mut(step.run)?;
-        Some((step, run))
+    pub(crate) fn step_and_run(&mut self, key: StepKey) -> Option<(&StepRecord, &mut RunRecord)> {
+        let step = self.steps.get(key)?;
+        Some((step, self.runs.get_mut(step.run().key)?))
     }
 
     #[inline]
@@ -237,11 +139,25 @@ impl Tree {
         self.runs.next_key()
     }
 
+    pub(crate) fn waiting_bytes(&self) -> usize {
+        self.waiting_bytes
+    }
+
+    /// It counts as waiting until [`note_start`](Self::note_start).
     pub(crate) fn add_run(&mut self, run: RunRecord) {
+        self.waiting_bytes += waiting_bytes(&run.args);
         self.runs.insert(run);
     }
 
+    /// For a run whose phase has become `Running`.
+    pub(crate) fn note_start(&mut self, key: RunKey) {
+        self.waiting_bytes -= self.runs.get(key).map_or(0, |run| waiting_bytes(&run.args));
+    }
+
     pub(crate) fn remove_run(&mut self, key: RunKey) -> Option<RunRecord> {
+        if self.runs.get(key)?.cell.phase.get() != Phase::Running {
+            self.note_start(key);
+        }
         self.runs.remove(key)
     }
 
@@ -252,7 +168,7 @@ impl Tree {
         context: Rc<Context>,
         code: Code,
     ) -> Result<StrandKey> {
-        let above = parent.and_then(|step| self.strands.get(self.steps.get(step)?.strand));
+        let above = parent.and_then(|step| self.strands.get(self.steps.get(step)?.source.strand?));
         let (lag, lag_frame, depth) =
             above.map_or((Lag::NONE, 0, 0), |above| (above.lag, above.lag_frame, above.depth + 1));
         if depth > MAX_DEPTH {
@@ -263,7 +179,7 @@ impl Tree {
             Strand { run, parent, context, code, lag, lag_frame, depth, latest_open: None };
         let key = self.strands.insert(strand);
         match parent {
-            Some(step) => self.steps.get_mut(step).map(|step| step.state = State::Child(key)),
+            Some(step) => self.steps.get(step).map(|it| *it.state.borrow_mut() = State::Child(key)),
             None => self.runs.get_mut(run).map(|run| run.root = Some(key)),
         };
         Ok(key)
@@ -274,18 +190,24 @@ impl Tree {
         self.strands.remove(key)
     }
 
-    /// For a step that the scene has just made.
+    /// Steps are added in the order of their serials.
     #[inline]
     pub(crate) fn add_step(
         &mut self,
-        strand: StrandKey,
+        step: Rc<StepRecord>,
         serial: u64,
         since: Nanos,
-        port: Rc<Port>,
-        name: StepName,
     ) -> Option<StepKey> {
-        port.key.set(Some(self.steps.next_key()));
-        self.link_step(strand, serial, since, Some(port), |strand| strand.alias(name))
+        let (owner, key) = (self.strands.get_mut(step.source.strand?)?, self.steps.next_key());
+        let earlier = owner.latest_open.replace(key);
+        step.key.set(Some(key));
+        step.serial.set(serial);
+        step.since.set(since);
+        step.alarm.set(Alarm::None);
+        step.earlier.set(earlier);
+        step.later.set(None);
+        earlier.and_then(|it| self.steps.get(it)).inspect(|it| it.later.set(Some(key)));
+        Some(self.steps.insert(step))
     }
 
     pub(crate) fn add_dormant_step(
@@ -293,62 +215,54 @@ impl Tree {
         strand: StrandKey,
         saved: Dormant,
     ) -> Option<StepKey> {
-        let SavedStep(serial, _, since, _) = *saved.step();
-        self.link_step(strand, serial, since, None, |_| Some(Box::new(Alias::Dormant(saved))))
+        let (SavedStep(serial, _, since, _), owner) = (saved.step(), self.strands.get(strand)?);
+        let (serial, since, context) = (*serial, *since, owner.context.clone());
+        self.add_step(StepRecord::blank(context, Some(strand), Some(saved.into())), serial, since)
     }
 
-    /// Joins a dormant step to the scene's new one, and gives what was saved of it.
-    pub(crate) fn bind(&mut self, key: StepKey, port: Rc<Port>, name: StepName) -> Option<Dormant> {
-        let step = self.steps.get_mut(key)?;
-        let saved = step.dormant()?.clone();
-        port.key.set(Some(key));
-        (step.port, step.alias) = (Some(port), self.strands.get(step.strand)?.alias(name));
-        Some(saved)
-    }
-
-    /// Steps are added in the order of their serials.
-    #[inline]
-    fn link_step(
-        &mut self,
-        strand: StrandKey,
-        serial: u64,
-        since: Nanos,
-        port: Option<Rc<Port>>,
-        alias: impl FnOnce(&Strand) -> Option<Box<Alias>>,
-    ) -> Option<StepKey> {
-        let owner = self.strands.get_mut(strand)?;
-        let (run, earlier, alias) = (owner.run, owner.latest_open, alias(owner));
-        let (state, alarm, later) = (State::New, Alarm::None, None);
-        let record =
-            StepRecord { serial, run, strand, since, port, alias, state, alarm, earlier, later };
-        let key = self.steps.insert(record);
-        owner.latest_open = Some(key);
-        if let Some(earlier) = earlier.and_then(|earlier| self.steps.get_mut(earlier)) {
-            earlier.later = Some(key);
-        }
-        Some(key)
+    /// Puts the scene's new step in the place of a dormant one. Gives what was saved of that, and
+    /// what the new one is to do.
+    pub(crate) fn bind(&mut self, key: StepKey, new: Rc<StepRecord>) -> Option<(Dormant, State)> {
+        let old = self.steps.get_mut(key)?;
+        let (saved, work) = (Dormant::clone(old.dormant.as_ref()?), new.state.take());
+        new.key.set(Some(key));
+        new.state.swap(&old.state);
+        new.serial.set(old.serial.get());
+        new.since.set(old.since.get());
+        new.alarm.set(Alarm::None);
+        new.earlier.set(old.earlier.get());
+        new.later.set(old.later.get());
+        *old = new;
+        Some((saved, work))
     }
 
     #[inline]
-    pub(crate) fn remove_step(&mut self, key: StepKey) -> Option<StepRecord> {
+    pub(crate) fn remove_step(&mut self, key: StepKey) -> Option<Rc<StepRecord>> {
         let step = self.steps.remove(key)?;
-        if let Some(earlier) = step.earlier.and_then(|earlier| self.steps.get_mut(earlier)) {
-            earlier.later = step.later;
-        }
-        match step.later {
-            Some(later) => self.steps.get_mut(later).map(|later| later.earlier = step.earlier),
-            None => self.strands.get_mut(step.strand).map(|it| it.latest_open = step.earlier),
+        let (earlier, later) = (step.earlier.get(), step.later.get());
+        earlier.and_then(|it| self.steps.get(it)).inspect(|it| it.later.set(later));
+        match (later, step.source.strand) {
+            (Some(later), _) => self.steps.get(later).map(|later| later.earlier.set(earlier)),
+            (None, owner) => {
+                owner.and_then(|it| self.strands.get_mut(it)).map(|it| it.latest_open = earlier)
+            }
         };
         Some(step)
     }
 
+    /// A step that has left its scene would otherwise keep its cue open.
+    pub(crate) fn clear_steps(&self) {
+        self.steps.values().for_each(|step| step.clear());
+    }
+
     /// Latest first.
+    #[inline]
     pub(crate) fn open_steps<'a>(
         &'a self,
         strand: &Strand,
     ) -> impl Iterator<Item = (StepKey, &'a StepRecord)> + use<'a> {
-        let find = |key: Option<StepKey>| key.zip(self.steps.get(key?));
-        std::iter::successors(find(strand.latest_open), move |(_, step)| find(step.earlier))
+        let find = |key: Option<StepKey>| key.zip(self.step(key?));
+        std::iter::successors(find(strand.latest_open), move |(_, step)| find(step.earlier.get()))
     }
 
     /// Parents first, and otherwise in the order in which they began.
@@ -358,10 +272,7 @@ impl Tree {
         let mut next = 0;
         while let Some(strand) = found.get(next).and_then(|key| self.strands.get(*key)) {
             let first_child = found.len();
-            found.extend(self.open_steps(strand).filter_map(|(_, step)| match step.state {
-                State::Child(child) => Some(child),
-                _ => None,
-            }));
+            found.extend(self.open_steps(strand).filter_map(|(_, step)| step.child()));
             found[first_child..].reverse();
             next += 1;
         }
@@ -373,12 +284,11 @@ impl Tree {
         self.strands_of(run, &mut strands);
         let open = strands.iter().filter_map(|key| self.strands.get(*key));
         let mut steps: Vec<_> = open.flat_map(|strand| self.open_steps(strand)).collect();
-        steps.sort_unstable_by_key(|(_, step)| step.serial);
+        steps.sort_unstable_by_key(|(_, step)| step.serial.get());
         steps.into_iter().map(|(key, _)| key).collect()
     }
 
     pub(crate) fn place_of(&self, key: StepKey) -> Option<Place> {
-        let step = self.steps.get(key)?;
-        Some(self.strands.get(step.strand)?.place(step))
+        self.step(key).map(StepRecord::place)
     }
 }

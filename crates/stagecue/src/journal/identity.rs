@@ -105,14 +105,18 @@ const LENGTH: &str = " @";
 const SHAPE: &str = " =";
 const KEYS: &str = " ?";
 
-static HEX_PAIRS: [[u8; 2]; 256] = {
+/// The last two digits of each byte.
+const fn pairs(base: usize) -> [[u8; 2]; 256] {
     let (digits, mut pairs, mut byte) = (b"0123456789abcdef", [[0; 2]; 256], 0);
     while byte < pairs.len() {
-        pairs[byte] = [digits[byte / 16], digits[byte % 16]];
+        pairs[byte] = [digits[byte / base % base], digits[byte % base]];
         byte += 1;
     }
     pairs
-};
+}
+
+static HEX_PAIRS: [[u8; 2]; 256] = pairs(16);
+static DECIMAL_PAIRS: [[u8; 2]; 256] = pairs(10);
 
 /// Room for a number's digits. Most steps spell one, and `format!` takes several times as long.
 #[derive(Default)]
@@ -130,14 +134,12 @@ impl Digits {
     #[inline]
     fn decimal(&mut self, mut number: u64) -> &[u8] {
         let mut first = self.0.len();
-        loop {
-            first -= 1;
-            self.0[first] = b'0' + (number % 10) as u8;
-            number /= 10;
-            if number == 0 {
-                return &self.0[first..];
-            }
+        while first == self.0.len() || number > 0 {
+            first -= 2;
+            self.0[first..first + 2].copy_from_slice(&DECIMAL_PAIRS[(number % 100) as usize]);
+            number /= 100;
         }
+        &self.0[first + usize::from(self.0[first] == b'0')..]
     }
 }
 

@@ -9,34 +9,26 @@ use crate::codec::Tape;
 /// Enough for a short scene's first label, so that it does not begin by growing twice.
 const FIRST_ROOM: usize = 32;
 
-/// Where a step stands in its journal.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Bookmark {
-    pub(crate) number: Number,
-    /// Of its label.
-    offset: u32,
-}
-
 #[derive(Default)]
 pub(crate) struct Journal {
     /// As of the latest save.
     shared: Transcript,
     tail: Tape,
-    latest: Bookmark,
+    /// Where the label of the latest step begins.
+    latest: u32,
     steps: u32,
 }
 
 impl Journal {
     #[inline]
-    pub(crate) fn add_step(&mut self, name: &StepName) -> Bookmark {
-        let offset = self.len() as u32;
-        self.latest = Bookmark { number: Number(self.steps), offset };
-        self.steps = self.steps.wrapping_add(1);
+    pub(crate) fn add_step(&mut self, name: &StepName) -> Number {
+        let number = Number(self.steps);
+        (self.latest, self.steps) = (self.len() as u32, self.steps.wrapping_add(1));
         if self.tail.has_no_room() {
             self.tail = Tape::with_room(FIRST_ROOM);
         }
         name.spell(&mut self.tail);
-        self.latest
+        number
     }
 
     #[inline]
@@ -59,16 +51,13 @@ impl Journal {
         self.steps as usize
     }
 
-    pub(crate) fn latest(&self) -> Option<Bookmark> {
-        (self.steps > 0).then_some(self.latest)
-    }
-
-    pub(crate) fn label(&self, step: Bookmark) -> &str {
-        let offset = step.offset as usize;
-        let in_tail = offset.checked_sub(self.shared.len());
-        in_tail
-            .map_or_else(|| self.shared.label_at(offset), |offset| self.tail.text_at(offset))
-            .unwrap_or_default()
+    /// With its label.
+    pub(crate) fn latest(&self) -> Option<(Number, &str)> {
+        let label = match (self.latest as usize).checked_sub(self.shared.len()) {
+            Some(offset) => self.tail.text_at(offset),
+            None => self.shared.label_at(self.latest as usize),
+        };
+        Some((Number(self.steps.checked_sub(1)?), label.unwrap_or_default()))
     }
 
     /// This copies nothing, however long the journal is.

@@ -13,7 +13,7 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::base::error::{Error, Result};
 use crate::codec::{Encoded, Items, Node, Tape, decode, encode};
@@ -44,7 +44,7 @@ pub(crate) enum Entry<'a> {
 }
 
 impl<'a> Entry<'a> {
-    fn read(items: &mut Items<'a>) -> Option<Self> {
+    fn read(items: &mut Reader<'a>) -> Option<Self> {
         let number = |node| match node {
             Node::Unsigned(number) => number.try_into().ok().map(Number),
             _ => None,
@@ -156,19 +156,44 @@ impl Transcript {
     }
 
     /// The pieces from `start` on, which is what [`len`](Self::len) once was.
-    fn items_from(&self, start: usize) -> impl Iterator<Item = Items<'_>> + Clone {
+    fn items_from(&self, start: usize) -> Reader<'_> {
         let mut pieces = self.pieces().take_while(|piece| piece.start >= start);
         let latest = pieces.next().map(|piece| piece.tape.items());
-        Vec::from_iter(pieces).into_iter().rev().map(|piece| piece.tape.items()).chain(latest)
+        let mut later = Vec::from_iter(pieces.map(|piece| piece.tape.items()));
+        let Some(items) = later.pop() else {
+            return Reader { items: latest.unwrap_or_default(), later };
+        };
+        later.insert(0, latest.unwrap_or_default());
+        Reader { items, later }
     }
 
     pub(crate) fn items(&self) -> impl Iterator<Item = Node<'_>> {
-        self.items_from(0).flatten()
+        self.items_from(0)
     }
 
     pub(crate) fn entries_from(&self, start: usize) -> impl Iterator<Item = Entry<'_>> + Clone {
-        let entries = |mut items| std::iter::from_fn(move || Entry::read(&mut items));
-        self.items_from(start).flat_map(entries)
+        let mut reader = self.items_from(start);
+        std::iter::from_fn(move || Entry::read(&mut reader))
+    }
+}
+
+/// The items of several pieces in turn.
+#[derive(Clone)]
+struct Reader<'a> {
+    items: Items<'a>,
+    /// Last first.
+    later: Vec<Items<'a>>,
+}
+
+impl<'a> Iterator for Reader<'a> {
+    type Item = Node<'a>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Node<'a>> {
+        if self.items.is_empty() {
+            self.items = self.later.pop()?;
+        }
+        self.items.next()
     }
 }
 
@@ -183,7 +208,8 @@ impl PartialEq for Transcript {
 impl Hash for Transcript {
     fn hash<H: Hasher>(&self, state: &mut H) {
         let mut whole = Tape::default();
-        self.items_from(0).for_each(|items| whole.put_all(items));
+        let Reader { items, later } = self.items_from(0);
+        [items].into_iter().chain(later.into_iter().rev()).for_each(|items| whole.put_all(items));
         whole.hash(state);
     }
 }
@@ -196,13 +222,8 @@ impl Serialize for Transcript {
 
 impl<'de> Deserialize<'de> for Transcript {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let list = Encoded::deserialize(deserializer)?;
-        let Node::List(items) = list.node() else {
-            return Err(de::Error::custom("a journal is not a list"));
-        };
-        let (mut transcript, mut tape) = (Self::default(), Tape::default());
-        tape.put_all(items);
-        transcript.extend(tape);
+        let mut transcript = Self::default();
+        transcript.extend(Tape::of_list(deserializer)?);
         Ok(transcript)
     }
 }

@@ -7,11 +7,11 @@ use serde::de::DeserializeOwned;
 use super::handle::Scene;
 use super::step::{Fallible, Step};
 use crate::base::error::Result;
-use crate::cue::erased::AnyTicket;
 use crate::cue::roster::Quorum;
 use crate::cue::ticket::{Status, Ticket};
 use crate::cue::traits::Cue;
 use crate::engine::order::Effect;
+use crate::engine::wait::any::AnyWait;
 use crate::engine::wait::ask::Ask;
 use crate::journal::identity::{Identity, Kind, StepName};
 
@@ -22,6 +22,7 @@ impl<G: 'static> Scene<G> {
     /// Sends `cue` to its handler and gives the reply.
     ///
     /// The output is an error if there is no handler, or if it drops the request.
+    #[inline]
     #[track_caller]
     pub fn ask<C: Cue>(&self, cue: C) -> Step<Result<C::Reply>> {
         self.ask_quorum(&Kind("ask", Some(C::NAME)), cue, Quorum::Handler)
@@ -75,12 +76,13 @@ impl<G: 'static> Scene<G> {
         cue: C,
         quorum: Quorum,
     ) -> Step<Result<T>> {
-        let name = StepName::new(kind, cue.identity());
-        self.waiting::<_, Fallible>(name, Ask::new(self.ticket(cue), quorum))
+        let ticket = self.ticket(cue);
+        let name = StepName::new(kind, ticket.cue.identity());
+        self.awaiting::<_, Fallible>(name, AnyWait::Ask(Ask::new(ticket, quorum)))
     }
 
     #[inline]
-    fn ticket<C: Cue>(&self, cue: C) -> Arc<dyn AnyTicket> {
+    fn ticket<C: Cue>(&self, cue: C) -> Arc<Ticket<C>> {
         Arc::new(Ticket { cue, status: Status::new(self.context.origin()) })
     }
 }

@@ -5,9 +5,10 @@ use std::marker::PhantomData;
 use std::panic::Location;
 use std::rc::Rc;
 
-use super::step::{Reader, Step, port};
+use super::step::{Reader, Step, reading};
 use crate::base::ids::{RunId, Stage};
-use crate::engine::order::{Context, Effect, Issue, Order, Source, Work};
+use crate::engine::order::{Context, Effect, Order, Source, State, StepRecord, Work};
+use crate::engine::wait::any::AnyWait;
 use crate::engine::wait::contract::{Game, Wait};
 use crate::journal::identity::StepName;
 
@@ -71,17 +72,19 @@ impl<G: 'static> Scene<G> {
 
     #[inline]
     #[track_caller]
-    pub(super) fn source(&self) -> Source {
-        let (context, strand) = (self.context.clone(), self.context.outbox.driven.get());
-        Source { context, strand, site: Location::caller() }
+    pub(super) fn issue<T, R: Reader<T>>(&self, name: StepName, state: State) -> Rc<StepRecord> {
+        StepRecord::issue(&self.context, Location::caller(), reading::<T, R>(), name, state)
+    }
+
+    #[track_caller]
+    pub(super) fn step<T, R: Reader<T>>(&self, name: StepName, work: Work) -> Step<T> {
+        Step::new::<R>(self.issue::<T, R>(name, State::Ordered(work)))
     }
 
     #[inline]
     #[track_caller]
-    pub(super) fn step<T, R: Reader<T>>(&self, name: StepName, work: Work) -> Step<T> {
-        let port = port::<T, R>(self.source());
-        self.context.outbox.push(Order::Issue(Issue { port: port.clone(), name, work }));
-        Step::new::<R>(port)
+    pub(super) fn awaiting<T, R: Reader<T>>(&self, name: StepName, wait: AnyWait) -> Step<T> {
+        Step::new::<R>(self.issue::<T, R>(name, State::Waiting(wait)))
     }
 
     #[inline]
@@ -91,12 +94,14 @@ impl<G: 'static> Scene<G> {
         name: StepName,
         wait: impl Wait + 'static,
     ) -> Step<T> {
-        self.step::<T, R>(name, Work::Wait(Box::new(wait)))
+        self.awaiting::<T, R>(name, AnyWait::Boxed(Box::new(wait)))
     }
 
     #[track_caller]
     pub(super) fn effect(&self, name: StepName, effect: Effect) {
-        self.context.outbox.push(Order::Effect(self.source(), name, effect));
+        let (context, strand) = (self.context.clone(), self.context.outbox.driven.get());
+        let source = Source { context, strand, site: Location::caller() };
+        self.context.outbox.push(Order::Effect(source, name, effect));
     }
 }
 

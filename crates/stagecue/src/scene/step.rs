@@ -4,13 +4,13 @@ use std::any::Any;
 use std::fmt;
 use std::pin::Pin;
 use std::rc::Rc;
-use std::task::{Context, Poll};
+use std::task::{Context, Poll, Waker};
 
 use serde::de::DeserializeOwned;
 
 use crate::base::error::{Error, Result};
 use crate::codec::{decode, decode_result};
-use crate::engine::order::{Failure, Order, Port, PortState, Reading, Source};
+use crate::engine::order::{Failure, Order, Reading, Standing, StepRecord};
 use crate::journal::identity::Identity;
 use crate::journal::transcript::StepResult;
 
@@ -93,11 +93,11 @@ impl Reader<Error> for Expiry {
 }
 
 #[inline]
-pub(super) fn port<T, R: Reader<T>>(source: Source) -> Rc<Port> {
+pub(super) fn reading<T, R: Reader<T>>() -> &'static Reading {
     fn check<T, R: Reader<T>>(result: StepResult) -> Result {
         R::read(result).map(drop)
     }
-    Port::new(source, const { &Reading { failure: R::FAILURE, check: check::<T, R> } })
+    const { &Reading { failure: R::FAILURE, check: check::<T, R> } }
 }
 
 /// One thing that a scene waits for.
@@ -111,12 +111,12 @@ pub struct Step<T> {
 }
 
 /// What does not depend on the step's type.
-struct StepEnd(Rc<Port>);
+struct StepEnd(Rc<StepRecord>);
 
 impl<T> Step<T> {
     #[inline]
-    pub(super) fn new<R: Reader<T>>(port: Rc<Port>) -> Self {
-        Self { end: StepEnd(port), read: R::read }
+    pub(super) fn new<R: Reader<T>>(step: Rc<StepRecord>) -> Self {
+        Self { end: StepEnd(step), read: R::read }
     }
 
     /// Has saves know this step by `id` and not by its content, so that a patch may change it.
@@ -124,7 +124,7 @@ impl<T> Step<T> {
     ///
     /// Call it straight after making the step; once the scene has awaited, it has no effect.
     pub fn id(self, id: impl Into<Identity>) -> Self {
-        self.end.0.outbox().identify(&self.end.0, id.into());
+        self.end.identify(id.into());
         self
     }
 
@@ -142,38 +142,53 @@ impl StepEnd {
         self.0.outbox().push(Order::Misread(self.0.clone(), error));
     }
 
-    #[inline]
-    fn wake_later(&self, cx: &Context<'_>) {
-        let (port, outbox) = (&self.0, self.0.outbox());
-        let is_own_strand = port.source.strand.is_some()
-            && port.source.strand == outbox.driven.get()
-            && outbox.driven_waker.get() == cx.waker().data().addr();
-        // The engine polls a step's own strand when it delivers, so that takes no waker.
-        let known = port.waker.take().filter(|waker| waker.will_wake(cx.waker()));
-        if !is_own_strand {
-            port.waker.set(known.or_else(|| Some(Box::new(cx.waker().clone()))));
+    fn identify(&self, id: Identity) {
+        if self.0.standing.get() == Standing::Made {
+            self.0.name.borrow_mut().identity = id;
         }
     }
 
-    fn let_go(&self, state: PortState) {
-        let port = &self.0;
-        match (state, port.result.take()) {
-            (PortState::Open, _) => port.outbox().push(Order::Withdraw(port.clone())),
-            (_, Some(Err(error))) if port.reading.failure == Failure::MustBeSeen => {
-                port.outbox().push(Order::Unread(port.clone(), error));
+    #[inline]
+    fn wake_later(&self, cx: &Context<'_>) {
+        let (step, outbox) = (&self.0, self.0.outbox());
+        let is_own_strand = step.source.strand.is_some()
+            && step.source.strand == outbox.driven.get()
+            && outbox.driven_waker.get() == cx.waker().data().addr();
+        // The engine polls a step's own strand when it delivers, so that takes no waker.
+        match (step.waker.take(), is_own_strand) {
+            (None, true) => {}
+            (known, _) => self.keep_waker(known, Some(cx.waker()).filter(|_| !is_own_strand)),
+        }
+    }
+
+    #[inline(never)]
+    fn keep_waker(&self, known: Option<Box<Waker>>, waker: Option<&Waker>) {
+        self.0.waker.set(waker.map(|waker| {
+            known.filter(|known| known.will_wake(waker)).unwrap_or_else(|| waker.clone().into())
+        }));
+    }
+
+    fn let_go(&self, standing: Standing) {
+        let step = &self.0;
+        match standing {
+            Standing::Open => step.outbox().push(Order::Withdraw(step.clone())),
+            Standing::Fresh | Standing::Late if step.reading.failure == Failure::MustBeSeen => {
+                if let Some(Err(error)) = step.take_result() {
+                    step.outbox().push(Order::Unread(step.clone(), error));
+                }
             }
             _ => {}
         }
-        drop(port.waker.take());
+        drop(step.waker.take());
     }
 }
 
 impl Drop for StepEnd {
     #[inline]
     fn drop(&mut self) {
-        match self.0.state.replace(PortState::Over) {
-            PortState::Over => {}
-            state => self.let_go(state),
+        match self.0.standing.replace(Standing::Over) {
+            Standing::Over => {}
+            standing => self.let_go(standing),
         }
     }
 }
@@ -192,7 +207,7 @@ impl<T> Future for Step<T> {
 
 impl<T> fmt::Debug for Step<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let over = !matches!(self.end.0.state.get(), PortState::Made | PortState::Open);
+        let over = !matches!(self.end.0.standing.get(), Standing::Made | Standing::Open);
         f.debug_struct("Step").field("over", &over).finish_non_exhaustive()
     }
 }

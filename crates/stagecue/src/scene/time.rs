@@ -11,6 +11,7 @@ use super::handle::Scene;
 use super::step::{Expiry, Ignored, Step};
 use crate::base::error::{Error, Result};
 use crate::base::timestamp::Timestamp;
+use crate::engine::wait::any::AnyWait;
 use crate::engine::wait::calendar::Sleep;
 use crate::engine::wait::timer::Timer;
 use crate::journal::identity::{Identity, Kind, StepName};
@@ -24,7 +25,7 @@ impl<G: 'static> Scene<G> {
     #[track_caller]
     pub fn wait(&self, duration: Duration) -> Step<()> {
         let name = StepName::new(&Kind("wait", None), Identity::lasting(duration));
-        self.waiting::<_, Ignored>(name, Timer::Wait(duration))
+        self.awaiting::<_, Ignored>(name, AnyWait::Timer(Timer::Wait(duration)))
     }
 
     /// Gives `future` until `limit` of game time to finish, and then drops it, which runs its
@@ -36,7 +37,7 @@ impl<G: 'static> Scene<G> {
         let name = StepName::new(&Kind("timeout", None), Identity::lasting(limit));
         Timeout {
             future: Some(future),
-            limit: Some(self.waiting::<_, Expiry>(name, Timer::Timeout(limit))),
+            limit: Some(self.awaiting::<_, Expiry>(name, AnyWait::Timer(Timer::Timeout(limit)))),
         }
     }
 

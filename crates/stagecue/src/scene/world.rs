@@ -7,10 +7,11 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::handle::{Scene, typed};
-use super::step::{Guard, Ignored, Plain, Step, port};
+use super::step::{Guard, Ignored, Plain, Step};
 use crate::base::error::Result;
 use crate::codec::encode;
-use crate::engine::order::{Apply, DEFER, Effect, Issue, Order, Port, Work};
+use crate::engine::order::{self, Apply, DEFER, Effect, Order, StepRecord};
+use crate::engine::wait::any::AnyWait;
 use crate::engine::wait::contract::{Access, Change, Game};
 use crate::engine::wait::foreign::{Foreign, Purpose, Start};
 use crate::engine::wait::guard::Armed;
@@ -42,11 +43,10 @@ impl<G: 'static> Scene<G> {
     /// panic. A load does not run it, since the loaded game already holds the right values.
     #[track_caller]
     pub fn defer(&self, cleanup: impl FnOnce(&mut G) + 'static) -> Guard {
-        let (port, name) =
-            (port::<(), Ignored>(self.source()), StepName::new(&DEFER, Identity::NONE));
-        let work = Work::Wait(Box::new(Armed(|_: Game<'_>, _| {})));
-        self.context.outbox.push(Order::Issue(Issue { port: port.clone(), name, work }));
-        Guard::new(Deferred(Some((port, Box::new(|game| cleanup(typed(game)))))))
+        let wait = AnyWait::Boxed(Box::new(Armed(|_: Game<'_>, _| {})));
+        let name = StepName::new(&DEFER, Identity::NONE);
+        let step = self.issue::<(), Ignored>(name, order::State::Waiting(wait));
+        Guard::new(Deferred(Some((step, Box::new(|game| cleanup(typed(game)))))))
     }
 
     /// Until the guard is dropped, calls `hide` when this run is paused and `show` when it resumes:
@@ -118,12 +118,12 @@ impl<G: 'static> Scene<G> {
     }
 }
 
-struct Deferred(Option<(Rc<Port>, Apply)>);
+struct Deferred(Option<(Rc<StepRecord>, Apply)>);
 
 impl Drop for Deferred {
     fn drop(&mut self) {
-        if let Some((port, cleanup)) = self.0.take() {
-            port.outbox().push(Order::Cleanup(port.clone(), cleanup));
+        if let Some((step, cleanup)) = self.0.take() {
+            step.outbox().push(Order::Cleanup(step.clone(), cleanup));
         }
     }
 }

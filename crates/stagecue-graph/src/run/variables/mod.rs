@@ -19,7 +19,6 @@ use stagecue::{ErrorKind, Result, RunId};
 use stagecue_story::Value;
 use stagecue_story::wording::quoted;
 
-use super::holding::Share;
 use crate::document::problem::{Cause, Problem};
 use crate::document::{Scope, limits};
 use crate::program::{GraphId, Library, Slot};
@@ -70,9 +69,6 @@ pub struct Variables {
     /// The graphs that have moved since that save, by their paths in it.
     moved: BTreeMap<String, GraphId>,
     runs: runs::Tracked,
-    /// What each run that a graph has scheduled holds until it starts. A run that is cancelled
-    /// before that cannot be told of, and counts until the next load.
-    waiting: BTreeMap<RunId, Share>,
     /// A search makes countless saves that no patch will ever meet, so they note nothing for one.
     pub(crate) is_searched: bool,
     /// The paths that this director has as scenes of the story.
@@ -240,14 +236,6 @@ impl Variables {
     pub(crate) fn keep(&mut self, index: usize, value: Value) {
         self.text_bytes += text_bytes(&value);
         self.text_bytes -= text_bytes(&std::mem::replace(&mut self.values[index], value));
-    }
-
-    pub(crate) fn note_scheduled(&mut self, run: RunId, bytes: usize) {
-        self.waiting.insert(run, Share::of(self, bytes));
-    }
-
-    pub(crate) fn note_started(&mut self, run: RunId) {
-        self.waiting.remove(&run);
     }
 
     /// Fails unless the story may hold this many bytes more.

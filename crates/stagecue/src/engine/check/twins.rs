@@ -13,12 +13,13 @@ use crate::base::hash::{QuickMap, QuickSet};
 use crate::base::limits::Limits;
 use crate::base::time::Nanos;
 use crate::cue::ticket::Inbox;
-use crate::engine::coroutine::{Coroutine, numbered_place};
+use crate::engine::coroutine::Coroutine;
 use crate::engine::load::replay::{PATCH_ADVICE, Replay, restore_snapshot};
-use crate::engine::order::{AnySnapshot, Body, Issue, Outbox, Site, Work};
+use crate::engine::order::{AnySnapshot, Body, Outbox, State, StepRecord, Work};
+use crate::engine::place::{Site, numbered_place};
 use crate::engine::registry::Registry;
 use crate::engine::task::Poller;
-use crate::engine::tree::{Code, StepRecord, Strand, Tree};
+use crate::engine::tree::{Code, Strand, Tree};
 use crate::journal::identity::readable;
 use crate::journal::transcript::{Entry as Entered, Number};
 use crate::save::format::{SavedRun, SavedStrand};
@@ -33,7 +34,10 @@ enum Twin {
     /// A snapshot scene has a twin only for the sake of its children. This has not been restored.
     Spare(Box<dyn AnySnapshot>),
     /// With the steps that it made as it was restored.
-    Restored(#[expect(dead_code, reason = "it holds them open")] Box<dyn AnySnapshot>, Vec<Issue>),
+    Restored(
+        #[expect(dead_code, reason = "it holds them open")] Box<dyn AnySnapshot>,
+        Vec<Rc<StepRecord>>,
+    ),
     /// A load does not reach it either: its snapshot scene makes it again only in the first tick.
     OutOfReach,
 }
@@ -137,7 +141,7 @@ impl Check<'_> {
 
     fn parent(&self, key: StrandKey) -> Option<(StrandKey, &StepRecord)> {
         let step = self.tree.step(self.tree.strand(key)?.parent?)?;
-        Some((step.strand, step))
+        Some((step.source.strand?, step))
     }
 
     fn strand(&mut self, index: usize, strand: &Strand, family: &mut Family) -> Result {
@@ -212,15 +216,17 @@ impl Check<'_> {
             issues.reverse();
             *twin = Twin::Restored(spare, issues);
         }
-        Ok(match (twin, &step.port) {
-            (Twin::Async(replay), Some(port)) => replay.open.get_mut(&port.number()).map(|issue| {
-                mem::replace(&mut issue.work, Work::Refused(Error::failed("its twin has it")))
-            }),
-            (Twin::Restored(_, issues), _) => {
-                let label = above.label(step);
-                let first = issues.iter().rposition(|issue| issue.name.matches(&label));
-                first.map(|first| issues.remove(first).work)
+        let issue = match twin {
+            Twin::Async(replay) => step.number.get().and_then(|it| replay.open.get(&it).cloned()),
+            Twin::Restored(_, issues) => {
+                let label = step.label();
+                let first = issues.iter().rposition(|issue| issue.name.borrow().matches(&label));
+                first.map(|first| issues.remove(first))
             }
+            _ => None,
+        };
+        Ok(match issue.map(|issue| issue.state.take()) {
+            Some(State::Ordered(work)) => Some(work),
             _ => None,
         })
     }

@@ -10,16 +10,17 @@ use super::pending::{DormantSteps, Revival};
 use super::replay::{Replay, restore_snapshot};
 use crate::base::arena::{StepKey, StrandKey};
 use crate::base::error::{Error, Result, contain, discard};
-use crate::base::time::Lag;
 use crate::codec::Encoded;
 use crate::engine::core::Engine;
 use crate::engine::coroutine::Coroutine;
-use crate::engine::order::{Body, Context, Issue, Order, Work};
+use crate::engine::order::{Body, Context, Order, State, StepRecord, Work};
+use crate::engine::place::Dormant;
 use crate::engine::registry::Registered;
-use crate::engine::tree::{Code, Dormant, State};
-use crate::engine::wait::contract::{WAITING, Wait, misfit};
+use crate::engine::steps::Clockwork;
+use crate::engine::tree::Code;
+use crate::engine::wait::any::AnyWait;
+use crate::engine::wait::contract::{WAITING, misfit};
 use crate::engine::wait::ending::{Ending, Interest};
-use crate::journal::identity::StepName;
 use crate::journal::transcript::Transcript;
 use crate::save::format::{Address, Progress, SavedStep, Version};
 
@@ -27,9 +28,9 @@ use crate::save::format::{Address, Progress, SavedStep, Version};
 #[derive(Default)]
 pub(super) struct Adoption {
     /// Steps that are joined to their records, and have yet to be looked at.
-    steps: VecDeque<(StepKey, Dormant, Work)>,
+    steps: VecDeque<(StepKey, Dormant, State)>,
     /// Restoring a wait changes the engine's parts, so it is left until every replay has held.
-    waits: Vec<(StepKey, Dormant, Box<dyn Wait>)>,
+    waits: Vec<(StepKey, Dormant, AnyWait)>,
     /// Whether a replay has gone astray in a way that another try might not.
     pub(super) may_be_chance: bool,
 }
@@ -129,10 +130,11 @@ impl Engine {
             } else if held.is_ok() {
                 self.close_step(step);
             } else if let Progress::Armed = progress {
-                let released = replay.released.extract_if(.., |(port, _)| port.number() == number);
-                for (port, cleanup) in released {
-                    port.key.set(Some(step));
-                    self.outbox.push(Order::Cleanup(port, cleanup));
+                let released =
+                    replay.released.extract_if(.., |(guard, _)| guard.number() == number);
+                for (guard, cleanup) in released {
+                    guard.key.set(Some(step));
+                    self.outbox.push(Order::Cleanup(guard, cleanup));
                 }
             }
         }
@@ -147,10 +149,16 @@ impl Engine {
         steps
     }
 
-    fn pair_by_name(&mut self, strand: StrandKey, issues: Vec<Issue>, adoption: &mut Adoption) {
+    fn pair_by_name(
+        &mut self,
+        strand: StrandKey,
+        issues: Vec<Rc<StepRecord>>,
+        adoption: &mut Adoption,
+    ) {
         let (mut dormant, mut new) = (DormantSteps::new(self.open_in_order(strand)), Vec::new());
         for issue in issues {
-            match dormant.find(&self.tree, &issue.name) {
+            let found = dormant.find(&self.tree, &issue.name.borrow());
+            match found {
                 Some(step) => self.bind(step, issue, adoption),
                 None => new.push(issue),
             }
@@ -159,14 +167,15 @@ impl Engine {
         self.revival().snapshots.push_back((strand, new));
     }
 
-    fn bind(&mut self, step: StepKey, Issue { port, name, work }: Issue, adoption: &mut Adoption) {
-        adoption.steps.extend(self.tree.bind(step, port, name).map(|saved| (step, saved, work)));
+    fn bind(&mut self, step: StepKey, new: Rc<StepRecord>, adoption: &mut Adoption) {
+        adoption.steps.extend(self.tree.bind(step, new).map(|(saved, work)| (step, saved, work)));
     }
 
     /// Adopting a step that awaits a child wakes that child, which gives more steps to adopt.
     pub(super) fn adopt_steps(&mut self, adoption: &mut Adoption) -> Result {
         while let Some((key, saved, work)) = adoption.steps.pop_front() {
-            self.take_up(key, saved, work, adoption).map_err(|error| self.locate(error, key))?;
+            let taken = self.take_up(key, saved, work, adoption);
+            taken.map_err(|error| error.at(self.tree.place_of(key)))?;
         }
         Ok(())
     }
@@ -175,41 +184,41 @@ impl Engine {
         &mut self,
         key: StepKey,
         saved: Dormant,
-        work: Work,
+        work: State,
         adoption: &mut Adoption,
     ) -> Result {
-        let Some(step) = self.tree.step_mut(key) else { return Ok(()) };
-        let Some(port) = step.port.clone() else { return Ok(()) };
-        let (context, progress) = (&port.source.context, &saved.step().3);
+        let Some(step) = self.tree.step(key) else { return Ok(()) };
+        let (context, progress) = (step.source.context.clone(), &saved.step().3);
         let is_accepted = match (progress, &work) {
-            (Progress::Settled(Ok(result), _), Work::Wait(wait)) => wait.accepts(result)?,
+            (Progress::Settled(Ok(result), _), State::Waiting(wait)) => wait.accepts(result)?,
             _ => true,
         };
-        match (progress, work, &step.state) {
+        match (progress, work, step.child()) {
             (Progress::Settled(result, _), work, _) if is_accepted => {
                 discard(work);
                 if result.is_ok() {
-                    contain(|| (port.reading.check)(result.clone()))?;
+                    contain(|| (step.reading.check)(result.clone()))?;
                 }
-                step.state = State::Settled(result.clone());
+                step.settle(result.clone());
             }
-            (_, Work::Child(mut body), &State::Child(child)) => {
+            (_, State::Ordered(Work::Child(mut body)), Some(child)) => {
                 let Some(saved) = self.dormant_strand(child) else { return Ok(()) };
                 if let Body::Laps(laps) = &mut body {
                     laps.state = saved.strand().state.clone();
                 }
-                self.wake(child, &saved, Code::new(body, context), context.clone(), adoption)?;
+                self.wake(child, &saved, Code::new(body, &context), context, adoption)?;
             }
-            (_, Work::Call(request), &State::Child(child)) => {
+            (_, State::Ordered(Work::Call(request)), Some(child)) => {
                 let scene = self.saved_scene(&request.scene)?;
                 let called = |version| context.calling(scene.name.clone(), version);
                 self.wake_scene(child, &scene, &request.args, called, adoption)?;
             }
-            (&Progress::Run { id, .. }, Work::Call(_), _) => {
-                adoption.waits.push((key, saved, Box::new(Ending::new(id, Interest::Result))));
+            (&Progress::Run { id, .. }, State::Ordered(Work::Call(_)), _) => {
+                let wait = AnyWait::Boxed(Box::new(Ending::new(id, Interest::Result)));
+                adoption.waits.push((key, saved, wait));
             }
-            (_, Work::Wait(wait), State::New) => adoption.waits.push((key, saved, wait)),
-            (_, Work::Refused(error), _) => return Err(error),
+            (_, State::Waiting(wait), None) => adoption.waits.push((key, saved, wait)),
+            (_, State::Ordered(Work::Refused(error)), _) => return Err(error),
             _ => return Err(misfit()),
         }
         Ok(())
@@ -217,25 +226,26 @@ impl Engine {
 
     pub(super) fn restore_waits(&mut self, adoption: &mut Adoption) -> Result {
         for (key, saved, wait) in adoption.waits.drain(..) {
+            self.tree.step(key).map(|step| step.state.replace(State::Waiting(wait)));
             let progress = &saved.step().3;
-            let failed = self.start_wait(key, wait, Lag::NONE, |wait, reach| {
-                wait.restore(progress, reach).and(WAITING)
-            });
-            if let Some((Err(error), ..)) = failed {
-                return Err(self.locate(error, key));
+            let failed = self.inform(key, |wait, reach| wait.restore(progress, reach).and(WAITING));
+            if let Some((error, step)) = failed.zip(self.tree.step(key)) {
+                step.clear();
+                return Err(error.at(step.place()));
             }
+            self.turn_clocks(key, Clockwork::Start);
             self.revival().restored.push(key);
         }
         Ok(())
     }
 
-    /// The dormant step of a snapshot scene that a step of this name takes up.
-    pub(crate) fn find_dormant(&mut self, strand: StrandKey, name: &StepName) -> Option<StepKey> {
-        self.revival.as_mut()?.dormant.get_mut(&strand)?.find(&self.tree, name)
+    /// The dormant step of a snapshot scene that this new one takes up.
+    pub(crate) fn find_dormant(&mut self, strand: StrandKey, new: &StepRecord) -> Option<StepKey> {
+        self.revival.as_mut()?.dormant.get_mut(&strand)?.find(&self.tree, &new.name.borrow())
     }
 
-    pub(crate) fn adopt_in_tick(&mut self, key: StepKey, issue: Issue) {
-        let (mut adoption, run) = (Adoption::default(), issue.port.source.context.run.key);
+    pub(crate) fn adopt_in_tick(&mut self, key: StepKey, issue: Rc<StepRecord>) {
+        let (mut adoption, run) = (Adoption::default(), issue.run().key);
         self.bind(key, issue, &mut adoption);
         let adopted =
             self.adopt_steps(&mut adoption).and_then(|()| self.restore_waits(&mut adoption));

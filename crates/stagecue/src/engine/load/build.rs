@@ -18,9 +18,10 @@ use crate::engine::core::Engine;
 use crate::engine::order::{Apply, Context, Order};
 use crate::engine::parts::queue::{Ready, Release};
 use crate::engine::parts::reprise::{Repeat, Repeated, Reprise};
+use crate::engine::place::Dormant;
 use crate::engine::registry::Registered;
 use crate::engine::runs::NewRun;
-use crate::engine::tree::{Code, Dormant};
+use crate::engine::tree::Code;
 use crate::run::cell::{Parent, RunCell, Wishes};
 use crate::run::play::Entrance;
 use crate::save::format::{Progress, SavedDirector, SavedRun, SavedStep, Turn};
@@ -113,7 +114,7 @@ impl Engine {
             cues.push(Repeat { serial: cue.serial, stage: cue.stage.clone(), what });
         }
         let reprise = Reprise::new(cues);
-        let is_dormant = |step| self.tree.step(step).is_some_and(|step| step.dormant().is_some());
+        let is_dormant = |step| self.tree.step(step).is_some_and(|step| step.dormant.is_some());
         let is_at_hand =
             |it: &&Repeat| !matches!(it.what, Repeated::Open(step) if is_dormant(step));
         let at_hand = reprise.list().iter().take_while(is_at_hand).count();
@@ -157,7 +158,7 @@ impl Engine {
         loading.turns.sort_by_key(|(turn, ..)| *turn);
         for (turn, ready, serial) in loading.turns.drain(..) {
             let strand = match ready {
-                Ready::Step(step) => self.tree.step(step).map(|step| step.strand),
+                Ready::Step(step) => self.tree.step(step).and_then(|step| step.source.strand),
                 Ready::Strand(strand) => Some(strand),
             };
             let Some((_, run)) = strand.and_then(|it| self.tree.strand_and_run(it)) else {
@@ -281,12 +282,12 @@ impl Engine {
         }
         while let Some(order) = outbox.pop() {
             match order {
-                Order::Cleanup(ref port, _) if port.source.context.run.key != run.key => {
-                    others.push(order)
+                Order::Cleanup(ref guard, _) if guard.run().key != run.key => others.push(order),
+                Order::Cleanup(guard, cleanup) if guard.key.get().is_some() => {
+                    cleanups.push(cleanup)
                 }
-                Order::Cleanup(port, cleanup) if port.key.get().is_some() => cleanups.push(cleanup),
-                Order::Withdraw(port) => {
-                    port.key.get().into_iter().for_each(|it| self.close_step(it))
+                Order::Withdraw(step) => {
+                    step.key.get().into_iter().for_each(|it| self.close_step(it))
                 }
                 Order::Close(step) => self.close_step(step),
                 muted => discard(muted),

@@ -1,10 +1,11 @@
 //! What a load leaves for its first tick, because it needs the game or a listener.
 
 use std::collections::VecDeque;
+use std::rc::Rc;
 
 use crate::base::arena::{StepKey, StrandKey};
 use crate::base::hash::QuickMap;
-use crate::engine::order::{Apply, Issue};
+use crate::engine::order::{Apply, StepRecord};
 use crate::engine::tree::Tree;
 use crate::journal::identity::StepName;
 
@@ -13,7 +14,7 @@ pub(crate) struct Revival {
     /// Of the runs that the load left out or restarted.
     pub(crate) cleanups: Vec<Apply>,
     /// Snapshot scenes to resume, each with the new steps that it made as it was restored.
-    pub(super) snapshots: VecDeque<(StrandKey, Vec<Issue>)>,
+    pub(super) snapshots: VecDeque<(StrandKey, Vec<Rc<StepRecord>>)>,
     /// Their steps that have yet to be taken up.
     pub(super) dormant: QuickMap<StrandKey, DormantSteps>,
     /// The waits to revive.
@@ -59,7 +60,7 @@ impl DormantSteps {
 
 /// `None` once it has been taken up.
 fn label(tree: &Tree, step: StepKey) -> Option<&str> {
-    tree.step(step)?.dormant()?.label()
+    tree.step(step)?.dormant.as_ref()?.label()
 }
 
 fn first_left(tree: &Tree, steps: &mut VecDeque<StepKey>) -> Option<StepKey> {

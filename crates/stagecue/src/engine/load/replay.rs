@@ -8,13 +8,13 @@ use crate::base::arena::StrandKey;
 use crate::base::error::{Error, ErrorKind, Result, contain, discard};
 use crate::base::limits::Limits;
 use crate::codec::Encoded;
-use crate::engine::coroutine::{Coroutine, Footprint, numbered_place};
+use crate::engine::coroutine::{Coroutine, Footprint};
 use crate::engine::order::{
-    AnySnapshot, Apply, Context, Effect, Issue, Order, Port, PortState, Script, Source, Work,
+    AnySnapshot, Apply, Context, Effect, Order, Script, Source, Standing, StepRecord,
 };
+use crate::engine::place::numbered_place;
 use crate::engine::task::Poller;
 use crate::journal::identity::{Described, StepName, readable};
-use crate::journal::log::Bookmark;
 use crate::journal::transcript::{Entry, Number, StepResult, Transcript};
 use crate::save::format::{Address, Progress, SavedStep};
 
@@ -29,11 +29,11 @@ pub(crate) struct Replay {
     /// What has been played back.
     pub(crate) saved: Transcript,
     /// The steps that the scene waits for.
-    pub(crate) open: BTreeMap<Number, Issue>,
+    pub(crate) open: BTreeMap<Number, Rc<StepRecord>>,
     /// Those with a result that it may not have taken.
-    given: Vec<Rc<Port>>,
+    given: Vec<Rc<StepRecord>>,
     /// The guards that were dropped in the latest poll.
-    pub(super) released: Vec<(Rc<Port>, Apply)>,
+    pub(super) released: Vec<(Rc<StepRecord>, Apply)>,
     /// Where it first took results in another order than it had. A patch may do that.
     pub(crate) drift: Option<Error>,
     pub(super) has_panicked: bool,
@@ -72,7 +72,7 @@ impl Replay {
         let mut feed = Feed { labels: std::iter::empty(), poller, limits };
         self.coroutine.task.change_waker();
         self.poll(None, &mut feed)?;
-        self.open.values().for_each(|issue| issue.port.wake());
+        self.open.values().for_each(|issue| issue.wake());
         let is_watched = self.coroutine.task.is_watched();
         self.poll(None, &mut feed).map(|()| is_watched)
     }
@@ -95,10 +95,10 @@ impl Replay {
             let Some((number, result)) = event.result()? else { continue };
             let takes = std::iter::from_fn(|| events.next_if(|next| next.take().is_some())?.take());
             let script = Script { takes: takes.collect(), held_back: Vec::new() };
-            let port = self.deliver(number, result)?;
-            self.poll_to_script(&port, is_scripted.then_some(script), &mut feed)?;
-            port.age();
-            self.given.extend(Some(port).filter(|port| port.state.get() == PortState::Late));
+            let step = self.deliver(number, result)?;
+            self.poll_to_script(&step, is_scripted.then_some(script), &mut feed)?;
+            step.age();
+            self.given.extend(Some(step).filter(|step| step.standing.get() == Standing::Late));
         }
         match feed.labels.next() {
             Some(_) => Err(self.lost_step(Number(self.coroutine.journal.steps() as u32))),
@@ -106,26 +106,26 @@ impl Replay {
         }
     }
 
-    fn deliver(&mut self, number: Number, result: StepResult) -> Result<Rc<Port>> {
-        let Issue { port, work, .. } =
-            self.open.remove(&number).ok_or_else(|| self.lost_step(number))?;
-        let accepted = match (&work, &result) {
-            (Work::Wait(wait), Ok(result)) => wait.accepts(result),
-            _ => Ok(true),
-        };
-        discard(work);
+    fn deliver(&mut self, number: Number, result: StepResult) -> Result<Rc<StepRecord>> {
+        let step = self.open.remove(&number).ok_or_else(|| self.lost_step(number))?;
+        let accepted = step
+            .wait()
+            .zip(result.as_ref().ok())
+            .map_or(Ok(true), |(wait, result)| wait.accepts(result));
+        step.clear();
         let refused = || Error::mismatch("the saved reply is one that this cue no longer accepts");
         let accepted = accepted.and_then(|is| is.then_some(()).ok_or_else(refused));
-        accepted.map_err(|error| self.at(error, &port))?;
+        accepted.map_err(|error| error.at(step.place()))?;
         self.coroutine.journal.add_result(number, &result);
-        port.deliver(result);
-        Ok(port)
+        step.settle(result);
+        step.standing.set(Standing::Fresh);
+        Ok(step)
     }
 
     /// Holds the scene to the order in which it took results, for as long as it gets on that way.
     fn poll_to_script<'a>(
         &mut self,
-        port: &Port,
+        step: &StepRecord,
         script: Option<Script>,
         feed: &mut Feed<'_, impl Iterator<Item = &'a str>>,
     ) -> Result {
@@ -133,14 +133,19 @@ impl Replay {
         loop {
             let before = script.as_ref().map(|script| script.takes.len());
             outbox.script.replace(script);
-            let wake =
-                || woken.iter().map(|port: &Rc<Port>| &**port).chain([port]).for_each(Port::wake);
+            let wake = || {
+                woken
+                    .iter()
+                    .map(|step: &Rc<StepRecord>| &**step)
+                    .chain([step])
+                    .for_each(StepRecord::wake)
+            };
             let polled = self.poll(Some(&wake), feed);
             let Some(Script { takes, held_back }) = outbox.script.take() else { return polled };
             polled?;
             let gets_on = !takes.is_empty() && Some(takes.len()) < before;
             if !takes.is_empty() && (held_back.is_empty() || !gets_on) {
-                self.note_drift(port);
+                self.note_drift(step);
             }
             if held_back.is_empty() {
                 return Ok(());
@@ -150,19 +155,19 @@ impl Replay {
             if script.is_none() {
                 // Whatever it takes now, it was waiting for and had not taken before.
                 let written = self.coroutine.journal.len();
-                let polled = self.poll(Some(&|| woken.iter().for_each(|port| port.wake())), feed);
+                let polled = self.poll(Some(&|| woken.iter().for_each(|step| step.wake())), feed);
                 if self.coroutine.journal.len() > written {
-                    self.note_drift(port);
+                    self.note_drift(step);
                 }
                 return polled;
             }
         }
     }
 
-    fn note_drift(&mut self, port: &Port) {
+    fn note_drift(&mut self, step: &StepRecord) {
         let error =
             Error::mismatch("after this step, the scene takes its results in another order");
-        self.drift = self.drift.take().or_else(|| Some(self.at(error, port)));
+        self.drift = self.drift.take().or_else(|| Some(error.at(step.place())));
     }
 
     fn poll<'a>(
@@ -177,9 +182,9 @@ impl Replay {
         let mut followed = Ok(());
         while let Some(order) = outbox.pop() {
             match order {
-                Order::Cleanup(port, cleanup) => {
-                    self.close(&port);
-                    self.released.push((port, cleanup));
+                Order::Cleanup(step, cleanup) => {
+                    self.close(&step);
+                    self.released.push((step, cleanup));
                 }
                 order if followed.is_ok() => followed = self.follow(order, feed),
                 order => discard(order),
@@ -203,27 +208,25 @@ impl Replay {
         feed: &mut Feed<'_, impl Iterator<Item = &'a str>>,
     ) -> Result {
         match order {
-            Order::Issue(issue) if self.owns(&issue.port.source) => {
-                let describe =
-                    || if let Work::Wait(wait) = &issue.work { wait.describe() } else { None };
-                let content = || issue.work.content();
-                let step = self.enter(&issue.port.source, &issue.name, content, describe, feed)?;
-                issue.port.bookmark.set(step);
-                if issue.port.open() {
-                    self.open.insert(step.number, issue);
-                } else {
-                    discard(issue);
+            Order::Issue(step) if self.owns(&step.source) => {
+                let (describe, name) = (|| step.wait()?.describe(), step.name.borrow());
+                let number = self.enter(&step.source, &name, || step.content(), describe, feed)?;
+                step.number.set(Some(number));
+                match step.open() {
+                    true => drop(self.open.insert(number, step.clone())),
+                    false => step.clear(),
                 }
             }
+            Order::Issue(stray) => stray.clear(),
             Order::Effect(source, name, effect) if self.owns(&source) => {
                 let describe =
                     || if let Effect::Tell(cue) = &effect { Some(cue.describe()) } else { None };
                 self.enter(&source, &name, || effect.content(), describe, feed)?;
                 discard(effect);
             }
-            Order::Withdraw(port) => self.close(&port),
-            Order::Take(port) => self.coroutine.journal.add_take(port.number()),
-            Order::Misread(port, error) => return Err(self.at(error, &port)),
+            Order::Withdraw(step) => self.close(&step),
+            Order::Take(step) => self.coroutine.journal.add_take(step.number()),
+            Order::Misread(step, error) => return Err(error.at(step.place())),
             muted => discard(muted),
         }
         Ok(())
@@ -233,9 +236,10 @@ impl Replay {
         source.is_of(self.strand, self.context.run.key)
     }
 
-    fn close(&mut self, port: &Rc<Port>) {
-        if self.open.get(&port.number()).is_some_and(|issue| Rc::ptr_eq(&issue.port, port)) {
-            discard(self.open.remove(&port.number()));
+    fn close(&mut self, step: &Rc<StepRecord>) {
+        if self.open.get(&step.number()).is_some_and(|open| Rc::ptr_eq(open, step)) {
+            self.open.remove(&step.number());
+            step.clear();
         }
     }
 
@@ -246,7 +250,7 @@ impl Replay {
         content: impl FnOnce() -> u64,
         describe: impl FnOnce() -> Option<String>,
         feed: &mut Feed<'_, impl Iterator<Item = &'a str>>,
-    ) -> Result<Bookmark> {
+    ) -> Result<Number> {
         let (saved, step) = (feed.labels.next(), self.coroutine.add_step(name, source.site));
         if feed.limits.check_replay {
             self.coroutine.leave_footprint(Footprint { site: source.site, content: content() });
@@ -254,19 +258,18 @@ impl Replay {
         if saved.is_some_and(|saved| name.matches(saved)) {
             return Ok(step);
         }
-        let place = self.coroutine.place(&self.context.scene, step, source.site);
+        let place = numbered_place(&self.context.scene, step, &name.readable(), Some(source.site));
         Err(changed_step(saved, &name.label(), describe()).at(place))
     }
 
     /// A result is decoded when it is taken, which for these will be after the load.
     fn check_untaken(&mut self) -> Result {
-        self.given.retain(|port| port.state.get() == PortState::Late);
-        for port in &self.given {
-            let result = port.result.take();
-            port.result.set(result.clone());
+        self.given.retain(|step| step.standing.get() == Standing::Late);
+        for step in &self.given {
+            let result = step.result().map(|result| result.clone());
             let checked =
-                result.filter(Result::is_ok).map(|it| contain(|| (port.reading.check)(it)));
-            checked.transpose().map_err(|error| self.at(error, port))?;
+                result.filter(Result::is_ok).map(|it| contain(|| (step.reading.check)(it)));
+            checked.transpose().map_err(|error| error.at(step.place()))?;
         }
         Ok(())
     }
@@ -287,15 +290,11 @@ impl Replay {
             return Err(Error::corrupt("a step is open twice"));
         }
         // A guard that the save does not have was dropped by something that replay does not run.
-        let is_extra = |(number, issue): &(&Number, &Issue)| {
+        let is_extra = |(number, issue): &(&Number, &Rc<StepRecord>)| {
             numbers.binary_search(number).is_err() && !issue.is_defer()
         };
         let error = || Error::mismatch("the scene now waits for this step, and the save does not");
-        self.open.iter().find(is_extra).map_or(Ok(()), |(_, it)| Err(self.at(error(), &it.port)))
-    }
-
-    fn at(&self, error: Error, port: &Port) -> Error {
-        error.at(self.coroutine.place(&self.context.scene, port.bookmark.get(), port.source.site))
+        self.open.iter().find(is_extra).map_or(Ok(()), |(_, it)| Err(error().at(it.place())))
     }
 
     fn lost_step(&self, number: Number) -> Error {
@@ -326,17 +325,16 @@ pub(crate) fn restore_snapshot(
     state: &Encoded,
     context: &Rc<Context>,
     strand: StrandKey,
-) -> Result<Vec<Issue>> {
+) -> Result<Vec<Rc<StepRecord>>> {
     let (outbox, mut issues) = (&context.outbox, Vec::new());
     let restored = outbox.apart(|| {
         let restored = outbox.driving(strand, || contain(|| snapshot.restore(state, context)));
         while let Some(order) = outbox.pop() {
             match order {
-                Order::Issue(it)
-                    if it.port.source.is_of(strand, context.run.key) && it.port.open() =>
-                {
-                    issues.push(it);
+                Order::Issue(it) if it.source.is_of(strand, context.run.key) && it.open() => {
+                    issues.push(it)
                 }
+                Order::Issue(unwanted) => unwanted.clear(),
                 muted => discard(muted),
             }
         }

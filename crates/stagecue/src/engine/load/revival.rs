@@ -42,10 +42,8 @@ impl Engine {
     }
 
     fn trace_restored(&mut self, key: StepKey) {
-        if let Some(step) = self.tree.step(key)
-            && let Some((port, strand)) = step.port.as_ref().zip(self.tree.strand(step.strand))
-        {
-            self.tracer.began(&port.source, &strand.label(step), Some(step.serial));
+        if let Some(step) = self.tree.step(key) {
+            self.tracer.began(&step.source, &step.label(), Some(step.serial.get()));
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Game time and the calendar, and the steps that wait on them.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::time::Duration;
@@ -11,9 +12,12 @@ use crate::base::time::{Mark, Nanos};
 use crate::base::timestamp::Timestamp;
 
 /// What a step has asked of the clocks.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Alarm {
+    #[default]
     None,
+    /// The next frame ends it, and its wait is not asked.
+    NextFrame,
     EveryFrame,
     /// Its work has ended, and it is off the list of frames.
     LastFrame,
@@ -164,29 +168,29 @@ impl Clocks {
 
     /// Lets time reach a step.
     #[inline]
-    pub(crate) fn start(&mut self, step: Listed, alarm: &mut Alarm, pace: Pace) {
+    pub(crate) fn start(&mut self, step: Listed, alarm: &Cell<Alarm>, pace: Pace) {
         let track = self.track(pace.leader());
-        match alarm {
+        match alarm.get() {
             Alarm::None | Alarm::LastFrame | Alarm::Rung => {}
-            Alarm::EveryFrame => track.frames.insert(step),
+            Alarm::NextFrame | Alarm::EveryFrame => track.frames.insert(step),
             Alarm::Timer(mark) => {
                 let deadline = track.now + mark.ahead_of(track.now);
-                *mark = Mark::At(deadline);
+                alarm.set(Alarm::Timer(Mark::At(deadline)));
                 track.timers.insert(deadline, step);
             }
-            Alarm::Calendar(at) => self.calendar.insert(*at, step.0, Sleeper::Step(step.1)),
+            Alarm::Calendar(at) => self.calendar.insert(at, step.0, Sleeper::Step(step.1)),
         }
     }
 
     #[inline]
-    pub(crate) fn stop(&mut self, step: Listed, alarm: &mut Alarm, pace: Pace) {
-        match *alarm {
+    pub(crate) fn stop(&mut self, step: Listed, alarm: &Cell<Alarm>, pace: Pace) {
+        match alarm.get() {
             Alarm::None | Alarm::LastFrame | Alarm::Rung | Alarm::Timer(Mark::Frozen(_)) => {}
-            Alarm::EveryFrame => self.track(pace.leader()).frames.remove(step),
+            Alarm::NextFrame | Alarm::EveryFrame => self.track(pace.leader()).frames.remove(step),
             Alarm::Timer(mark @ Mark::At(deadline)) => {
                 let track = self.track(pace.leader());
                 track.timers.remove(deadline, step);
-                *alarm = Alarm::Timer(mark.frozen(track.now));
+                alarm.set(Alarm::Timer(mark.frozen(track.now)));
             }
             Alarm::Calendar(at) => self.calendar.remove(at, step.0),
         }
@@ -197,7 +201,8 @@ impl Clocks {
         let Some(fast) = pace.leader().map(|leader| self.fast_track(leader)) else { return };
         let is_skipped = matches!(pace, Pace::Skipped(_));
         if is_skipped { &mut fast.skipped } else { &mut fast.followers }.count(nature, change);
-        if nature == Nature::Time && matches!(alarm, Alarm::EveryFrame | Alarm::LastFrame) {
+        let is_framed = matches!(alarm, Alarm::NextFrame | Alarm::EveryFrame | Alarm::LastFrame);
+        if nature == Nature::Time && is_framed {
             fast.working = fast.working.wrapping_add_signed(change);
         }
     }

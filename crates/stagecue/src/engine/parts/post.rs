@@ -125,12 +125,8 @@ impl Post {
         }
     }
 
-    pub(crate) fn record_lasting(
-        &mut self,
-        serial: u64,
-        cue: &dyn AnyTicket,
-        slot: &str,
-    ) -> Result {
+    pub(crate) fn record_lasting(&mut self, serial: u64, cue: &dyn AnyTicket) -> Result {
+        let Some(slot) = cue.status().slot() else { return Ok(()) };
         let (content, stage) = (cue.encode()?, cue.status().origin.stage.clone());
         let unreadable = cue.read_back(&content).err();
         let cue = LastingCue { serial, cue: cue.name().into(), slot: slot.into(), stage, content };

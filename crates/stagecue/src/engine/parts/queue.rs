@@ -45,13 +45,6 @@ impl Queue {
     pub(crate) fn push(&mut self, ready: Ready, lag: Lag, release: Release) {
         match release {
             Release::Soon => self.ready.push_back((ready, lag)),
-            rare => self.push_aside(ready, rare),
-        }
-    }
-
-    fn push_aside(&mut self, ready: Ready, release: Release) {
-        match release {
-            Release::Soon => self.ready.push_back((ready, Lag::NONE)),
             Release::First => {
                 self.ready.insert(self.first.min(self.ready.len()), (ready, Lag::NONE));
                 self.first += 1;

@@ -56,8 +56,11 @@ impl Record {
 
     /// A paused run is passed over, and keeps its place.
     fn up_next(&self) -> Option<&Run> {
-        let is_free = self.running.is_none() && self.loans().is_empty();
-        self.present().take_while(|_| is_free).find(|run| !run.paused.get())
+        if self.running.is_some() || !self.loans().is_empty() {
+            return None;
+        }
+        let is_awake = |run: &&Run| !run.paused.get();
+        self.next.as_ref().filter(is_awake).or_else(|| self.queue().find(is_awake))
     }
 
     fn offer(&self, startable: &mut Startable) {

@@ -1,6 +1,7 @@
 //! Waiting for the replies to a cue.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::contract::{Change, Game, Reach, Verdict, WAITING, Wait, misfit};
 use super::sending::{Sending, prepare, skip_answer, unsent};
@@ -17,8 +18,11 @@ use crate::engine::parts::track::Nature;
 use crate::inspect::report::WaitReport;
 use crate::save::format::{Progress, SavedCue};
 
+/// The scene's hold on its cue. Dropping it withdraws the cue.
+pub(crate) struct Sent(Arc<dyn AnyTicket>);
+
 pub(crate) struct Ask {
-    ticket: Arc<dyn AnyTicket>,
+    ticket: Sent,
     quorum: Quorum,
     /// `None` until it is open.
     roster: Option<Roster>,
@@ -49,33 +53,32 @@ enum By {
 
 impl Ask {
     pub(crate) fn new(ticket: Arc<dyn AnyTicket>, quorum: Quorum) -> Self {
-        Self { ticket, quorum, roster: None, extras: None }
+        Self { ticket: Sent(ticket), quorum, roster: None, extras: None }
     }
 
-    /// Its stopwatch goes on from `saved`.
+    /// Gives its cue, unless a listener still has that and must see it end.
     #[inline]
-    fn open(
+    pub(super) fn end(self) -> Option<Sent> {
+        Some(self.ticket).filter(|ticket| !ticket.is_shared())
+    }
+
+    /// For a cue with a time limit or a memo, or whose stopwatch goes on from `saved`.
+    fn equip(
         &mut self,
-        roster: Roster,
-        sending: Sending,
+        (limit, memo): (Option<(Duration, Encoded)>, Encoded),
         saved: Stopwatch,
         reach: &mut Reach<'_>,
     ) -> Result {
-        let (ticket, now) = (unsent(&mut self.ticket)?, reach.parts.clocks.now());
-        let memo = prepare(reach.parts, reach.run, ticket, sending)?;
-        let (limit, default) = ticket.time_limit()?.unzip();
+        let ((limit, default), now) = (limit.unzip(), reach.parts.clocks.now());
         let left = limit.map(|limit| saved.deadline.map_or(limit.into(), |it| it.ahead_of(now)));
         if let Some(left) = left {
-            *reach.alarm = Alarm::Timer(Mark::Frozen(left));
+            reach.alarm.set(Alarm::Timer(Mark::Frozen(left)));
         }
-        if default.is_some() || !memo.is_null() {
-            let default = default.unwrap_or_default();
-            self.extras = Some(Box::new(Extras { default, memo, restored: None }));
-        }
-        let status = ticket.status_mut();
+        let default = default.unwrap_or_default();
+        self.extras = Some(Box::new(Extras { default, memo, restored: None }));
+        let status = unsent(&mut self.ticket.0)?.status_mut();
         status.paused.set(reach.run.cell.paused.get());
-        status.open(roster.awaited(), stopwatch(saved.began, reach));
-        self.roster = Some(roster);
+        status.time_by(stopwatch(saved.began, reach));
         Ok(())
     }
 
@@ -92,11 +95,11 @@ impl Ask {
                 let mut context = reach.run.cue_context(&mut parts.states, &parts.limits);
                 context.skip = context.skip.filter(|_| *by == By::Skip);
                 context.last_reply = roster.is_one_reply_short();
-                self.ticket.on_reply(&reply, &mut context)?;
+                self.ticket.0.on_reply(&reply, &mut context)?;
                 Standing::Replied(reply)
             }
         };
-        roster.record(index, standing, &*self.ticket).transpose()
+        roster.record(index, standing, &*self.ticket.0).transpose()
     }
 
     /// Gives each of `members` the same answer, until that is enough.
@@ -124,7 +127,7 @@ impl Ask {
 fn stopwatch(began: Mark, reach: &Reach<'_>) -> Stopwatch {
     let (now, is_paused) = (reach.parts.clocks.now(), reach.run.cell.paused.get());
     let set = |mark: Mark| if is_paused { mark.frozen(now) } else { mark.thawed(now) };
-    let deadline = if let Alarm::Timer(left) = *reach.alarm { Some(set(left)) } else { None };
+    let deadline = if let Alarm::Timer(left) = reach.alarm.get() { Some(set(left)) } else { None };
     Stopwatch { began: set(began), deadline }
 }
 
@@ -134,19 +137,26 @@ impl Wait for Ask {
     }
 
     fn begin(&mut self, reach: &mut Reach<'_>, _: Game<'_>) -> Verdict {
-        let audience = reach.parts.post.audience(&*self.ticket, To::Everyone)?;
-        let roster = Roster::call(self.quorum, &*self.ticket, &audience)?;
-        let needs_nobody = roster.verdict(&*self.ticket);
-        let fresh = Stopwatch { began: Mark::Frozen(Nanos::ZERO), deadline: None };
-        self.open(roster, Sending::New(reach.serial), fresh, reach)?;
+        let audience = reach.parts.post.audience(&*self.ticket.0, To::Everyone)?;
+        let roster = Roster::call(self.quorum, &*self.ticket.0, &audience)?;
+        let ticket = unsent(&mut self.ticket.0)?;
+        let needs_nobody = roster.verdict(ticket);
+        let memo = prepare(reach.parts, reach.run, ticket, Sending::New(reach.serial))?;
+        let limit = ticket.time_limit()?;
+        ticket.status_mut().open(roster.awaited(), reach.parts.clocks.now());
+        if limit.is_some() || !memo.is_null() || reach.run.cell.paused.get() {
+            let fresh = Stopwatch { began: Mark::Frozen(Nanos::ZERO), deadline: None };
+            self.equip((limit, memo), fresh, reach)?;
+        }
+        self.roster = Some(roster);
         if let Some(result) = needs_nobody.or_else(|| self.skip(reach).transpose()) {
             // It has ended before it was sent, and observers must see it all the same.
-            self.ticket.status().close();
-            audience.notify(&self.ticket);
+            self.ticket.0.status().close();
+            audience.notify(&self.ticket.0);
             return result.map(Some);
         }
         let (step, role, mut indices) = (reach.step, self.quorum.role(), 0..);
-        audience.ask(&self.ticket, |route| {
+        audience.ask(&self.ticket.0, |route| {
             (route.role == role).then(|| indices.next())?.map(|index| Seat { step, index, turn: 0 })
         });
         WAITING
@@ -155,7 +165,7 @@ impl Wait for Ask {
     fn save(&self, deadline: Option<Mark>) -> Result<Progress> {
         Ok(Progress::Cue(Box::new(SavedCue {
             members: self.roster.as_ref().ok_or_else(misfit)?.to_saved(),
-            began: self.ticket.status().stopwatch().began,
+            began: self.ticket.0.status().stopwatch().began,
             deadline,
             memo: self.extras.as_ref().map(|extras| extras.memo.clone()).unwrap_or_default(),
         })))
@@ -173,16 +183,21 @@ impl Wait for Ask {
             },
             _ => return Err(misfit()),
         };
-        let roster = Roster::restore(self.quorum, &*self.ticket, members)?;
+        let roster = Roster::restore(self.quorum, &*self.ticket.0, members)?;
         let restored = Restored { seating: Seating::new(&roster), announced: false };
-        self.open(roster, Sending::Restored(memo), Stopwatch { began, deadline }, reach)?;
+        let ticket = unsent(&mut self.ticket.0)?;
+        let memo = prepare(reach.parts, reach.run, ticket, Sending::Restored(memo))?;
+        let limit = ticket.time_limit()?;
+        ticket.status_mut().open(roster.awaited(), reach.parts.clocks.now());
+        self.equip((limit, memo), Stopwatch { began, deadline }, reach)?;
+        self.roster = Some(roster);
         self.extras.get_or_insert_default().restored = Some(restored);
-        self.ticket.status().provisional.set(true);
+        self.ticket.0.status().provisional.set(true);
         Ok(())
     }
 
     fn repeat(&mut self, to: To<'_>, reach: &mut Reach<'_>) -> Verdict {
-        let (ticket, role) = (self.ticket.clone(), self.quorum.role());
+        let (ticket, role) = (self.ticket.0.clone(), self.quorum.role());
         let audience = reach.parts.post.audience(&*ticket, to)?;
         let Some(restored) = self.restored() else { return WAITING };
         let is_news = !std::mem::replace(&mut restored.announced, true) || to.is_newcomer();
@@ -203,7 +218,7 @@ impl Wait for Ask {
     }
 
     fn revive(&mut self, reach: &mut Reach<'_>, _: Game<'_>) -> Verdict {
-        self.ticket.status().provisional.set(false);
+        self.ticket.0.status().provisional.set(false);
         let restored = self.extras.as_mut().and_then(|extras| extras.restored.take());
         let Some(Restored { seating, .. }) = restored else { return WAITING };
         self.take_for(seating.empty(), || Answer::Dropped, &By::Listener, reach)
@@ -225,7 +240,7 @@ impl Wait for Ask {
     }
 
     fn adapt(&mut self, _: Change, reach: &mut Reach<'_>, _: Game<'_>) -> Result {
-        let status = self.ticket.status();
+        let status = self.ticket.0.status();
         status.paused.set(reach.run.cell.paused.get());
         status.skipping.set(reach.run.skip().is_some());
         status.set_stopwatch(stopwatch(status.stopwatch().began, reach));
@@ -233,13 +248,13 @@ impl Wait for Ask {
     }
 
     fn retime(&self, deadline: Mark) {
-        let status = self.ticket.status();
+        let status = self.ticket.0.status();
         status.set_stopwatch(Stopwatch { deadline: Some(deadline), ..status.stopwatch() });
     }
 
     #[inline]
     fn skip(&mut self, reach: &mut Reach<'_>) -> Verdict {
-        let Some(reply) = skip_answer(reach.parts, reach.run, &*self.ticket)? else {
+        let Some(reply) = skip_answer(reach.parts, reach.run, &*self.ticket.0)? else {
             return WAITING;
         };
         reach.release = reach.run.hold();
@@ -247,15 +262,15 @@ impl Wait for Ask {
     }
 
     fn accepts(&self, result: &Encoded) -> Result<bool> {
-        self.quorum.accepts(&*self.ticket, result)
+        self.quorum.accepts(&*self.ticket.0, result)
     }
 
     fn content(&self) -> u64 {
-        self.ticket.digest()
+        self.ticket.0.digest()
     }
 
     fn describe(&self) -> Option<String> {
-        Some(self.ticket.describe())
+        Some(self.ticket.0.describe())
     }
 
     fn report(&self, report: &mut WaitReport) {
@@ -264,11 +279,19 @@ impl Wait for Ask {
     }
 }
 
-impl Drop for Ask {
+impl Sent {
+    /// Usually the listener has answered and let go.
+    #[inline]
+    fn is_shared(&self) -> bool {
+        Arc::strong_count(&self.0) > 1
+    }
+}
+
+impl Drop for Sent {
+    #[inline]
     fn drop(&mut self) {
-        // Usually the listener has answered and let go, and there is nobody to tell.
-        if Arc::strong_count(&self.ticket) > 1 {
-            self.ticket.status().close();
+        if self.is_shared() {
+            self.0.status().close();
         }
     }
 }

@@ -17,7 +17,7 @@ impl Wait for Sleep {
     }
 
     fn begin(&mut self, reach: &mut Reach<'_>, _: Game<'_>) -> Verdict {
-        *reach.alarm = Alarm::Calendar(self.0);
+        reach.alarm.set(Alarm::Calendar(self.0));
         WAITING
     }
 
@@ -27,7 +27,8 @@ impl Wait for Sleep {
 
     fn restore(&mut self, saved: &Progress, reach: &mut Reach<'_>) -> Result {
         let Progress::Calendar(time) = *saved else { return Err(misfit()) };
-        (self.0, *reach.alarm) = (time, Alarm::Calendar(time));
+        self.0 = time;
+        reach.alarm.set(Alarm::Calendar(time));
         Ok(())
     }
 

@@ -1,6 +1,7 @@
 //! What the engine asks of a wait, and what a wait may work with.
 
 use std::any::Any;
+use std::cell::Cell;
 use std::time::Duration;
 
 use crate::base::arena::StepKey;
@@ -56,7 +57,7 @@ pub(crate) struct Reach<'a> {
     pub(crate) step: StepKey,
     pub(crate) serial: u64,
     /// Set it in `begin` and `restore`, with a timer frozen. The engine starts and stops it.
-    pub(crate) alarm: &'a mut Alarm,
+    pub(crate) alarm: &'a Cell<Alarm>,
     /// In `begin`, that of the strand. It goes with the result.
     pub(crate) lag: Lag,
     /// Where the result goes.

@@ -29,8 +29,9 @@ where
         Nature::Time
     }
 
-    fn begin(&mut self, reach: &mut Reach<'_>, game: Game<'_>) -> Verdict {
-        NextFrame.begin(reach, game)
+    fn begin(&mut self, reach: &mut Reach<'_>, _: Game<'_>) -> Verdict {
+        reach.alarm.set(Alarm::EveryFrame);
+        WAITING
     }
 
     fn save(&self, _: Option<Mark>) -> Result<Progress> {
@@ -69,8 +70,9 @@ impl<T: Serialize, F: Fn(Game<'_>) -> Option<T>> Wait for Until<F> {
         self.nature
     }
 
-    fn begin(&mut self, reach: &mut Reach<'_>, game: Game<'_>) -> Verdict {
-        NextFrame.begin(reach, game)
+    fn begin(&mut self, reach: &mut Reach<'_>, _: Game<'_>) -> Verdict {
+        reach.alarm.set(Alarm::EveryFrame);
+        WAITING
     }
 
     fn save(&self, deadline: Option<Mark>) -> Result<Progress> {
@@ -78,7 +80,7 @@ impl<T: Serialize, F: Fn(Game<'_>) -> Option<T>> Wait for Until<F> {
     }
 
     fn restore(&mut self, saved: &Progress, reach: &mut Reach<'_>) -> Result {
-        NextFrame.restore(saved, reach)
+        restored(saved, reach).map(drop)
     }
 
     fn frame(&mut self, game: Game<'_>, _: Duration) -> Result<bool> {
@@ -105,7 +107,7 @@ impl Wait for NextFrame {
     }
 
     fn begin(&mut self, reach: &mut Reach<'_>, _: Game<'_>) -> Verdict {
-        *reach.alarm = Alarm::EveryFrame;
+        reach.alarm.set(Alarm::NextFrame);
         WAITING
     }
 
@@ -114,11 +116,11 @@ impl Wait for NextFrame {
     }
 
     fn restore(&mut self, saved: &Progress, reach: &mut Reach<'_>) -> Result {
-        restored(saved, reach).map(drop)
+        restored(saved, reach).map(|_| reach.alarm.set(Alarm::NextFrame))
     }
 }
 
 fn restored<'a>(saved: &'a Progress, reach: &mut Reach<'_>) -> Result<&'a Encoded> {
-    *reach.alarm = Alarm::EveryFrame;
+    reach.alarm.set(Alarm::EveryFrame);
     if let Progress::Frames(state) = saved { Ok(state) } else { Err(misfit()) }
 }

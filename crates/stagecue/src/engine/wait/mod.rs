@@ -1,5 +1,6 @@
 //! The kinds of wait. A new one is a file here, and a variant of the saved `Progress`.
 
+pub(crate) mod any;
 pub(crate) mod ask;
 pub(crate) mod calendar;
 pub(crate) mod contract;

@@ -39,15 +39,9 @@ pub(super) fn prepare(
             None
         }
     };
-    let slot = ticket.on_send(&mut context)?;
-    if let (Some(slot), Some(serial)) = (&slot, serial) {
-        parts.post.record_lasting(serial, ticket, slot)?;
-    }
-    let status = ticket.status_mut();
-    status.restored = context.restored;
-    status.skipping.set(context.skip.is_some());
-    if let Some(slot) = slot {
-        status.keeping = Keeping::Slot(slot);
+    let is_lasting = ticket.on_send(&mut context)?;
+    if let (true, Some(serial)) = (is_lasting, serial) {
+        parts.post.record_lasting(serial, ticket)?;
     }
     Ok(context.memo)
 }

@@ -41,7 +41,7 @@ impl Wait for Timer {
             reach.lag = Lag::new(Nanos::ZERO - left, frame);
             return DONE;
         }
-        *reach.alarm = Alarm::Timer(Mark::Frozen(left));
+        reach.alarm.set(Alarm::Timer(Mark::Frozen(left)));
         WAITING
     }
 
@@ -51,7 +51,7 @@ impl Wait for Timer {
 
     fn restore(&mut self, saved: &Progress, reach: &mut Reach<'_>) -> Result {
         let Progress::Timer(deadline) = saved else { return Err(misfit()) };
-        *reach.alarm = Alarm::Timer(deadline.frozen(reach.parts.clocks.now()));
+        reach.alarm.set(Alarm::Timer(deadline.frozen(reach.parts.clocks.now())));
         Ok(())
     }
 

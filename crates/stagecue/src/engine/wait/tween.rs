@@ -54,7 +54,8 @@ impl<M: Motion> Wait for Tween<M> {
 
     fn begin(&mut self, reach: &mut Reach<'_>, game: Game<'_>) -> Verdict {
         self.motion.start(game)?;
-        (self.elapsed, *reach.alarm) = (reach.lag.nanos(), Alarm::EveryFrame);
+        self.elapsed = reach.lag.nanos();
+        reach.alarm.set(Alarm::EveryFrame);
         WAITING
     }
 
@@ -64,7 +65,8 @@ impl<M: Motion> Wait for Tween<M> {
 
     fn restore(&mut self, saved: &Progress, reach: &mut Reach<'_>) -> Result {
         let Progress::Tween(elapsed, from) = saved else { return Err(misfit()) };
-        (self.elapsed, *reach.alarm) = (*elapsed, Alarm::EveryFrame);
+        self.elapsed = *elapsed;
+        reach.alarm.set(Alarm::EveryFrame);
         self.motion.restore(from)
     }
 
