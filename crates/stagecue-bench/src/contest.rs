@@ -1,4 +1,4 @@
-//! How a workload is measured: everyone takes turns, and each keeps their best run.
+//! How a workload is measured: everyone takes turns, and each keeps their best run, or their worst.
 
 use std::time::{Duration, Instant};
 
@@ -27,6 +27,13 @@ pub(crate) enum Field {
     OursAlone,
 }
 
+/// Which of our runs counts.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Keep {
+    Best,
+    Worst,
+}
+
 /// One run of a workload, which checks its own work and gives nanoseconds or bytes.
 pub(crate) struct Entrant {
     name: String,
@@ -47,18 +54,27 @@ pub(crate) struct Workload {
     pub(crate) ours: Entrant,
     pub(crate) peers: Vec<Entrant>,
     pub(crate) floor: Option<fn() -> f64>,
+    pub(crate) keep: Keep,
 }
 
 impl Workload {
     pub(crate) fn against_peers(
         name: &str,
         unit: Unit,
-        goal: f64,
-        ours: fn() -> f64,
+        goal: impl Into<Option<f64>>,
+        ours: impl Fn() -> f64 + 'static,
         peers: Vec<Entrant>,
     ) -> Self {
         let ours = Entrant::new("stagecue", ours);
-        Self { name: name.into(), unit, goal: Some(goal), ours, peers, floor: None }
+        Self {
+            name: name.into(),
+            unit,
+            goal: goal.into(),
+            ours,
+            peers,
+            floor: None,
+            keep: Keep::Best,
+        }
     }
 
     pub(crate) fn with_floor(self, floor: fn() -> f64) -> Self {
@@ -78,7 +94,7 @@ impl<'a> Row<'a> {
     fn new(workload: &'a Workload, field: Field) -> Self {
         let peers = workload.peers.iter().filter(|_| field == Field::Everyone);
         let peers = peers.map(|peer| (peer, f64::INFINITY)).collect();
-        Self { workload, ours: f64::INFINITY, peers, floor: None }
+        Self { workload, ours: f64::NAN, peers, floor: None }
     }
 
     /// The best peer's name and figure.
@@ -88,7 +104,8 @@ impl<'a> Row<'a> {
     }
 
     fn play_round(&mut self) {
-        self.ours = self.ours.min((self.workload.ours.run)());
+        let keep = if self.workload.keep == Keep::Best { f64::min } else { f64::max };
+        self.ours = keep(self.ours, (self.workload.ours.run)());
         self.peers.iter_mut().for_each(|(peer, best)| *best = best.min((peer.run)()));
         let lead = self.peer().map_or(f64::INFINITY, |(_, figure)| figure);
         self.peers.retain(|(_, best)| *best <= lead * HOPELESS);

@@ -2,10 +2,12 @@
 
 use std::time::Duration;
 
-use stagecue::{Director, Lap, Line, Play, Result, Save, Scene, secs};
+use stagecue::{Director, Line, Play, Scene};
 
-use crate::contest::{Entrant, Unit, Workload, time_each, weigh_each};
+use crate::colony::{agent_bytes, frames, load, load_text, save, save_text, tick};
+use crate::contest::{Entrant, Keep, Unit, Workload, time_each, weigh_each};
 use crate::dialogue::large;
+use crate::rewind;
 use crate::scenes::{crowd, director};
 use crate::work::{AGES, FRAME, IDLE_TICKS};
 
@@ -14,16 +16,13 @@ const NEARLY_LINEAR: f64 = 10.0 / 15.0;
 const SIZES: [usize; 3] = [1_000, 10_000, 100_000];
 
 pub(crate) fn workloads() -> Vec<Workload> {
-    let compare = |name: String, unit, goal, run: fn(usize) -> f64, [small, large]: [usize; 2]| {
-        let entrant = |size| Entrant::new(format!("the same at {size}"), move || run(size));
-        Workload {
-            name,
-            unit,
-            goal,
-            ours: entrant(large),
-            peers: vec![entrant(small)],
-            floor: None,
-        }
+    let compare = |name: String,
+                   unit,
+                   goal: Option<f64>,
+                   run: fn(usize) -> f64,
+                   [small, large]: [usize; 2]| {
+        let baseline = Entrant::new(format!("the same at {small}"), move || run(small));
+        Workload::against_peers(&name, unit, goal, move || run(large), vec![baseline])
     };
     let growing = |name: &'static str, unit, run| {
         SIZES.windows(2).map(move |sizes| {
@@ -45,14 +44,14 @@ pub(crate) fn workloads() -> Vec<Workload> {
         all.push(compare(name, Unit::Nanoseconds, Some(NEARLY_LINEAR), run, [10_000, 100_000]));
     }
     all.push(compare("churn_bytes".into(), Unit::Bytes, Some(0.5), churn, [20_000, 1_000_000]));
-    all.push(Workload {
-        name: "worst_frame".into(),
-        unit: Unit::Microseconds,
-        goal: None,
-        ours: Entrant::new("worst", || frames(10_000, 300).into_iter().fold(0.0, f64::max)),
-        peers: vec![Entrant::new("the mean frame", || tick(10_000) * 10_000.0)],
-        floor: None,
-    });
+    let late = "rewind_point".into();
+    all.push(compare(late, Unit::Microseconds, Some(NEARLY_LINEAR), rewind::after, [500, 5_000]));
+    let crowded = "rewind_point_in_crowd".into();
+    all.push(compare(crowded, Unit::Microseconds, None, rewind::beside, [0, 10_000]));
+    let worst = || frames(10_000, 300).into_iter().fold(0.0, f64::max);
+    let mean = vec![Entrant::new("the mean frame", || tick(10_000) * 10_000.0)];
+    let worst = Workload::against_peers("worst_frame", Unit::Microseconds, None, worst, mean);
+    all.push(Workload { keep: Keep::Worst, ..worst });
     all
 }
 
@@ -66,67 +65,6 @@ fn idle(size: usize) -> f64 {
         time_each(IDLE_TICKS, || (0..IDLE_TICKS).for_each(|_| director.tick(FRAME, &mut ())));
     assert_eq!(director.runs().len(), size);
     took
-}
-
-/// The steps that all agents have walked.
-type Steps = u64;
-
-/// Walks for a while and rests for a while, about once a second.
-async fn agent(cx: Scene<Steps>) -> Result {
-    cx.laps((), async |cx, ()| {
-        let (walk, rest) = (cx.random(0.1..0.9).await, cx.random(0.1..0.9).await);
-        cx.tween(secs(walk), |steps, _| *steps += 1).await;
-        cx.wait(secs(rest)).await;
-        Ok(Lap::Again(()))
-    })
-    .await
-}
-
-/// A second into their day, so that they are out of step.
-fn colony(size: usize) -> Director<Steps> {
-    let mut director = director(agent);
-    crowd(&mut director, size, &mut 0);
-    (0..5).for_each(|_| director.tick(secs(0.2), &mut 0));
-    director
-}
-
-fn frames(size: usize, count: usize) -> Vec<f64> {
-    let (mut director, mut steps) = (colony(size), 0);
-    let times = (0..count).map(|_| time_each(1, || director.tick(FRAME, &mut steps))).collect();
-    assert!(steps > (size * count / 4) as Steps);
-    times
-}
-
-fn tick(size: usize) -> f64 {
-    const FRAMES: usize = 60;
-    frames(size, FRAMES).iter().sum::<f64>() / (size * FRAMES) as f64
-}
-
-fn save_text<G: 'static>(director: &mut Director<G>) -> String {
-    director.save().expect("it awaits only steps").to_json()
-}
-
-fn load_text<G: 'static>(director: &mut Director<G>, text: &str) -> usize {
-    director.load(&Save::from_json(text).expect("the save is whole")).expect("it fits").len()
-}
-
-fn save(size: usize) -> f64 {
-    let (mut director, mut text) = (colony(size), String::new());
-    let took = time_each(size, || text = save_text(&mut director));
-    assert_eq!(text.matches("\"agent ").count(), size);
-    took
-}
-
-fn load(size: usize) -> f64 {
-    let (text, mut director) = (save_text(&mut colony(size)), director(agent));
-    time_each(size, || assert_eq!(load_text(&mut director, &text), size))
-}
-
-fn agent_bytes(size: usize) -> f64 {
-    let mut kept = None;
-    let bytes = weigh_each(size, || kept = Some(colony(size)));
-    assert_eq!(kept.map(|director| director.runs().len()), Some(size));
-    bytes
 }
 
 /// A director whose scene journals `length` steps and then waits.

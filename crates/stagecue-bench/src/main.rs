@@ -2,12 +2,14 @@
 //!
 //! `docs/performance.md` describes the method and holds the current table.
 
+mod colony;
 mod contest;
 mod dialogue;
 mod growth;
 mod ours;
 mod peers;
 mod report;
+mod rewind;
 mod scenes;
 mod work;
 
@@ -18,7 +20,8 @@ use std::time::Duration;
 use clap::Parser;
 
 use crate::contest::{Entrant, Field, Turns, Unit, Workload};
-use crate::peers::every_executor;
+use crate::peers::{by_hand, every_executor};
+use crate::work::CROWD;
 
 /// Compares stagecue with its peers.
 #[derive(Parser)]
@@ -36,17 +39,34 @@ struct Arguments {
 fn against_peers() -> Vec<Workload> {
     use Unit::{Bytes, Microseconds, Milliseconds, Nanoseconds};
     let ink = |run: fn() -> f64| vec![Entrant::new("bladeink", run)];
-    let row = Workload::against_peers;
+    let row = |name, unit, goal: f64, ours: fn() -> f64, peers| {
+        Workload::against_peers(name, unit, goal, ours, peers)
+    };
+    let beside = |name, unit, ours: fn() -> f64, peers| {
+        Workload::against_peers(name, unit, None, ours, peers)
+    };
+    let crowd = |name, unit, goal: Option<f64>, [ours, peer]: [fn(usize) -> f64; 2]| {
+        let peer = vec![Entrant::new("by hand", move || peer(CROWD))];
+        Workload::against_peers(name, unit, goal, move || ours(CROWD), peer)
+    };
+    let machines = vec![Entrant::new("by hand", peers::state_machines)];
     vec![
         row("resume", Nanoseconds, 5.0, ours::resume, every_executor!(resume))
             .with_floor(peers::state_machines),
         row("spawn", Nanoseconds, 3.0, ours::spawn, every_executor!(spawn)),
         row("timers", Nanoseconds, 1.5, ours::timers, every_executor!(timers)),
-        row("cue", Nanoseconds, 1.4, ours::cue, every_executor!(cue)),
+        row("cue", Nanoseconds, 1.4, ours::cue, peers::cues()),
         row("idle", Nanoseconds, 1.0, ours::idle, every_executor!(idle)),
         row("parked_bytes", Bytes, 0.75, ours::parked_bytes, every_executor!(parked_bytes)),
-        row("scene_step", Nanoseconds, 5.0, scenes::step, every_executor!(resume)),
-        row("scene_cue", Nanoseconds, 1.0, scenes::cue, every_executor!(cue)),
+        beside("scene_resume", Nanoseconds, scenes::resume, every_executor!(resume)),
+        beside("scene_each_frame", Nanoseconds, scenes::each_frame, machines),
+        row("scene_cue", Nanoseconds, 1.0, scenes::cue, peers::cues()),
+        beside("scene_play", Nanoseconds, scenes::play, every_executor!(spawn)),
+        beside("scene_bytes", Bytes, scenes::parked_bytes, every_executor!(parked_bytes)),
+        crowd("crowd_tick", Nanoseconds, None, [colony::tick, by_hand::tick]),
+        crowd("crowd_save", Nanoseconds, Some(1.0 / 6.0), [colony::save, by_hand::save]),
+        crowd("crowd_load", Nanoseconds, Some(0.1), [colony::load, by_hand::load]),
+        crowd("crowd_save_bytes", Bytes, None, [colony::save_bytes, by_hand::save_bytes]),
         dialogue::market::line_row(),
         dialogue::market::load_row(),
         dialogue::market::save_row(),

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use stagecue::{Cue, Director, Play, Result, Scene, SceneFn};
 
-use crate::contest::time_each;
+use crate::contest::{time_each, weigh_each};
 use crate::work::*;
 
 /// A director that knows one scene.
@@ -22,7 +22,51 @@ pub(crate) fn crowd<G: 'static>(director: &mut Director<G>, size: usize, game: &
     director.settle(game);
 }
 
-pub(crate) fn step() -> f64 {
+pub(crate) fn resume() -> f64 {
+    async fn count_frames(cx: Scene, resumed: Tally) -> Result {
+        loop {
+            cx.next_frame().await;
+            resumed.add(1);
+        }
+    }
+    let (total, resumed) = (RESUMING * RESUME_FRAMES, Tally::default());
+    let tally = resumed.clone();
+    let mut director = director(move |cx: Scene| count_frames(cx, tally.clone()));
+    crowd(&mut director, RESUMING, &mut ());
+    let took = time_each(total, || (0..RESUME_FRAMES).for_each(|_| director.tick(FRAME, &mut ())));
+    assert_eq!(resumed.get(), total);
+    took
+}
+
+pub(crate) fn play() -> f64 {
+    let (mut director, mut finished) = (Director::new(), 0);
+    let blink = async |cx: Scene<usize>| {
+        cx.apply(|finished| *finished += 1);
+        Ok(())
+    };
+    let blink = director.register("blink", blink).expect("the name is free");
+    let total = SPAWNS_PER_FRAME * SPAWN_FRAMES;
+    let took = time_each(total, || {
+        for _ in 0..total {
+            director.play(&blink).expect("the stage is free");
+            director.settle(&mut finished);
+        }
+    });
+    assert_eq!((finished, director.runs().len()), (total, 0));
+    took
+}
+
+pub(crate) fn parked_bytes() -> f64 {
+    let mut director = director(async |cx: Scene| {
+        cx.wait(AGES).await;
+        Ok(())
+    });
+    let bytes = weigh_each(PARKED, || crowd(&mut director, PARKED, &mut ()));
+    assert_eq!(director.runs().len(), PARKED);
+    bytes
+}
+
+pub(crate) fn each_frame() -> f64 {
     let mut director = director(async |cx: Scene<usize>| {
         let work = |stepped: &mut usize, _| {
             *stepped += 1;

@@ -19,6 +19,9 @@ pub(crate) const TIMER_FRAMES: u32 = 600;
 pub(crate) const CUES_IN_FLIGHT: usize = 1_000;
 pub(crate) const CUE_FRAMES: usize = 50;
 
+pub(crate) const CROWD: usize = 10_000;
+pub(crate) const CROWD_FRAMES: usize = 60;
+
 pub(crate) const PARKED: usize = 100_000;
 pub(crate) const IDLE_TICKS: usize = 100_000;
 

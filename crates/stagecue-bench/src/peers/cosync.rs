@@ -2,7 +2,7 @@
 
 use cosync::{Cosync, sleep_ticks};
 
-use super::general::{answer_all, ask};
+use super::channels::Channels;
 use crate::contest::{time_each, weigh_each};
 use crate::work::*;
 
@@ -64,12 +64,12 @@ pub(crate) fn timers() -> f64 {
     took
 }
 
-pub(crate) fn cue() -> f64 {
+pub(crate) fn cue<C: Channels>() -> f64 {
     let (mut pool, mut answered) = (Pool::new(), 0);
-    let (cues, listener) = async_channel::unbounded();
+    let (cues, mut listener) = C::new();
     for cues in std::iter::repeat_n(cues, CUES_IN_FLIGHT) {
         pool.queue(|mut game| async move {
-            while let Some(reply) = ask(&cues).await {
+            while let Some(reply) = C::ask(&cues).await {
                 *game.get() += reply;
             }
         });
@@ -78,7 +78,7 @@ pub(crate) fn cue() -> f64 {
     let total = CUES_IN_FLIGHT * CUE_FRAMES;
     let took = time_each(total, || {
         for _ in 0..CUE_FRAMES {
-            answer_all(&listener);
+            listener.answer_all();
             pool.run(&mut answered);
         }
     });

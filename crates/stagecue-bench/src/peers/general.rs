@@ -3,8 +3,7 @@
 use std::rc::Rc;
 use std::time::Duration;
 
-use futures::channel::oneshot;
-
+use super::channels::Channels;
 use super::clock::Clock;
 use super::runtimes::Runtime;
 use crate::contest::{time_each, weigh_each};
@@ -107,37 +106,24 @@ pub(crate) fn parked_bytes<R: Runtime>() -> f64 {
     bytes
 }
 
-pub(super) type Cue = (usize, oneshot::Sender<usize>);
-
-pub(super) async fn ask(cues: &async_channel::Sender<Cue>) -> Option<usize> {
-    let (responder, reply) = oneshot::channel();
-    cues.try_send((0, responder)).expect("the listener is there");
-    reply.await.ok()
-}
-
-pub(super) fn answer_all(listener: &async_channel::Receiver<Cue>) {
-    while let Ok((number, responder)) = listener.try_recv() {
-        responder.send(number + 1).expect("the task is waiting");
-    }
-}
-
-pub(crate) fn cue<R: Runtime>() -> f64 {
-    let (mut runtime, answered) = (R::new(), Tally::default());
-    let (cues, listener) = async_channel::unbounded();
+pub(crate) fn cue<R: Runtime, C: Channels>() -> f64 {
+    let (mut runtime, started, answered) = (R::new(), Tally::default(), Tally::default());
+    let (cues, mut listener) = C::new();
     for _ in 0..CUES_IN_FLIGHT {
-        let (cues, answered) = (cues.clone(), answered.clone());
+        let (cues, started, answered) = (cues.clone(), started.clone(), answered.clone());
         runtime.spawn(async move {
-            while let Some(reply) = ask(&cues).await {
+            started.add(1);
+            while let Some(reply) = C::ask(&cues).await {
                 answered.add(reply);
             }
         });
     }
-    runtime.run(|| listener.len() == CUES_IN_FLIGHT);
-    let total = CUES_IN_FLIGHT * CUE_FRAMES;
+    runtime.run(|| started.get() == CUES_IN_FLIGHT);
+    let (total, mut asked) = (CUES_IN_FLIGHT * CUE_FRAMES, 0);
     let took = time_each(total, || {
         for _ in 0..CUE_FRAMES {
-            answer_all(&listener);
-            runtime.run(|| listener.len() == CUES_IN_FLIGHT);
+            asked += listener.answer_all();
+            runtime.run(|| answered.get() == asked);
         }
     });
     assert_eq!(answered.get(), total);

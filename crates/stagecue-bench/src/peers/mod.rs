@@ -1,5 +1,7 @@
 //! The executor workloads on other executors.
 
+pub(crate) mod by_hand;
+pub(crate) mod channels;
 mod clock;
 pub(crate) mod cosync;
 pub(crate) mod general;
@@ -7,25 +9,32 @@ pub(crate) mod runtimes;
 
 use std::hint::black_box;
 
-use crate::contest::time_each;
+use crate::contest::{Entrant, time_each};
 use crate::work::{RESUME_FRAMES, RESUMING};
 
 /// One workload's entrant for each executor.
 macro_rules! every_executor {
-    ($workload:ident) => {{
+    ($workload:ident $(, $channels:ty)?) => {{
         use $crate::contest::Entrant;
         use $crate::peers::{cosync, general, runtimes::*};
         vec![
-            Entrant::new("async-executor", general::$workload::<AsyncExecutor>),
-            Entrant::new("futures LocalPool", general::$workload::<Pool>),
-            Entrant::new("tokio LocalSet", general::$workload::<Tokio>),
-            Entrant::new("edge-executor", general::$workload::<Edge>),
-            Entrant::new("cosync", cosync::$workload),
+            Entrant::new("async-executor", general::$workload::<AsyncExecutor $(, $channels)?>),
+            Entrant::new("futures LocalPool", general::$workload::<Pool $(, $channels)?>),
+            Entrant::new("tokio LocalSet", general::$workload::<Tokio $(, $channels)?>),
+            Entrant::new("edge-executor", general::$workload::<Edge $(, $channels)?>),
+            Entrant::new("cosync", cosync::$workload $(::<$channels>)?),
         ]
     }};
 }
 
 pub(crate) use every_executor;
+
+/// Each executor with each kind of channel.
+pub(crate) fn cues() -> Vec<Entrant> {
+    let mut all = every_executor!(cue, channels::OfTokio);
+    all.extend(every_executor!(cue, channels::OfAsyncChannel));
+    all
+}
 
 /// The floor for `resume`: what a game does without coroutines.
 pub(crate) fn state_machines() -> f64 {
