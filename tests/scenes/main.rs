@@ -3,6 +3,7 @@
 mod allocation;
 mod another_game;
 mod arbiter;
+mod bindings;
 mod calendar;
 mod cancel;
 mod carry;

@@ -64,6 +64,7 @@ pub use base::error::{Error, ErrorKind, Result};
 pub use base::ids::{Priority, RunId, Skip, Stage};
 pub use base::limits::Limits;
 pub use base::timestamp::Timestamp;
+pub use codec::refuse_handle;
 pub use cue::event::Event;
 pub use cue::mailbox::Listener;
 pub use cue::request::{Notice, Refused, Request};

@@ -3,6 +3,7 @@
 use serde::ser::{self, Error as _, Serialize};
 
 use super::encoded::{Encoded, Node, Packer, Start};
+use super::refusal::vet;
 use super::tags::{FLOAT, Fault, INT, MAP, SOME, bad_value, tagged, unwrapped_number};
 use crate::base::error::Result;
 
@@ -15,7 +16,7 @@ const WIDEST_LEVEL: usize = 3;
 #[inline]
 pub(crate) fn encode<T: Serialize + ?Sized>(value: &T) -> Result<Encoded> {
     let mut packer = Packer::default();
-    value.serialize(Encoder { packer: &mut packer, depth: 0 }).map_err(bad_value)?;
+    Encoder { packer: &mut packer, depth: 0 }.write(value).map_err(bad_value)?;
     let may_be_too_deep = packer.deepest >= MAX_DEPTH / WIDEST_LEVEL;
     match packer.finish() {
         deep if may_be_too_deep && depth(deep.node()) > MAX_DEPTH => Err(bad_value(too_deep())),
@@ -40,11 +41,13 @@ pub(crate) fn shortest(value: f32) -> f64 {
     value.to_string().parse().ok().filter(|short| *short as f32 == value).unwrap_or(wide)
 }
 
-/// Whether what was written would, inside a `Some`, need a tag not to be read as `None`.
 #[derive(PartialEq)]
 pub(super) enum Written {
     Plain,
+    /// Inside a `Some`, it would need a tag not to be read as `None`.
     Ambiguous,
+    /// A `u64`, which may be a handle that is refused.
+    Unvetted,
 }
 
 type Done<T = Written> = Result<T, Fault>;
@@ -66,7 +69,10 @@ impl<'p> Encoder<'p> {
 
     #[inline]
     fn write<T: Serialize + ?Sized>(&mut self, value: &T) -> Done {
-        value.serialize(Encoder { packer: self.packer, depth: self.depth })
+        match value.serialize(Encoder { packer: self.packer, depth: self.depth })? {
+            Written::Unvetted => vet::<T>().map(|()| Written::Plain),
+            written => Ok(written),
+        }
     }
 
     #[inline(always)]
@@ -221,7 +227,6 @@ impl<'p> ser::Serializer for Encoder<'p> {
         serialize_u8(it => u8) => Node::Unsigned(it.into());
         serialize_u16(it => u16) => Node::Unsigned(it.into());
         serialize_u32(it => u32) => Node::Unsigned(it.into());
-        serialize_u64(it => u64) => Node::Unsigned(it);
         serialize_char(it => char) => Node::Text(it.encode_utf8(&mut [0; 4]));
         serialize_str(it => &str) => Node::Text(it);
         serialize_none() => Node::Null;
@@ -237,6 +242,11 @@ impl<'p> ser::Serializer for Encoder<'p> {
         serialize_tuple_variant(_ => Name, _ => u32, it => Name, _ => usize) -> Start = list(Some(it));
         serialize_struct(_ => Name, _ => usize) -> Object = fields(None);
         serialize_struct_variant(_ => Name, _ => u32, it => Name, _ => usize) -> Object = fields(Some(it));
+    }
+
+    #[inline]
+    fn serialize_u64(self, value: u64) -> Done {
+        self.put(Node::Unsigned(value)).map(|_| Written::Unvetted)
     }
 
     fn serialize_i128(self, value: i128) -> Done {
@@ -282,8 +292,8 @@ impl<'p> ser::Serializer for Encoder<'p> {
         Ok(written)
     }
 
-    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: Name, value: &T) -> Done {
-        value.serialize(self)
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(mut self, _: Name, value: &T) -> Done {
+        self.write(value)
     }
 
     fn serialize_newtype_variant<T: Serialize + ?Sized>(

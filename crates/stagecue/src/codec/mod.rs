@@ -15,6 +15,7 @@ mod encode;
 mod encoded;
 mod json;
 mod plain;
+mod refusal;
 mod shape;
 mod tags;
 #[cfg(test)]
@@ -26,4 +27,5 @@ pub(crate) use encode::{encode, shortest};
 pub(crate) use encoded::{Encoded, Items, Node, Tape};
 pub(crate) use json::AsPacked;
 pub(crate) use plain::decode_result;
+pub use refusal::refuse_handle;
 pub(crate) use shape::shape_of;

@@ -154,6 +154,13 @@ impl<G: 'static> Director<G> {
         self.engine.virtual_frame = Some(Box::new(move |game, dt| systems(typed(game), dt)));
     }
 
+    /// Has skip call `refresh` wherever a frame would have ended: before it passes a line or another
+    /// cue, and before a virtual frame. Work out there what the game derives once a frame, such as
+    /// positions in a hierarchy. Skip still jumps to the end of a wait.
+    pub fn on_skip_step(&mut self, mut refresh: impl FnMut(&mut G) + 'static) {
+        self.engine.skip_step = Some(Box::new(move |game| refresh(typed(game))));
+    }
+
     /// Calls `hook` as each step begins and ends, for a log or a debugger. A replay is not traced.
     ///
     /// With the `tracing` feature there is also a span for each run and each step.

@@ -28,6 +28,7 @@ use crate::state::dice::{Rig, Seed};
 use crate::state::slots::States;
 
 pub(crate) type FrameHook = Box<dyn FnMut(Game<'_>, Duration)>;
+pub(crate) type SkipHook = Box<dyn FnMut(Game<'_>)>;
 
 pub(crate) struct Engine {
     pub(crate) parts: Parts,
@@ -47,6 +48,7 @@ pub(crate) struct Engine {
     pub(crate) registry: Registry,
     pub(crate) tracer: Tracer,
     pub(crate) virtual_frame: Option<FrameHook>,
+    pub(crate) skip_step: Option<SkipHook>,
 }
 
 /// What one tick may do, beside each run's own steps.
@@ -89,6 +91,7 @@ impl Engine {
             registry: Registry::default(),
             tracer: Tracer::default(),
             virtual_frame: None,
+            skip_step: None,
         }
     }
 }

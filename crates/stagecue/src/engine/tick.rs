@@ -130,6 +130,7 @@ impl Engine {
     }
 
     fn skip_once(&mut self, leader: RunId, frame: Duration, game: Game<'_>) {
+        self.skip_step.iter_mut().for_each(|refresh| refresh(game));
         // A step that was withdrawn while it was held is not saved, so it must cost no budget.
         while let Some(held) = self.queue.pop_held(leader) {
             if self.is_there(held) {

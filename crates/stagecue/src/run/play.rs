@@ -105,11 +105,6 @@ impl Play {
     pub fn named(scene: &str, args: impl Serialize) -> Self {
         Self::new(scene.into(), encode(&args))
     }
-
-    /// The same, with a typed result.
-    pub fn returning<T>(self) -> Play<T> {
-        Play { request: self.request, bad_args: self.bad_args, output: PhantomData }
-    }
 }
 
 impl<T> Play<T> {
@@ -126,6 +121,11 @@ impl<T> Play<T> {
             at: None,
         };
         Self { request, bad_args, output: PhantomData }
+    }
+
+    /// The same, with a result of this type.
+    pub fn returning<U>(self) -> Play<U> {
+        Play { request: self.request, bad_args: self.bad_args, output: PhantomData }
     }
 
     /// Plays on this stage. Stages run side by side.
@@ -181,7 +181,8 @@ impl<T> Play<T> {
         self
     }
 
-    pub(crate) fn name(&self) -> &str {
+    /// The name of its scene.
+    pub fn name(&self) -> &str {
         &self.request.scene
     }
 

@@ -61,6 +61,51 @@ impl<G: 'static> Scene<G> {
         let name = StepName::new(&Kind("tween_to", None), Identity::lasting(duration));
         self.waiting::<_, Fallible>(name, Tween::new(duration, motion))
     }
+
+    /// Like [`tween`](Self::tween), for a move that may fail. `start` reads where it begins, which is
+    /// saved and given to each `frame`. An error from either ends the tween, and is its output.
+    #[track_caller]
+    pub fn try_tween<V: Serialize + DeserializeOwned + 'static>(
+        &self,
+        duration: Duration,
+        start: impl Fn(&mut G) -> Result<V> + 'static,
+        frame: impl Fn(&mut G, &V, f32) -> Result + 'static,
+    ) -> Step<Result> {
+        let start = move |game: Game<'_>| start(typed(game));
+        let frame = move |game: Game<'_>, from: &V, fraction| frame(typed(game), from, fraction);
+        let name = StepName::new(&Kind("try_tween", None), Identity::lasting(duration));
+        let motion = Tried { start, frame, from: None };
+        self.waiting::<_, Fallible>(name, Tween::new(duration, motion))
+    }
+}
+
+struct Tried<V, S, F> {
+    start: S,
+    frame: F,
+    from: Option<V>,
+}
+
+impl<V, S, F> Motion for Tried<V, S, F>
+where
+    V: Serialize + DeserializeOwned,
+    S: Fn(Game<'_>) -> Result<V>,
+    F: Fn(Game<'_>, &V, f32) -> Result,
+{
+    fn start(&mut self, game: Game<'_>) -> Result {
+        (self.start)(game).map(|from| self.from = Some(from))
+    }
+
+    fn show(&mut self, game: Game<'_>, fraction: f32) -> Result {
+        (self.frame)(game, self.from.as_ref().ok_or(ErrorKind::Gone)?, fraction)
+    }
+
+    fn save(&self) -> Result<Encoded> {
+        encode(&self.from)?.readable_as::<Option<V>>()
+    }
+
+    fn restore(&mut self, from: &Encoded) -> Result {
+        decode(from).map(|from| self.from = from)
+    }
 }
 
 struct Towards<G, V, F> {

@@ -100,6 +100,17 @@ impl<G: 'static> Scene<G> {
     where
         F: Future<Output: Serialize + DeserializeOwned> + 'static,
     {
+        self.foreign_mut(|game| start(game))
+    }
+
+    /// Like [`foreign`](Self::foreign), where the game must first be set up to complete the future,
+    /// as by adding a callback. Since a load calls `start` again, it must change nothing that the game
+    /// saves.
+    #[track_caller]
+    pub fn foreign_mut<F>(&self, start: impl FnOnce(&mut G) -> F + 'static) -> Step<F::Output>
+    where
+        F: Future<Output: Serialize + DeserializeOwned> + 'static,
+    {
         let start: Start = Box::new(|game, _| {
             let future = start(typed(game));
             Box::pin(async { encode(&future.await) })

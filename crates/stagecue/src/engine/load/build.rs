@@ -94,6 +94,7 @@ impl Engine {
         next.parts.post.take_listeners_from(&mut self.parts.post);
         (next.tracer.hook, next.virtual_frame) =
             (self.tracer.hook.take(), self.virtual_frame.take());
+        next.skip_step = self.skip_step.take();
         next.twins.take_vetted_from(&mut self.twins);
         *self = next;
         self.parts.post.announce_load();
