@@ -60,6 +60,10 @@ impl<G: 'static, T: 'static> Harness<G, T> {
             roles: Vec::new(),
             signals: Vec::new(),
             rebuild: None,
+            tick: Rc::new(|director, game, dt| match dt {
+                Some(dt) => director.tick(dt, game),
+                None => director.settle(game),
+            }),
             systems: Vec::new(),
             invariants: Vec::new(),
             story: None,
@@ -118,9 +122,15 @@ impl<G: 'static, T: 'static, K> Harness<G, T, K> {
     }
 
     /// Sets the handler of `C`, in place of any earlier one.
-    pub fn handler<C: Cue>(mut self, script: Script<C, G>) -> Self {
+    pub fn handler<C: Cue>(self, script: Script<C, G>) -> Self {
+        let mut harness = self.without_handler::<C>();
+        harness.plan.roles.push(Rc::new(script.cast(None)));
+        harness
+    }
+
+    /// Takes away the handler of `C`, for a game that [has its own](Self::ticked_by).
+    pub fn without_handler<C: Cue>(mut self) -> Self {
         self.plan.roles.retain(|role| role.cue != C::NAME || role.participant.is_some());
-        self.plan.roles.push(Rc::new(script.cast(None)));
         if C::NAME == Action::NAME {
             self.plan.sampled_actions = Rc::default();
         }
@@ -145,6 +155,17 @@ impl<G: 'static, T: 'static, K> Harness<G, T, K> {
     pub fn system(mut self, system: impl Fn(&mut G, Duration) + 'static) -> Self {
         self.plan.systems.push(Rc::new(system));
         self
+    }
+
+    /// For an engine that ticks the director itself: `tick` runs one whole frame of the given length,
+    /// or with none only settles. Time then passes frame by frame, and listeners that it connects may
+    /// take some frames to answer.
+    pub fn ticked_by(
+        mut self,
+        tick: impl Fn(&mut Director<G>, &mut G, Option<Duration>) + 'static,
+    ) -> Self {
+        self.plan.tick = Rc::new(tick);
+        self.system(|_, _| {})
     }
 
     /// Requires that `holds` is true after every tick, in tests, checks and exploration alike.

@@ -14,6 +14,7 @@ type Setup<G> = Rc<dyn Fn(&mut Director<G>) -> Result<Run>>;
 pub(crate) type WayIn<G> = Box<dyn Fn(&mut Director<G>) -> Result<Run>>;
 type Rebuild<G> = Rc<dyn Fn(&mut G)>;
 type System<G> = Rc<dyn Fn(&mut G, Duration)>;
+type Tick<G> = Rc<dyn Fn(&mut Director<G>, &mut G, Option<Duration>)>;
 type Invariant<G> = Rc<dyn Fn(&G, &States) -> bool>;
 
 /// All that it takes to set a director up, as often as needed.
@@ -26,6 +27,8 @@ pub(crate) struct Plan<G> {
     pub(crate) signals: Vec<Rc<Sample<G>>>,
     /// Puts a new game that is like the old one in its place, for a reload.
     pub(crate) rebuild: Option<Rebuild<G>>,
+    /// Ticks the director by a frame, or with none settles it.
+    pub(crate) tick: Tick<G>,
     pub(crate) systems: Vec<System<G>>,
     pub(crate) invariants: Vec<(String, Invariant<G>)>,
     pub(crate) story: Option<Rc<Outlined<G>>>,
@@ -46,6 +49,7 @@ impl<G> Clone for Plan<G> {
             roles: self.roles.clone(),
             signals: self.signals.clone(),
             rebuild: self.rebuild.clone(),
+            tick: self.tick.clone(),
             systems: self.systems.clone(),
             invariants: self.invariants.clone(),
             story: self.story.clone(),

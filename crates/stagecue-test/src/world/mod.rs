@@ -31,6 +31,9 @@ use crate::world::arrival::{AnyRequest, Arrival};
 /// How often in a row the director may have more to do without any time passing.
 const SETTLES: usize = 1_000;
 
+/// The name of the listener that has every handler's role.
+const HANDLER: &str = "test";
+
 /// A request that a scene waits for.
 pub(crate) struct Open<G> {
     pub(crate) request: Box<dyn AnyRequest>,
@@ -144,7 +147,8 @@ type Listeners<G> = Vec<(Listener<Arrival>, Option<Rc<Role<G>>>)>;
 fn set_up<G: 'static>(plan: &Plan<G>) -> stagecue::Result<(Director<G>, Listeners<G>, Run)> {
     let mut director = Director::with_seed(plan.seed);
     let run = (plan.setup)(&mut director)?;
-    let (mut handlers, mut listeners) = (Subscription::new("test").observe(Arrival::Event), vec![]);
+    let (mut handlers, mut listeners) =
+        (Subscription::new(HANDLER).observe(Arrival::Event), vec![]);
     for role in &plan.roles {
         handlers = (role.observe)(handlers);
         match &role.participant {
@@ -205,7 +209,7 @@ impl<G: 'static> World<G> {
             if !self.director.upcoming().ready && !self.pass_breakpoint() {
                 return Ok(());
             }
-            self.director.settle(&mut self.game);
+            (self.plan.tick)(&mut self.director, &mut self.game, None);
             self.after_tick(Duration::ZERO)?;
         }
         Err(Halt::Restless)
@@ -252,7 +256,7 @@ impl<G: 'static> World<G> {
         if !dt.is_zero() {
             self.transcript.push(Entry::Waited(dt));
         }
-        self.director.tick(dt, &mut self.game);
+        (self.plan.tick)(&mut self.director, &mut self.game, Some(dt));
         self.plan.systems.iter().for_each(|system| system(&mut self.game, dt));
         self.after_tick(dt)?;
         self.settle()

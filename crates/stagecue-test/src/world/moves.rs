@@ -9,7 +9,7 @@ use std::time::Duration;
 use stagecue::{Director, Draw};
 use stagecue_story::{Probe, Purpose};
 
-use super::{Searching, pace};
+use super::{HANDLER, Searching, pace};
 use crate::harness::Harness;
 use crate::harness::fault::Fault;
 use crate::harness::games::GameSource;
@@ -130,11 +130,17 @@ impl<G: 'static> World<G> {
         if self.plan.systems.is_empty() {
             return self.stride().is_some();
         }
-        // Systems can always have a frame, but that ends no wait for a listener.
+        // Systems can always have a frame, but that ends no wait for a scripted listener.
+        let is_scripted = |name: &String| {
+            name == HANDLER
+                || self.plan.roles.iter().any(|it| it.participant.as_ref() == Some(name))
+        };
         let mut waits = self.director.inspect().runs.into_iter().flat_map(|run| run.waits);
         self.director.upcoming().calendar.is_some()
             || waits.any(|wait| {
-                (wait.listeners.is_empty() && wait.signal.is_none()) || wait.time_left.is_some()
+                (wait.listeners.is_empty() && wait.signal.is_none())
+                    || wait.time_left.is_some()
+                    || !wait.listeners.iter().all(is_scripted)
             })
     }
 

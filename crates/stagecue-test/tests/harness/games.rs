@@ -1,6 +1,9 @@
 //! A game that is not `Clone`, and is rebuilt from what it saves.
 
-use stagecue::{Result, Scene};
+use std::cell::RefCell;
+use std::time::Duration;
+
+use stagecue::{Director, Line, Listener, Result, Scene};
 use stagecue_test::{Harness, Rebuilt};
 
 #[derive(Default)]
@@ -42,4 +45,27 @@ fn a_reload_rebuilds_it() {
         t.reload().await;
         assert_eq!((t.game().keys, t.game().is_lit), (1, false));
     });
+}
+
+#[test]
+fn an_engine_that_ticks_the_director_may_answer_a_cue_some_frames_later() {
+    async fn greet(cx: Scene<u32>) -> Result {
+        cx.say("Hero", "Hello.").await
+    }
+    let lines = RefCell::new(None);
+    let tick = move |director: &mut Director<u32>, frames: &mut u32, dt: Option<Duration>| {
+        if let Ok(listener) = director.listen::<Line>() {
+            lines.replace(Some(listener));
+        }
+        match dt {
+            Some(dt) => director.tick(dt, frames),
+            None => director.settle(frames),
+        }
+        *frames = (*frames + u32::from(dt.is_some())).min(3);
+        let due = lines.borrow().as_ref().filter(|_| *frames == 3).and_then(Listener::try_next);
+        due.into_iter().for_each(|line| line.respond(()));
+    };
+    let report = Harness::new(0, greet).without_handler::<Line>().ticked_by(tick).explore();
+    report.assert_sound();
+    assert_eq!(report.endings().len(), 1);
 }
