@@ -1,0 +1,155 @@
+//! Stories as assets.
+
+use stagecue_bevy::Stories;
+use stagecue_bevy::yarn::{Library, YarnFormat};
+
+use crate::rig::*;
+
+pub(crate) fn yarn(title: &str, body: &str) -> String {
+    format!("title: {title}\n---\n{body}\n===\n")
+}
+
+fn graph(text: &str) -> String {
+    json!({ "nodes": [{ "id": "it", "type": "say", "text": text }] }).to_string()
+}
+
+fn ink(text: &str) -> String {
+    let root = json!([[format!("^{text}"), "\n", "end", null], "done", null]);
+    format!(r#"{{ "inkVersion": 21, "root": {root}, "listDefs": {{}} }}"#)
+}
+
+fn playing(folder: &Folder, path: &str) -> App {
+    let mut app = folder.app();
+    app.add_story(path).add_cue::<Line>().order(|commands| _ = commands.play(path));
+    app
+}
+
+#[track_caller]
+fn await_line(app: &mut App, line: &str) {
+    app.frames_until(|app| app.lines() == [line]);
+}
+
+#[test]
+fn every_format_plays_before_it_has_loaded_and_shows_an_edit_to_its_open_line() {
+    let c11r = |text: &str| {
+        let files = stagecue_bevy::story::Files::embedded([("a.json", graph(text))]);
+        let (catalog, format) = (Default::default(), stagecue_bevy::graph::Format::C11r);
+        stagecue_bevy::graph::convert(&files, "a.json", format, &catalog).unwrap()
+    };
+    let formats: [(&str, &dyn Fn(&str) -> String); 4] = [
+        ("talk/inn.yarn", &|text| yarn("Start", text)),
+        ("talk/inn.json", &graph),
+        ("talk/inn.c11r", &c11r),
+        ("talk/inn.ink.json", &ink),
+    ];
+    for (path, write) in formats {
+        let folder = Folder::of(&[(path, &write("Good evening to you."))]);
+        let mut app = playing(&folder, path);
+        await_line(&mut app, "Good evening to you.");
+        let runs = app.all::<Run>();
+        folder.write(path, write("Good morning to you."));
+        await_line(&mut app, "Good morning to you.");
+        assert_eq!(app.all::<Run>(), runs);
+        app.order(|commands| commands.cancel(path));
+        app.frames(1);
+        assert_eq!(app.outcomes(), [Outcome::Cancelled], "{path}");
+    }
+}
+
+#[test]
+fn a_project_finds_its_files_by_pattern_and_a_new_one_after_an_edit() {
+    let folder = Folder::of(&[
+        ("talk/town.yarnproject", r#"{ "projectFileVersion": 3, "sourceFiles": ["**/*.yarn"] }"#),
+        ("talk/start.yarn", &yarn("Start", "<<jump Inn>>")),
+        ("talk/inn/inn #1.yarn", &yarn("Inn", "Welcome.")),
+    ]);
+    let mut app = playing(&folder, "talk/town.yarnproject");
+    await_line(&mut app, "Welcome.");
+    let loads = app.record::<StoryLoaded>();
+    folder.write("talk/bed.yarn", yarn("Bed", "Good night."));
+    folder.write("talk/inn/inn #1.yarn", yarn("Inn", "Welcome.\n<<jump Bed>>"));
+    app.frames_until(|_| !loads.lock().unwrap().is_empty());
+    app.answer::<Line>(());
+    assert_eq!(app.lines(), ["Good night."]);
+}
+
+#[test]
+fn graphs_are_added_one_by_one_and_bring_those_that_they_call() {
+    let call = |file| json!({ "nodes": [{ "type": "call", "graph": file }] }).to_string();
+    let folder = Folder::of(&[
+        ("gate.json", &graph("Halt!")),
+        ("inn.json", &call("inn/bar.json")),
+        ("inn/bar.json", &call("cellar.json")),
+        ("inn/cellar.json", &graph("Dark.")),
+    ]);
+    let mut app = folder.app();
+    app.add_story("gate.json").add_story("inn.json").add_cue::<Line>().play("inn.json");
+    await_line(&mut app, "Dark.");
+    folder.write("inn/cellar.json", graph("Damp."));
+    await_line(&mut app, "Damp.");
+    app.answer::<Line>(());
+    app.play("gate.json");
+    assert_eq!(app.lines(), ["Halt!"]);
+}
+
+#[test]
+fn a_fault_is_logged_with_its_file_and_line_and_a_mended_story_loads() {
+    let (log, folder) =
+        (Log::new(), Folder::of(&[("talk/inn.yarn", &yarn("Start", "Hi.\n{toll()}"))]));
+    let mut app = playing(&folder, "talk/inn.yarn");
+    let (refusals, failures) = (app.record::<RunRefused>(), app.record::<StoryFailed>());
+    app.frames_until(|_| !refusals.lock().unwrap().is_empty());
+    assert_mentions(log.text(), &["ERROR", "talk/inn.yarn:4:", "toll", "has not loaded"]);
+
+    folder.write("talk/inn.yarn", yarn("Start", "Hi."));
+    app.frames_until(|app| app.world().non_send::<Stories>().get("talk/inn.yarn").is_some());
+    app.play("talk/inn.yarn");
+    folder.write("talk/inn.yarn", yarn("Start", "Hi.\n\n<<jump Nowhere"));
+    app.frames_until(|_| failures.lock().unwrap().len() == 2);
+    assert_mentions(log.text(), &["plays on as it was", "talk/inn.yarn:5:"]);
+    assert_eq!(app.lines(), ["Hi."]);
+}
+
+#[test]
+fn a_file_that_is_missing_or_no_text_holds_no_other_story_up() {
+    let (log, folder) = (Log::new(), Folder::of(&[("gate.json", &graph("Halt!"))]));
+    folder.write("noise.yarn", b"title: A\n\xff\xfe\xfd");
+    let mut app = playing(&folder, "gate.json");
+    app.add_story("lost.json").add_story("noise.yarn").add_story("../above.yarn");
+    await_line(&mut app, "Halt!");
+    assert_mentions(
+        log.text(),
+        &["no file `lost.json`", "noise.yarn:2:", "outside the story's root"],
+    );
+
+    folder.write("gate.json", format!("\u{feff}{}\r\n", graph("Stop!")));
+    await_line(&mut app, "Stop!");
+}
+
+#[test]
+fn a_story_calls_a_cutscene_and_a_load_waits_for_its_files() {
+    async fn walk(cx: Cx, who: String, x: f32) -> SceneResult {
+        cx.actor(who).move_to(Vec3::X * x, secs(1), LINEAR).await
+    }
+    let story = yarn("Start", "Unheard.") + &yarn("Quay", "<<walk hero 10>>\n<<wave>>\nThere.");
+    let folder = Folder::of(&[("quay.yarn", &story)]);
+    let [mut before, mut after] = [(); 2].map(|()| {
+        let (mut app, mut library) = (folder.app(), Library::new());
+        library.command("walk", walk);
+        app.spawn_actor("hero", 0.0);
+        app.add_story("quay.yarn").add_story_format(YarnFormat::new(library));
+        app.add_snapshot(crate::saving::capture, crate::saving::restore);
+        app.add_cue::<Line>().add_cue::<Action>();
+        app
+    });
+    before.play(Story::new("quay.yarn").at("Quay").with(|play| play.on("quay")));
+    before.frames_until(|app| app.transform("hero").translation.x >= 5.0);
+    after.load(before.save());
+    after.frames_until(|app| !app.all::<Request<Action>>().is_empty());
+    assert_eq!(after.system(|run: Single<&Run>| run.stage().clone()), "quay".into());
+    after.answer::<Action>(None);
+    assert_eq!(
+        (after.lines(), after.transform("hero").translation.x),
+        (vec!["There.".to_owned()], 10.0)
+    );
+}
