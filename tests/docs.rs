@@ -16,6 +16,7 @@ pages! {
     GraphsInRust: "docs/graphs-in-rust.md",
     Ink: "docs/ink.md",
     Player: "docs/player.md",
+    Proofs: "docs/proofs.md",
     Readme: "README.md",
     Saving: "docs/saving.md",
     Scenes: "docs/scenes.md",

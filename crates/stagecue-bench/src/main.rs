@@ -8,6 +8,7 @@ mod dialogue;
 mod growth;
 mod ours;
 mod peers;
+mod proofs;
 mod report;
 mod rewind;
 mod scenes;
@@ -92,6 +93,7 @@ fn run(Arguments { only, jsonl, alone }: Arguments) -> io::Result<()> {
             growth::workloads(),
             Turns { count: 2, length: Duration::from_millis(300) },
         ),
+        (report::PROOFS, proofs::workloads(), Turns { count: 2, length: Duration::ZERO }),
     ] {
         workloads.retain(|workload| is_wanted(&workload.name));
         if !jsonl && !workloads.is_empty() {

@@ -12,6 +12,10 @@ pub(crate) const GROWTH: &str = "
 | Workload | Ours | Baseline | Baseline is | Baseline ÷ ours | Goal |
 |---|--:|--:|---|--:|---|";
 
+pub(crate) const PROOFS: &str = "
+| Workload | Ours |
+|---|--:|";
+
 impl Unit {
     fn symbol(self) -> &'static str {
         match self {

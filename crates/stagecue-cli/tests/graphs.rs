@@ -278,10 +278,29 @@ fn explore_passes_a_story_with_only_warnings_and_says_when_it_was_bounded() {
         Folder::with(&[("g.json", &format!("{{ \"nodes\": {nodes} }}"))]).run("explore g.json");
     assert!(ran.status == 0 && ran.out.contains("unreached: the `say` node"), "{}", ran.out);
 
-    let bounded = run_in(LIGHTHOUSE, "explore main.json --json --max-states 3");
+    let bounded = run_in(LIGHTHOUSE, "explore main.json --json --state-by-state --max-states 3");
     bounded.assert(3, &["no verdict"]);
     let report: Value = serde_json::from_str(&bounded.out).unwrap();
     assert_eq!((&report["exhaustive"], &report["findings"]), (&json!(false), &json!([])));
+}
+
+#[test]
+fn explore_finds_a_way_to_a_place_and_play_goes_on_from_there() {
+    let folder = Folder::with(&[("g.json", PIT)]);
+    let way = |place: &str| {
+        let ran = folder.run(&format!("explore g.json --json --to {place}"));
+        (ran.status, serde_json::from_str::<Value>(&ran.out).unwrap()["trace"].clone())
+    };
+    assert_eq!(way("slip"), (0, json!("t,r1")));
+    assert_eq!(way("g.json:8"), (0, json!("2")));
+    assert_eq!(way("never"), (1, json!(null)));
+    folder.run("explore g.json --to pitt").assert(2, &["`pit`"]);
+
+    let events = folder.run("play g.json --jsonl --to pit --choices 2 --save s").events();
+    let kinds = Vec::from_iter(events.iter().map(|it| it["event"].as_str().unwrap()));
+    assert_eq!(kinds, ["choice", "choice", "choice", "stopped"]);
+    assert_eq!(folder.run("play g.json --jsonl --trace 2 --choices 2").events(), events);
+    assert_eq!(folder.run("play g.json --jsonl --load s").events(), events[2..]);
 }
 
 #[test]

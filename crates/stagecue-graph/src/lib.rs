@@ -39,6 +39,7 @@ mod catalog;
 mod check;
 mod document;
 mod format;
+mod model;
 mod program;
 mod run;
 mod story;

@@ -23,10 +23,12 @@
 //! | List and change its variables | [`Variable`], [`VariableId`] |
 //! | Map it, or gather its text | [`Outline`] |
 //! | Follow its runs, and stop them | [`Probe`], [`Breakpoint`] |
+//! | Let it be proved in sets of states | [`model`] |
 //!
 //! The `svg` feature lets [`Outline::draw`] write SVG, and `fluent` adds `Outline::gather`.
 
 mod files;
+pub mod model;
 mod outline;
 mod probe;
 mod report;

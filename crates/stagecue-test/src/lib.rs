@@ -38,7 +38,7 @@ mod world;
 
 pub use explore::Search;
 pub use explore::progress::{Phase, Progress};
-pub use explore::report::{Ending, Finding, FindingKind, Gap, LastPick, Obstacle, Report};
+pub use explore::report::{Ending, Finding, FindingKind, Gap, LastPick, Report};
 pub use explore::way::Way;
 pub use harness::Harness;
 pub use harness::fault::Fault;
@@ -46,5 +46,6 @@ pub use harness::games::{Cloned, GameCopier, GameSource, Rebuilt};
 pub use harness::script::Script;
 pub use harness::test::Test;
 pub use harness::transcript::{Entry, Transcript};
+pub use stagecue_story::model::Obstacle;
 pub use world::stopover::Stopover;
 pub use world::trace::Trace;

@@ -29,6 +29,7 @@
 mod check;
 mod game;
 mod machine;
+mod model;
 mod program;
 mod project;
 mod saved;

@@ -179,6 +179,9 @@ pub(crate) struct ExploreOptions {
     /// Plays the story up to this many times in a row, as a player who comes back does
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub(crate) plays: u32,
+    /// Plays each state, even where sets of states would give a proof
+    #[arg(long)]
+    pub(crate) state_by_state: bool,
     /// Seeds the samples
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub(crate) seed: u64,

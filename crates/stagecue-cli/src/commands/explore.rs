@@ -33,6 +33,7 @@ pub(super) fn explore(formats: &Formats, options: &ExploreOptions) -> Result<(),
             .max_states(options.max_states)
             .max_bytes(options.max_memory.saturating_mul(1 << 20))
             .plays(options.plays);
+    let search = if options.state_by_state { search.state_by_state() } else { search };
     let harness = Harness::story((), story, options.entry.as_deref()).seed(options.seed);
     if let Some((name, places)) = goal {
         let way = harness.way_to(&places, search);
@@ -128,6 +129,7 @@ fn json(report: &Report) -> Value {
         "gaps": gaps(report.gaps()),
         "obstacle": report.obstacle().map(obstacle),
         "states": if is_whole { json!(covered.states as u64) } else { json!(covered.states) },
+        "shortest": !report.has_long_traces(),
         "places": covered.places,
         "places_reached": covered.places_reached,
         "findings": Vec::from_iter(report.findings().iter().map(finding)),

@@ -217,6 +217,11 @@ impl Program {
         if let (Task::Choice(choice), _) = self.node(node) { Some(choice) } else { None }
     }
 
+    /// Whether it is a line with a condition, which is reached only when it is shown.
+    pub(crate) fn may_be_left_out(&self, node: BlockId) -> bool {
+        matches!(self.node(node).0, Task::Say(say) if say.condition.is_some())
+    }
+
     pub(crate) fn once_options(&self) -> &OnceOptions {
         self.once_options.get_or_init(|| OnceOptions::of(self))
     }

@@ -315,7 +315,7 @@ fn work(inputs: &[Value], value: &Value) -> usize {
     1 + (inputs.iter().map(length).sum::<usize>() + length(value)) / BYTES_PER_WORK
 }
 
-pub(super) fn duration(seconds: &Value) -> Result<Duration, Problem> {
+pub(crate) fn duration(seconds: &Value) -> Result<Duration, Problem> {
     let seconds: f64 = seconds.expect()?;
     Duration::try_from_secs_f64(seconds).map_err(|_| Cause::CannotWait(seconds).into())
 }

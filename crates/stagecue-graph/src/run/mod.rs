@@ -15,5 +15,7 @@ pub(crate) mod variables;
 mod waiting;
 mod wakes;
 
+pub(crate) use eval::duration;
 pub(crate) use machine::Machine;
 pub(crate) use shared::Shared;
+pub(crate) use shown::join;

@@ -175,7 +175,7 @@ impl<'a> Wording<'a> {
 }
 
 /// Only strings go through `show`, as nothing else can look like markup.
-pub(super) fn join<'a>(
+pub(crate) fn join<'a>(
     pieces: &[String],
     mut values: impl Iterator<Item = Result<&'a Value, Problem>>,
     show: impl Fn(&str) -> Cow<'_, str>,

@@ -79,7 +79,13 @@ impl<'p, G: 'static> Evaluator<'_, 'p, G> {
         follower: &Follower,
     ) -> Result<Flow<'p>, Problem> {
         let (graph, Survey { ceilings, frozen, .. }) = (self.frame.graph.0, &*follower.survey);
-        self.touch(node, &follower.probe);
+        let may_be_left_out = self.program.may_be_left_out(node);
+        match may_be_left_out {
+            true => {
+                follower.probe.come_by(self.cx.run_id(), self.library.place(self.frame.graph, node))
+            }
+            false => self.touch(node, &follower.probe),
+        }
         self.variables.is_searched = !ceilings.is_empty();
         self.space.step()?;
         let visits = self.variables.tallies[graph].visits(node);
@@ -93,6 +99,10 @@ impl<'p, G: 'static> Evaluator<'_, 'p, G> {
         {
             return Ok(Flow::Follow(next));
         }
-        self.enter(node)
+        let flow = self.enter(node)?;
+        if may_be_left_out && matches!(flow, Flow::Wait(_)) {
+            self.touch(node, &follower.probe);
+        }
+        Ok(flow)
     }
 }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::rc::Rc;
 
 use stagecue::{Director, Play, Run};
+use stagecue_story::model::{Model, Premises};
 use stagecue_story::{
     AnyStory, Files, Outline, PlaceId, Probe, Purpose, ReloadError, Report, SetError, StoryFormat,
     Variable, VariableId,
@@ -111,5 +112,10 @@ impl<G: 'static> AnyStory<G> for Story<G> {
 
     fn probe(&self, purpose: Purpose) -> Probe {
         self.shared.attach_probe(purpose)
+    }
+
+    fn model(&self, premises: &Premises) -> Option<Model> {
+        let (library, step_limit) = (self.shared.library(), self.shared.step_limit.get());
+        Some(crate::model::of(&library, self.paths.first()?, premises, step_limit))
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use stagecue::Play;
-use stagecue_story::{Files, Value};
+use stagecue_story::{Files, PlaceId, Value};
 
 use crate::document::identity::NodeRef;
 
@@ -62,6 +62,16 @@ impl Start {
     pub fn arg(mut self, variable: impl Into<String>, value: impl Into<Value>) -> Self {
         self.arguments.args.insert(variable.into(), value.into());
         self
+    }
+
+    /// The place in the story's outline at which it starts, if that is all there is to it: it has no
+    /// arguments, and the story has such a node.
+    pub fn place_in<G>(&self, story: &super::Story<G>) -> Option<PlaceId> {
+        let Arguments { entry, node, args } = &self.arguments;
+        let library = story.shared.library();
+        let graph =
+            library.find_exactly(&self.path).filter(|_| args.is_empty() && node.is_none())?;
+        Some(library.place(graph, library[graph].graph.entry(entry.as_deref()).ok()?))
     }
 
     pub(super) fn at(mut self, node: NodeRef) -> Self {

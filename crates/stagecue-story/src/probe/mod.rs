@@ -105,12 +105,18 @@ impl Probe {
     /// Notes that `run` is at `place`. Call it when a run enters a place, when it goes on there
     /// after a load, and when what it waited for there has ended.
     pub fn touch(&self, run: RunId, place: PlaceId) {
+        self.come_by(run, place);
         let mut notes = self.0.notes.borrow_mut();
         if notes.reached.len() <= place.index() {
             notes.reached.resize(place.index() + 1, false);
         }
         let is_new = !std::mem::replace(&mut notes.reached[place.index()], true);
         notes.places_reached += usize::from(is_new);
+    }
+
+    /// Notes that `run` is at `place`, which does not count as reached, as at a line that may be left out.
+    pub fn come_by(&self, run: RunId, place: PlaceId) {
+        let mut notes = self.0.notes.borrow_mut();
         notes.latest = Some(place);
         if self.purpose() == Purpose::Debug {
             notes.runs.insert(run, place);

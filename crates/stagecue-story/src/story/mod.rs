@@ -11,6 +11,7 @@ use stagecue::{Director, Error, Play, Run};
 use self::translate::Translate;
 use self::variable::{SetError, Variable, VariableId};
 use crate::files::Files;
+use crate::model::{Model, Premises};
 use crate::outline::{Outline, PlaceId};
 use crate::probe::{Probe, Purpose};
 use crate::report::Report;
@@ -118,6 +119,12 @@ pub trait AnyStory<G = ()> {
 
     /// Begins to follow its runs, in place of any earlier probe. A reload ends the probe.
     fn probe(&self, purpose: Purpose) -> Probe;
+
+    /// What it does, as guarded moves over variables. Without a model, it is searched state by state.
+    fn model(&self, premises: &Premises) -> Option<Model> {
+        let _ = premises;
+        None
+    }
 }
 
 impl<G> fmt::Debug for dyn StoryFormat<G> + '_ {

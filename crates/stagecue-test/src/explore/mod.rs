@@ -5,6 +5,7 @@ mod chart;
 mod draws;
 mod listing;
 pub(crate) mod progress;
+mod proof;
 pub(crate) mod report;
 mod samples;
 mod searcher;
@@ -35,6 +36,7 @@ pub struct Search {
     samples: u64,
     lines: Vec<String>,
     ignore_unread_variables: bool,
+    plays_each_state: bool,
     progress: Box<dyn FnMut(Progress) -> ControlFlow<()>>,
 }
 
@@ -48,17 +50,19 @@ impl Search {
             samples: 200,
             lines: Vec::new(),
             ignore_unread_variables: false,
+            plays_each_state: false,
             progress: Box::new(|_| ControlFlow::Continue(())),
         }
     }
 
-    /// Stops once it has found this many states.
+    /// Stops once it has played to this many states. A proof has no such bound, but may work the
+    /// longer for a number over 250,000.
     pub fn max_states(self, max_states: usize) -> Self {
         Self { max_states: max_states.min(i32::MAX as usize), ..self }
     }
 
-    /// Stops once the states that it has yet to go on from take about this much memory. The default
-    /// is 768 MiB.
+    /// Stops once the states that it has yet to go on from, or a proof's sets, take about this much
+    /// memory. The default is 768 MiB.
     pub fn max_bytes(self, max_bytes: usize) -> Self {
         Self { max_bytes, ..self }
     }
@@ -85,6 +89,12 @@ impl Search {
     /// it if no invariant or other Rust code reads such a variable.
     pub fn ignore_unread_variables(self) -> Self {
         Self { ignore_unread_variables: true, ..self }
+    }
+
+    /// Plays each state of a story, even if it could be proved in sets of states. That is far slower,
+    /// and also finds a state that cannot be saved.
+    pub fn state_by_state(self) -> Self {
+        Self { plays_each_state: true, ..self }
     }
 
     /// Calls `progress` many times a second. If that gives `Break`, the search stops, and reports
@@ -119,18 +129,32 @@ impl<G: 'static, T, K: GameCopier<G, Copy: Serialize>> Harness<G, T, K> {
     }
 
     /// Like [`explore`](Self::explore), with other bounds or with lines to look for.
-    pub fn explore_with(&self, mut search: Search) -> Report {
-        searcher::search(&self.plan, &self.game, &mut search, &[]).0
+    pub fn explore_with(&self, search: Search) -> Report {
+        self.search(search, &[]).0
     }
 
     /// Finds a shortest way to any of these places of a [story](Harness::story), or to a part of one.
     /// [`Outline::find`](stagecue_story::Outline::find) gives the places for a name.
-    pub fn way_to(&self, places: &[PlaceId], mut search: Search) -> Way {
+    pub fn way_to(&self, places: &[PlaceId], search: Search) -> Way {
         let story = self.plan.story.as_ref();
         let goals = story.map(|it| it.outline.with_their_parts(places)).unwrap_or_default();
         if goals.is_empty() {
             return Way::default();
         }
-        searcher::search(&self.plan, &self.game, &mut search, &goals).1
+        self.search(search, &goals).1
+    }
+
+    /// In sets of states if it can, and otherwise state by state.
+    fn search(&self, mut search: Search, goals: &[PlaceId]) -> (Report, Way) {
+        let story = self.plan.story.as_deref().filter(|_| !search.plays_each_state);
+        let proved =
+            story.map(|it| proof::search((&self.plan, it), &self.game, &mut search, goals));
+        let obstacle = match proved.transpose() {
+            Ok(Some(found)) => return found,
+            Ok(None) => None,
+            Err(obstacle) => Some(obstacle),
+        };
+        let (report, way) = searcher::search(&self.plan, &self.game, &mut search, goals);
+        (Report { obstacle: obstacle.clone(), ..report }, Way { obstacle, ..way })
     }
 }

@@ -1,7 +1,8 @@
 //! What a search found.
 
 use stagecue::Outcome;
-use stagecue_story::{Location, PlaceId};
+use stagecue_story::PlaceId;
+use stagecue_story::model::Obstacle;
 
 use super::chart::Node;
 use super::progress::Progress;
@@ -21,6 +22,7 @@ pub struct Report {
     pub(super) findings: Vec<Finding>,
     pub(super) endings: Vec<Ending>,
     pub(super) unlisted: bool,
+    pub(super) has_long_traces: bool,
 }
 
 /// A reason why a search was not exhaustive.
@@ -53,16 +55,6 @@ pub enum Gap {
     Signals(&'static str),
     /// [`Search::on_progress`](crate::Search::on_progress) asked it to stop.
     Stopped,
-}
-
-/// What kept a story from being searched in sets of states.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Obstacle {
-    /// What it is, such as `branches that run side by side`.
-    pub construct: String,
-    /// Where it is written, if it is at one place.
-    pub location: Option<Location>,
 }
 
 /// The last decision on the way to a soft-lock before which the story could still end.
@@ -137,6 +129,11 @@ impl Report {
     /// The states and places that the search had covered when it ended.
     pub fn covered(&self) -> Progress {
         self.covered
+    }
+
+    /// Whether a proof gave up on the shortest traces, which can cost far more than its verdict.
+    pub fn has_long_traces(&self) -> bool {
+        self.has_long_traces
     }
 
     /// Why a story was searched state by state, if it was not asked to be.
@@ -224,7 +221,8 @@ impl Finding {
         self.last_pick.as_ref()
     }
 
-    /// A way there. It is a shortest one, unless a sample past the bound found it.
+    /// A way there. It is a shortest one, unless a sample past the bound found it or the report
+    /// [says otherwise](Report::has_long_traces).
     pub fn trace(&self) -> &Trace {
         &self.trace
     }

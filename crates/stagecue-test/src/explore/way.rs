@@ -1,6 +1,8 @@
 //! The answer to "how does a player get there?".
 
-use super::report::{Gap, Obstacle};
+use stagecue_story::model::Obstacle;
+
+use super::report::Gap;
 use crate::world::trace::Trace;
 
 /// What [`Harness::way_to`](crate::Harness::way_to) found.

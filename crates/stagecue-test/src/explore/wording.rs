@@ -6,7 +6,7 @@ use stagecue::Outcome;
 use stagecue_story::wording::quoted;
 
 use super::progress::states_in_words;
-use super::report::{Ending, Finding, FindingKind, Gap, LastPick, MOST_LISTED, Obstacle, Report};
+use super::report::{Ending, Finding, FindingKind, Gap, LastPick, MOST_LISTED, Report};
 
 fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
@@ -21,6 +21,9 @@ impl fmt::Display for Report {
         self.endings.iter().try_for_each(|ending| writeln!(f, "{ending}"))?;
         if self.unlisted {
             writeln!(f, "(only the first {MOST_LISTED} of a kind are listed)")?;
+        }
+        if self.has_long_traces {
+            writeln!(f, "(some traces may not be the shortest; raise the bounds for those)")?;
         }
         if let Some(obstacle) = &self.obstacle {
             writeln!(f, "searched state by state, because of {obstacle}")?;
@@ -128,12 +131,5 @@ impl fmt::Display for LastPick {
             None => f.write_str("letting the time run out")?,
         }
         self.node.iter().try_for_each(|node| write!(f, " in {}", node.description))
-    }
-}
-
-impl fmt::Display for Obstacle {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.construct)?;
-        self.location.iter().try_for_each(|location| write!(f, ", at {location}"))
     }
 }

@@ -1,17 +1,20 @@
 //! How to set a director up for a test.
 
+use std::cell::OnceCell;
 use std::collections::HashSet;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 use std::time::Duration;
 
 use stagecue::{Director, Result, Run, Save, States, Timestamp};
+use stagecue_story::model::Premises;
 use stagecue_story::{AnyStory, Outline};
 
 use crate::harness::script::Role;
 use crate::world::signals::Sample;
 
-type Setup<G> = Rc<dyn Fn(&mut Director<G>) -> Result<Run>>;
-pub(crate) type WayIn<G> = Box<dyn Fn(&mut Director<G>) -> Result<Run>>;
+type Start<G> = dyn Fn(&mut Director<G>) -> Result<Run>;
+type Setup<G> = Rc<Start<G>>;
+pub(crate) type WayIn<G> = Box<Start<G>>;
 type Rebuild<G> = Rc<dyn Fn(&mut G)>;
 type System<G> = Rc<dyn Fn(&mut G, Duration)>;
 type Tick<G> = Rc<dyn Fn(&mut Director<G>, &mut G, Option<Duration>)>;
@@ -65,4 +68,14 @@ pub(crate) struct Outlined<G> {
     pub(crate) outline: Rc<Outline>,
     /// The start that is under test, and then the other places at which the game may start it.
     pub(crate) ways_in: Vec<WayIn<G>>,
+    /// Unless it has a start that a model cannot know.
+    pub(crate) plain: OnceCell<Plain<G>>,
+}
+
+/// A story's plan before the test has added to it, which is what its model stands for.
+pub(crate) struct Plain<G> {
+    pub(crate) premises: Premises,
+    pub(crate) setup: Weak<Start<G>>,
+    pub(crate) roles: Vec<Rc<Role<G>>>,
+    pub(crate) tick_limit: u64,
 }

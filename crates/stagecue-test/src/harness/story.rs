@@ -4,10 +4,11 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use stagecue::{Play, Timestamp};
+use stagecue_story::model::{self, Premises};
 use stagecue_story::{Action, ActionUse, AnyStory, Outline, Value};
 
 use super::Harness;
-use super::plan::{Outlined, WayIn};
+use super::plan::{Outlined, Plain, Plan, WayIn};
 use super::script::Script;
 
 impl<G: 'static> Harness<G, serde_json::Value> {
@@ -19,7 +20,8 @@ impl<G: 'static> Harness<G, serde_json::Value> {
     /// the [calendar](Self::calendar), that runs from zero.
     pub fn story(game: G, story: Box<dyn AnyStory<G>>, entry: Option<&str>) -> Self {
         let start = story.start(entry);
-        Self::of_story(game, story, start, entry.is_none())
+        let modelled = model::WayIn::Start(entry.map(str::to_owned));
+        Self::of_story(game, story, (start, Some(modelled)), entry.is_none())
     }
 }
 
@@ -28,7 +30,8 @@ impl<G: 'static> Harness<G, Option<stagecue_graph::Value>> {
     /// Like [`story`](Harness::story) for graphs, with a start that may have arguments, and a typed
     /// result. It is the only start that is explored.
     pub fn graph(game: G, story: stagecue_graph::Story<G>, start: stagecue_graph::Start) -> Self {
-        Self::of_story(game, Box::new(story), start.into(), false)
+        let modelled = start.place_in(&story).map(model::WayIn::At);
+        Self::of_story(game, Box::new(story), (start.into(), modelled), false)
     }
 }
 
@@ -36,15 +39,24 @@ impl<G: 'static, T: 'static> Harness<G, T> {
     fn of_story(
         game: G,
         story: Box<dyn AnyStory<G>>,
-        start: Play<T>,
+        (start, modelled): (Play<T>, Option<model::WayIn>),
         has_other_starts: bool,
     ) -> Self {
         let outline = Rc::new(story.outline());
         let entries = outline.iter().filter(|(_, place)| has_other_starts && place.is_entry);
-        let others = entries.filter_map(|(place, _)| story.start_at(place)).map(way_in);
+        let (other_ways_in, others): (Vec<_>, Vec<_>) =
+            entries.filter_map(|(place, _)| Some((place, way_in(story.start_at(place)?)))).unzip();
         let ways_in = [way_in(start.clone())].into_iter().chain(others).collect();
         let (replies, sampled) = replies(&outline);
-        let outlined = Rc::new(Outlined { story, outline, ways_in });
+        let premises = modelled.map(|first| Premises {
+            ways_in: [first]
+                .into_iter()
+                .chain(other_ways_in.into_iter().map(model::WayIn::At))
+                .collect(),
+            replies: replies.clone(),
+            open_ended: sampled.clone(),
+        });
+        let outlined = Rc::new(Outlined { story, outline, ways_in, plain: Default::default() });
 
         let shared = outlined.clone();
         let mut harness = Self::with_setup(game, move |director| {
@@ -53,6 +65,11 @@ impl<G: 'static, T: 'static> Harness<G, T> {
         let list = move |action: &Action| replies.get(action.name()).cloned().unwrap_or(vec![None]);
         harness = harness.handler(Script::replies_to(list));
         harness.plan.calendar = outlined.outline.reads_calendar.then(Timestamp::default);
+        if let Some(premises) = premises {
+            let Plan { setup, roles, tick_limit, .. } = &harness.plan;
+            let (setup, roles, tick_limit) = (Rc::downgrade(setup), roles.clone(), *tick_limit);
+            outlined.plain.get_or_init(|| Plain { premises, setup, roles, tick_limit });
+        }
         (harness.plan.story, harness.plan.sampled_actions) = (Some(outlined), sampled.into());
         harness
     }

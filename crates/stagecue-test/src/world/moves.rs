@@ -18,7 +18,7 @@ use crate::world::trace::{Item, Move, Trace};
 use crate::world::{Halt, Open, World};
 
 /// A turn ends after this many forced moves, so that a loop without decisions is seen to repeat.
-const FORCED_MOVES: usize = 16;
+pub(crate) const FORCED_MOVES: usize = 16;
 
 /// One wait ends after this many frames, so that per-frame work that goes nowhere is seen to.
 const FRAMES_PER_WAIT: usize = 600;
@@ -118,7 +118,7 @@ impl<G: 'static> World<G> {
         self.outcome.is_some() && self.director.runs().is_empty()
     }
 
-    fn allows(&mut self, next: Move) -> bool {
+    pub(crate) fn allows(&mut self, next: Move) -> bool {
         match next {
             Move::Linger(time) => self.stride().is_some_and(|deadline| time < deadline),
             Move::Again(way) => way < self.ways_in() && self.is_over(),

@@ -24,7 +24,9 @@ fn hub(way_out: &str) -> Harness<(), Option<Value>> {
 }
 
 fn explore_briefly(harness: &Harness<(), Option<Value>>) -> Report {
-    harness.explore_with(Search::new().max_states(50).samples(0).ignore_unread_variables())
+    harness.explore_with(
+        Search::new().state_by_state().max_states(50).samples(0).ignore_unread_variables(),
+    )
 }
 
 #[test]

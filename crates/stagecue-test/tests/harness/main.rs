@@ -1,5 +1,7 @@
 //! The harness, the checks and the explorer, used as a game team would use them.
 
+#[cfg(feature = "graph")]
+mod agreement;
 mod checks;
 mod explorer;
 mod games;
@@ -10,6 +12,8 @@ mod listeners;
 mod oracle;
 mod planted;
 mod playing;
+#[cfg(feature = "graph")]
+mod proofs;
 mod signals;
 #[cfg(feature = "graph")]
 mod verdicts;

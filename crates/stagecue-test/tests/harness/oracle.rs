@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
-use stagecue_test::{Entry, FindingKind};
+use stagecue_test::{Entry, FindingKind, Search};
 
 use crate::graphs::graph;
 
@@ -91,13 +91,14 @@ fn is_stuck(nodes: &[Node], state: State) -> bool {
 
 proptest! {
     #![proptest_config(Config {
-        cases: 60, rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..Config::default()
+        cases: 120, rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..Config::default()
     })]
 
     #[test]
-    fn the_explorer_finds_just_what_the_model_does(nodes in prop::collection::vec(Node::any(), NODES)) {
+    fn the_explorer_finds_just_what_the_model_does(nodes in prop::collection::vec(Node::any(), NODES), in_sets: bool) {
         let json = Vec::from_iter(nodes.iter().enumerate().flat_map(|(index, it)| it.json(index)));
-        let report = graph(json!({ "n": 0 }), json.into()).explore();
+        let search = if in_sets { Search::new() } else { Search::new().state_by_state() };
+        let report = graph(json!({ "n": 0 }), json.into()).explore_with(search);
         prop_assert!(report.is_exhaustive());
         let found = |kind| report.findings().iter().filter(move |it| it.kind() == kind);
         let states = reachable(&nodes, (0, 0));

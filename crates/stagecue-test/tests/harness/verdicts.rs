@@ -14,6 +14,21 @@ fn found(report: &Report) -> Vec<(FindingKind, &str)> {
     report.findings().iter().map(|it| (it.kind(), it.node().unwrap_or_default())).collect()
 }
 
+trait BothWays {
+    fn explore_both_ways(&self) -> Report;
+}
+
+impl BothWays for Harness<(), Json> {
+    #[track_caller]
+    fn explore_both_ways(&self) -> Report {
+        let report = self.explore();
+        if report.obstacle().is_none() {
+            assert_eq!(found(&report), found(&self.explore_with(Search::new().state_by_state())));
+        }
+        report
+    }
+}
+
 fn cell() -> Json {
     json!({ "id": "cell", "type": "choice", "options": [{ "text": "Knock", "next": "cell" }] })
 }
@@ -22,7 +37,7 @@ fn cell() -> Json {
 fn a_scheduled_run_can_be_a_soft_lock_but_one_in_the_background_is_none() {
     let scheduling = |first: Json, second: Json| {
         let schedule = json!({ "type": "schedule", "entry": "later", "stage": "other" });
-        story(json!({}), json!([schedule, { "type": "end" }, first, second])).explore()
+        story(json!({}), json!([schedule, { "type": "end" }, first, second])).explore_both_ways()
     };
     let nap = json!({ "id": "later", "type": "wait", "seconds": 1 });
     let mut slow_cell = cell();
@@ -55,13 +70,13 @@ fn gate(falls: f64, stretches: [f64; 3]) -> Harness<(), Json> {
 #[test]
 fn a_soft_lock_that_needs_a_slow_reader_is_found_and_its_trace_plays() {
     for falls in [10.0, 86_400.0] {
-        let report = gate(falls, [2.0, 1.0, 2.0]).explore();
+        let report = gate(falls, [2.0, 1.0, 2.0]).explore_both_ways();
         assert!(report.is_exhaustive(), "{report}");
         assert_eq!(found(&report), [(FindingKind::Stuck, "cell")]);
         let trace = report.findings()[0].trace().to_string().parse().unwrap();
         assert!(gate(falls, [2.0, 1.0, 2.0]).replay(&trace).unwrap().to_string().contains("Knock"));
     }
-    assert!(gate(10.0, [5.0, 0.001, 1.0]).explore().gaps().contains(&Gap::Timing));
+    assert!(gate(10.0, [5.0, 0.001, 1.0]).explore_both_ways().gaps().contains(&Gap::Timing));
 }
 
 #[test]
@@ -69,9 +84,11 @@ fn waiting_for_the_calendar_is_a_gap_and_no_soft_lock() {
     let options =
         json!([{ "text": "Wait", "next": "bench" }, { "text": "Board", "if": "now() >= 30" }]);
     let report = story(json!({}), json!([{ "id": "bench", "type": "choice", "options": options }]))
-        .explore();
+        .explore_both_ways();
     assert_eq!((found(&report), report.gaps()), (vec![], &[Gap::Calendar][..]));
-    story(json!({}), json!([{ "type": "wait", "until": "now() + 30" }])).explore().assert_sound();
+    story(json!({}), json!([{ "type": "wait", "until": "now() + 30" }]))
+        .explore_both_ways()
+        .assert_sound();
 }
 
 #[test]
@@ -86,7 +103,7 @@ fn an_action_gets_every_result_that_the_story_can_tell_apart() {
                 { "id": "won", "type": "end" },
             ]),
         )
-        .explore()
+        .explore_both_ways()
     };
     for (first, wins) in [
         (json!(false), "roll"),
@@ -114,7 +131,7 @@ fn every_event_is_a_way_in_and_a_story_can_be_played_again() {
             ]),
         )
     };
-    assert_eq!(found(&guard().explore()), [(FindingKind::Unreached, "cell")]);
+    assert_eq!(found(&guard().explore_both_ways()), [(FindingKind::Unreached, "cell")]);
     let report = guard().explore_with(Search::new().plays(2));
     assert_eq!(found(&report), [(FindingKind::Stuck, "cell")]);
     assert_eq!(report.findings()[0].trace().to_string(), "e1,a0");
@@ -128,7 +145,7 @@ fn an_option_that_nobody_can_pick_is_a_warning() {
         json!({ "gold": 3 }),
         json!([{ "id": "gate", "type": "choice", "options": options }]),
     )
-    .explore();
+    .explore_both_ways();
     assert_eq!(found(&report), [(FindingKind::Unpicked, "gate")]);
     assert!(!report.has_faults() && report.to_string().contains("`Bribe {gold}`"), "{report}");
 }
@@ -142,7 +159,7 @@ fn large_states_end_a_search_at_its_bound_on_memory() {
         json!({ "page": "x".repeat(100_000) }),
         json!([{ "id": "hub", "type": "choice", "options": options }]),
     );
-    let report = hub.explore_with(Search::new().max_bytes(2 << 20).samples(0));
+    let report = hub.explore_with(Search::new().state_by_state().max_bytes(2 << 20).samples(0));
     assert_eq!((found(&report), report.gaps()), (vec![], &[Gap::Memory(2 << 20)][..]));
     assert!(report.states() < 20);
 }
@@ -152,7 +169,7 @@ fn an_option_is_not_taken_for_its_like_in_another_choice() {
     let choice =
         json!({ "type": "choice", "options": [{ "text": "Pay", "if": "rich" }, { "text": "Go" }] });
     let spend = json!({ "type": "set", "var": "rich", "value": false });
-    let report = story(json!({ "rich": true }), json!([choice, spend, choice])).explore();
+    let report = story(json!({ "rich": true }), json!([choice, spend, choice])).explore_both_ways();
     assert_eq!(found(&report), [(FindingKind::Unpicked, "")]);
 }
 
@@ -164,7 +181,7 @@ fn an_action_for_all_participants_is_answered_once() {
         { "type": "end", "value": "dark" },
     ]);
     let fading = || story(json!({ "dark": false }), nodes.clone());
-    let report = fading().explore();
+    let report = fading().explore_both_ways();
     report.assert_sound();
     assert_eq!(report.endings().len(), 2);
     let played = fading().replay(&"1".parse().unwrap()).unwrap().to_string();
@@ -173,4 +190,14 @@ fn an_action_for_all_participants_is_answered_once() {
         (1, 1),
         "{played}"
     );
+}
+
+#[test]
+fn a_line_with_a_condition_is_reached_only_when_it_is_shown() {
+    let greeter = story(
+        json!({}),
+        json!([{ "id": "again", "type": "say", "text": "You again.", "if": "visits('again') > 1" }]),
+    );
+    assert_eq!(found(&greeter.explore_both_ways()), [(FindingKind::Unreached, "again")]);
+    greeter.explore_with(Search::new().plays(2)).assert_sound();
 }

@@ -126,6 +126,10 @@ impl<G: 'static> Library<G> {
         self.catalog.missing = Missing::StandIn;
     }
 
+    pub(crate) fn picks_for_itself(&self) -> bool {
+        self.picker.is_some()
+    }
+
     /// `None` if the command has no handler.
     pub(crate) fn start_command(
         &self,

@@ -11,4 +11,5 @@ pub use handlers::{Argument, CommandFn, FunctionFn};
 pub(crate) use library::GameHost;
 pub use library::Library;
 pub use saliency::{Candidate, Saliency};
+pub(crate) use variables::NoGame;
 pub use variables::{Var, Variables, Watch};

@@ -210,7 +210,7 @@ impl Kept {
     }
 }
 
-struct NoGame;
+pub(crate) struct NoGame;
 
 impl NoGame {
     fn refuse<T>() -> Result<T, String> {

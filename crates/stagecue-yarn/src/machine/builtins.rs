@@ -8,7 +8,7 @@ use super::{Failure, Machine, Memory, Outcome, format};
 use crate::program::{Builtin, Node, Origin, Span, Value, limits};
 
 impl<M: Deref<Target = Memory>> Machine<'_, M> {
-    pub(super) fn builtin(
+    pub(crate) fn builtin(
         &mut self,
         builtin: Builtin,
         arguments: &[Value],

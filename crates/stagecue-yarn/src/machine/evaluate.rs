@@ -160,7 +160,7 @@ impl<'a, M: std::ops::Deref<Target = Memory>> Machine<'a, M> {
         top.ok_or_else(|| no_value(program.span_of(expression)))
     }
 
-    fn binary(
+    pub(crate) fn binary(
         &mut self,
         operator: Operator,
         left: &Value,

@@ -249,12 +249,9 @@ impl Machine<'_, &mut Memory> {
         }
         let span = program.statements[group].span;
         // Which of some bare lines is said changes nothing, so a search tries each and counts none.
-        let is_bare = |(item, line): (Pc, &crate::program::Line)| {
-            !line.guard.once && program.end_of_item(item) == item.next()
-        };
         if self.draws_as_searched()
             && self.host.saliency().is_some_and(Saliency::counts_views)
-            && program.items(group).all(is_bare)
+            && program.has_only_bare_lines(group)
         {
             let picked = self.host.dice().and_then(|dice| Saliency::Random.pick(&candidates, dice));
             return Ok(picked

@@ -254,6 +254,12 @@ impl Program {
         nodes.iter().map(|node| self.nodes[*node].enter).collect()
     }
 
+    /// Whether no line of a line group has a body or a `once`.
+    pub(crate) fn has_only_bare_lines(&self, group: Pc) -> bool {
+        self.items(group)
+            .all(|(item, line)| !line.guard.once && self.end_of_item(item) == item.next())
+    }
+
     /// Where the body of an item ends.
     pub(crate) fn end_of_item(&self, item: Pc) -> Pc {
         match self.statements[item].op {

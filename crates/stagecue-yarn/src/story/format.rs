@@ -4,6 +4,7 @@ use std::fmt;
 use std::rc::Rc;
 
 use stagecue::{Director, Play, Run};
+use stagecue_story::model::{Model, Premises};
 use stagecue_story::{
     AnyStory, Files, Outline, Owner, Probe, Purpose, ReloadError, Report, SetError, StoryFormat,
     Translate, Variable, VariableId,
@@ -12,6 +13,7 @@ use stagecue_story::{
 use super::{Story, outline};
 use crate::game::{Library, Variables};
 use crate::machine::Entry;
+use crate::model::{self, Setting};
 use crate::program::{self, Value};
 use crate::project::{PROJECT_EXTENSION, has_extension};
 
@@ -123,5 +125,13 @@ impl<G: 'static> AnyStory<G> for Story<G> {
 
     fn probe(&self, purpose: Purpose) -> Probe {
         self.shared.socket.attach(purpose)
+    }
+
+    fn model(&self, premises: &Premises) -> Option<Model> {
+        let library = &self.shared.library;
+        let saliency = (!library.picks_for_itself()).then(|| self.shared.saliency.get());
+        let step_limit = self.shared.step_limit.get();
+        let setting = Setting { catalog: &library.catalog, saliency, step_limit };
+        Some(model::of(&self.compiled(), &setting, premises))
     }
 }

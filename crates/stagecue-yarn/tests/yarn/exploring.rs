@@ -8,10 +8,17 @@ use crate::support::load_with;
 /// What an exhaustive search finds, and in which nodes.
 #[track_caller]
 fn findings(body: &str) -> Vec<(FindingKind, String)> {
+    let proved = findings_of(body, Search::new());
+    assert_eq!(proved, findings_of(body, Search::new().state_by_state()));
+    proved
+}
+
+#[track_caller]
+fn findings_of(body: &str, search: Search) -> Vec<(FindingKind, String)> {
     let mut library = Library::new();
     library.stand_in_for_missing_functions();
     let report = Harness::story((), Box::new(load_with(body, library).unwrap()), None)
-        .explore_with(Search::new().ignore_unread_variables());
+        .explore_with(search.ignore_unread_variables());
     assert!(report.is_exhaustive(), "{report}");
     report
         .findings()
@@ -52,4 +59,26 @@ fn a_soft_lock_and_a_node_that_nobody_enters_are_named() {
         title: Attic\n---\nDust.\nMore dust.\n===\ntitle: Shop\nentry: true\n---\nYes?\n===";
     let found = [(FindingKind::Stuck, "Cell"), (FindingKind::Unreached, "Attic")];
     assert_eq!(findings(story), found.map(|(kind, node)| (kind, node.to_owned())));
+}
+
+#[test]
+fn what_the_model_cannot_express_is_named_with_its_line() {
+    let obstacle = |line: &str| {
+        let mut library = Library::new();
+        library.stand_in_for_missing_functions();
+        let story = load_with(&format!("title: Start\n---\nHi.\n{line}\n==="), library).unwrap();
+        let search = Search::new().max_states(20).samples(0);
+        let report = Harness::story((), Box::new(story), None).explore_with(search);
+        report.obstacle().map(|it| (it.construct.clone(), it.location.as_ref().unwrap().line))
+    };
+    for (line, construct) in [
+        ("Lucky. <<if random() < 0.5>>", "`random`"),
+        ("Rich. <<if gold() > 3>>", "`gold`"),
+        ("<<detour Start>>", "back to itself"),
+        ("Six. <<if dice(visited_count(\"Start\") + 1) == 6>>", "`dice`"),
+    ] {
+        let (named, at) = obstacle(line).unwrap();
+        assert!(named.contains(construct) && at == 4, "{line}: {named}, at {at}");
+    }
+    assert_eq!(obstacle("It is {random()}."), None);
 }
