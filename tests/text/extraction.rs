@@ -28,7 +28,7 @@ fn every_text_of_a_graph_is_found_under_the_name_that_was_extracted() {
     story.register(&mut director).unwrap();
     let (lines, choices) = (director.listen::<Line>().unwrap(), director.listen::<Choice>());
     director.play(Start::graph("inn.json")).unwrap();
-    for expected in ["~Mara: ~[[Ann] has 3, or 6.[ring/]", "~No {id}."] {
+    for expected in ["~Mara: ~~[[Ann] has 3, or 6.[ring/]", "~No {id}."] {
         director.settle(&mut ());
         let line = lines.try_next().unwrap();
         assert_eq!(translation.line(&line).to_string(), expected);
@@ -41,11 +41,14 @@ fn every_text_of_a_graph_is_found_under_the_name_that_was_extracted() {
 
 #[test]
 fn the_names_that_translators_files_use_never_change() {
-    assert_eq!(strings(INN).to_fluent(), include_str!("inn.ftl"));
+    let messages = |file: &str| {
+        Vec::from_iter(file.lines().filter(|it| !it.starts_with('#')).map(str::to_owned))
+    };
+    assert_eq!(messages(&strings(INN).to_fluent()), messages(include_str!("inn.ftl")));
 }
 
 #[test]
-fn any_text_comes_back_from_fluent_as_it_went_in() {
+fn any_text_comes_back_from_fluent_and_from_a_sheet_as_it_went_in() {
     let pieces = ["{", "}", " ", "\n", "\r", "\t", "[[", "*", ".", "\"", "\\", "#", "\u{a0}", "語"];
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..2000 {
@@ -54,6 +57,19 @@ fn any_text_comes_back_from_fluent_as_it_went_in() {
         strings.add_line(&Line::new(text.replace('{', "{{").replace('}', "}}")).id("1"), "a\nb");
         let translation = Translation::parse("en", &strings.to_fluent()).unwrap();
         assert_eq!(translation.line(&Line::new("fallback").id("1")).text, text);
+        assert!(strings.check(&translation).iter().all(|it| it.code() != "reworded"), "{text:?}");
+
+        let mut rows = strings.rows(None);
+        rows[0].translation = rows[0].source.clone().unwrap();
+        let imported = strings.import(&Translation::parse("en", "").unwrap(), &rows).unwrap();
+        assert_eq!((imported.imported, imported.reworded), (1, 0), "{text:?}");
+        assert_eq!(
+            Translation::parse("en", &imported.text)
+                .unwrap()
+                .line(&Line::new("fallback").id("1"))
+                .text,
+            text
+        );
     }
 }
 

@@ -1,6 +1,8 @@
 # A speaker's name
 speaker-Mara = Mara
 
+word-u540d-a87292efd42a = [Ann]
+
 # inn.json:2, Mara
 inn-json-hi = { $u540d } has { $gold }, or { $value-3 }.[ring/]
 

@@ -1,5 +1,6 @@
 //! Text as a game ships it: typed out, and translated.
 
 mod extraction;
+mod numbers;
 mod reveal;
 mod translation;

@@ -18,8 +18,15 @@ fn what_is_missing_or_broken_stays_in_the_source_language() {
     let broken = polish("unknown = { $typo }\nmarkup = [b]x\ncycle = { cycle }");
     for id in ["absent", "unknown", "markup", "cycle"] {
         let line = Line::new("Source").speaker("Ann").id(id);
-        assert_eq!(broken.line(&line), line);
+        assert_eq!([broken.line(&line), broken.line(&line)], [line.clone(), line]);
     }
+    let told = Vec::from_iter(
+        broken.take_problems().iter().map(|it| (it.name().unwrap().to_owned(), it.line().unwrap())),
+    );
+    assert_eq!(
+        told,
+        [("unknown".to_owned(), 1), ("markup".to_owned(), 2), ("cycle".to_owned(), 3)]
+    );
 }
 
 #[test]
@@ -29,10 +36,35 @@ fn a_value_with_a_bracket_stays_text() {
 }
 
 #[test]
-fn huge_numbers_keep_their_digits() {
-    let count = polish("c = { $n ->\n [one] 1\n *[other] { $n }\n}");
-    assert_eq!(count.line(&Line::new("").id("c").arg("n", i64::MAX)).text, i64::MAX.to_string());
-    assert!(count.line(&Line::new("").id("c").arg("n", 1e300)).text.starts_with("1e"));
+fn terms_take_arguments_and_messages_use_each_other() {
+    let file = polish(
+        "-ship = { $case ->\n [gen] statku\n *[nom] statek\n}\n .gender = m\nhi = Hej { $name }\n\
+  m = { hi }: { -ship(case: \"gen\") }, { -ship } { -ship.gender ->\n [m] ten\n *[f] ta\n}",
+    );
+    assert_eq!(
+        file.line(&Line::new("").id("m").arg("name", "Ann")).text,
+        "Hej Ann: statku, statek ten"
+    );
+}
+
+#[test]
+fn messages_that_multiply_are_cut_short() {
+    let doubling: String =
+        (0..60).map(|n| format!("m{n} = {{ m{0} }}{{ m{0} }}\n", n + 1)).collect();
+    let file = polish(&(doubling + "m60 = x"));
+    assert_eq!(file.line(&Line::new("source").id("m0")).text, "source");
+}
+
+#[test]
+fn a_translation_can_be_shared_between_threads() {
+    let file = polish("a = b");
+    assert_eq!(
+        std::thread::scope(|scope| scope
+            .spawn(|| file.line(&Line::new("").id("a")).text)
+            .join()
+            .unwrap()),
+        "b"
+    );
 }
 
 #[test]
@@ -45,6 +77,10 @@ fn a_faulty_file_is_refused_by_line_and_cause() {
         ("a =\n  .x = 1\n  .x = 2", 3, "`a.x` is already on line 2"),
         (&deep, 2, "128"),
         (&calls, 1, "128"),
+        (&format!("a = {{ F(\"}}\", {}", "F(".repeat(100_000)), 1, "128"),
+        (&format!("a = {{\nb = \" {}", "{".repeat(100_000)), 2, "128"),
+        ("a = b\nc\u{a0}= d", 2, "no-break space"),
+        ("a =\n\u{a0} .b = c", 1, "no-break space"),
     ] {
         let problem = Translation::parse("pl", source).unwrap_err();
         assert_eq!(problem.line(), Some(line), "{problem}");

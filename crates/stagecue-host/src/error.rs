@@ -3,7 +3,6 @@
 use std::io;
 use std::path::PathBuf;
 
-use stagecue::translation::Problem;
 use stagecue_story::wording::quoted;
 use stagecue_story::{Report, SetError};
 
@@ -62,17 +61,6 @@ pub enum Error {
     /// The story has no translation at all.
     #[error("there are no translations in {}", .0.display())]
     NoLanguages(PathBuf),
-    /// A Fluent file cannot be used.
-    #[error("{}{}", .file.display(), match .problem.line() {
-        Some(line) => format!(":{line}: {}", .problem.message()),
-        None => format!(": {}; name the file after its language", .problem.message()),
-    })]
-    Fluent {
-        /// The file.
-        file: PathBuf,
-        /// What is wrong with it.
-        problem: Problem,
-    },
     /// The story has no variable of a name.
     #[error("the story has no variable {}{}", quoted(.name), .nearest.iter().map(|it| format!("; did you mean {}?", quoted(it))).collect::<String>())]
     NoSuchVariable {

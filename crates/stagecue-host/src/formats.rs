@@ -95,6 +95,28 @@ impl<G: 'static> Formats<G> {
         })
     }
 
+    /// Sorts files of a folder into stories, each for [`load_all`](Self::load_all). It leaves out those
+    /// that are no story's, and looks only at those that some format claims by their name.
+    pub fn stories_among<'a>(
+        &self,
+        files: &Files,
+        paths: impl IntoIterator<Item = &'a str>,
+    ) -> Vec<Vec<&'a str>> {
+        let (project, mut claimed) =
+            (ProjectFile::read(files).unwrap_or_default(), BTreeMap::<_, Vec<_>>::new());
+        let may_be_story = |path: &&str| {
+            self.all.iter().any(|it| it.claims(path, "")) && project.paths().all(|own| own != *path)
+        };
+        for path in paths.into_iter().filter(may_be_story) {
+            claimed.entry(self.reader(files, path)).or_default().push(path);
+        }
+        let stories = claimed
+            .into_iter()
+            .rev()
+            .flat_map(|(format, paths)| self.all[format].stories_among(files, paths));
+        stories.filter(|paths| !paths.is_empty()).collect()
+    }
+
     fn reader(&self, files: &Files, path: &str) -> usize {
         self.position(files, path).unwrap_or(self.all.len() - 1)
     }

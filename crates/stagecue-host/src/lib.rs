@@ -36,6 +36,7 @@ mod session;
 pub use error::Error;
 pub use formats::Formats;
 pub use language::Language;
+pub use language::problems::report_of;
 pub use project::Project;
 pub use project::disk::{back_up, read_text, replace_file};
 pub use project::settings::{ActionSignature, ProjectFile, Speaker};

@@ -25,7 +25,8 @@
 //! | Follow its runs, and stop them | [`Probe`], [`Breakpoint`] |
 //! | Let it be proved in sets of states | [`model`] |
 //!
-//! The `svg` feature lets [`Outline::draw`] write SVG, and `fluent` adds `Outline::gather`.
+//! The `svg` feature lets [`Outline::draw`] write SVG, `fluent` adds `Outline::gather`, and
+//! `sheet` adds `Sheet`, for CSV.
 
 mod files;
 pub mod model;
@@ -37,15 +38,18 @@ mod value;
 
 pub use files::Files;
 pub use files::reader::{FileError, NamedBy, Reader};
+#[cfg(feature = "sheet")]
+pub use files::sheet::{Sheet, SheetRow};
 pub use files::source::{Location, Source, Span};
 pub use outline::draw::{DrawError, Drawing, Picture};
-pub use outline::renames::Renames;
+pub use outline::flow::{Flow, Heard, Point};
 pub use outline::uses::{Declaration, Meaning, SpeakerUse, Word};
 pub use outline::{ActionUse, Link, LinkKind, Outline, Place, PlaceId, PlaceKind, Text, Words};
 pub use probe::{Breakpoint, Probe, ProbeSocket, Purpose};
 pub use report::code::Code;
 pub use report::faults::{Fault, Faults};
 pub use report::{Diagnostic, Report, Severity, wording};
+pub use story::edit::Edit;
 pub use story::tags::Tags;
 pub use story::translate::Translate;
 pub use story::variable::{Owner, SetError, Variable, VariableId};

@@ -20,31 +20,17 @@ pub(crate) struct Arguments {
 pub(crate) enum Command {
     /// Plays a story, or without FILE the demo
     Play(PlayOptions),
+    /// Starts a small story in a new folder
+    New {
+        /// The folder to make
+        folder: PathBuf,
+    },
     /// Reports every fault in stories, and in the files that they name
-    Check {
-        /// A story's files
-        #[arg(value_name = "FILE", required = true)]
-        files: Vec<PathBuf>,
-        /// Checks the files as one story in this folder, not each on its own in its own folder
-        #[arg(long, value_name = "FOLDER")]
-        root: Option<PathBuf>,
-        /// Also reports what these translations lack: tags of files in lang/, or .ftl files
-        #[arg(long, value_name = "fr,de", value_delimiter = ',')]
-        lang: Vec<PathBuf>,
-        #[command(flatten)]
-        blocks: GameBlocks,
-    },
-    /// Prints the text of stories, and of the files that they name, as Fluent for translators
-    Strings {
-        /// A story's files
-        #[arg(value_name = "FILE", required = true)]
-        files: Vec<PathBuf>,
-        /// The story's folder, if it is not that of FILE
-        #[arg(long, value_name = "FOLDER")]
-        root: Option<PathBuf>,
-        #[command(flatten)]
-        blocks: GameBlocks,
-    },
+    Check(CheckOptions),
+    /// Adds an id, in place, to every node, line and option that lacks one
+    Ids(Targets),
+    /// Prints the text of stories for translators and actors, or brings a translation up to date
+    Strings(StringsOptions),
     /// Tries every way through a story, and reports soft-locks, failures and unreached nodes
     Explore(ExploreOptions),
     /// Converts a graph between JSON and .c11r
@@ -75,6 +61,54 @@ pub(crate) enum Command {
 }
 
 #[derive(Args)]
+pub(crate) struct Targets {
+    /// A story's files, or its folder
+    #[arg(value_name = "FILE|FOLDER", required = true)]
+    pub(crate) paths: Vec<PathBuf>,
+    /// Takes the files as one story in this folder
+    #[arg(long, value_name = "FOLDER")]
+    pub(crate) root: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) blocks: GameBlocks,
+}
+
+#[derive(Args)]
+pub(crate) struct CheckOptions {
+    #[command(flatten)]
+    pub(crate) targets: Targets,
+    /// Also checks these translations: tags of files in lang/, or .ftl files
+    #[arg(long, value_name = "fr,de", value_delimiter = ',')]
+    pub(crate) lang: Vec<PathBuf>,
+    /// Also tells which saves, made with the story in this folder, would be refused or damaged
+    #[arg(long, value_name = "OLD_FOLDER")]
+    pub(crate) against: Option<PathBuf>,
+    /// Prints what it finds as JSON
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct StringsOptions {
+    #[command(flatten)]
+    pub(crate) targets: Targets,
+    /// Brings this translation up to date, or starts it
+    #[arg(long, value_name = "FTL", conflicts_with_all = ["csv", "import", "lang", "script"])]
+    pub(crate) update: Option<PathBuf>,
+    /// Prints CSV for a spreadsheet, with the translation of --lang if that is given
+    #[arg(long)]
+    pub(crate) csv: bool,
+    /// Puts the translations of this CSV file into that of --lang
+    #[arg(long, value_name = "CSV", requires = "lang", conflicts_with_all = ["csv", "script"])]
+    pub(crate) import: Option<PathBuf>,
+    /// A translation: the tag of a file in the story's lang/ folder, or a .ftl file
+    #[arg(long, value_name = "TAG", conflicts_with = "script")]
+    pub(crate) lang: Option<PathBuf>,
+    /// Prints this speaker's lines for an actor
+    #[arg(long, value_name = "SPEAKER")]
+    pub(crate) script: Option<String>,
+}
+
+#[derive(Args)]
 pub(crate) struct GameBlocks {
     /// A game's own blocks, as listed by `Catalog::to_json`
     #[arg(long, value_name = "PATH")]
@@ -97,8 +131,8 @@ pub(crate) struct PlayOptions {
     /// The folder that calls may not leave, if it is not that of FILE
     #[arg(long, value_name = "FOLDER", requires = "file")]
     pub(crate) root: Option<PathBuf>,
-    /// Answers the choices in turn: an option's number, or `t` to let the choice time out
-    #[arg(long, value_name = "1,3,t", default_value = "", hide_default_value = true)]
+    /// Answers the choices in turn: an option's number or id, or `t` to let the choice time out
+    #[arg(long, value_name = "1,pay,t", default_value = "", hide_default_value = true)]
     pub(crate) choices: Picks,
     /// Sets a variable before play begins, or goes on from a save
     #[arg(long, value_name = "NAME=VALUE", requires = "file", conflicts_with = "trace")]
@@ -205,10 +239,11 @@ impl FromStr for Assignment {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(crate) enum Pick {
     /// Counted from 1 among the options that can be picked.
     Option(NonZeroUsize),
+    Id(String),
     TimeOut,
 }
 
@@ -218,9 +253,12 @@ impl FromStr for Pick {
     fn from_str(text: &str) -> Result<Self, String> {
         match text.trim() {
             "t" | "T" => Ok(Self::TimeOut),
+            id if !id.is_empty() && id.parse::<f64>().ok().is_none_or(|it| !it.is_finite()) => {
+                Ok(Self::Id(id.to_owned()))
+            }
             number => number.parse().map(Self::Option).map_err(|_| {
                 format!(
-                    "`{}` is not an option's number, counted from 1, or `t`",
+                    "`{}` is not an option's number, counted from 1, or its id, or `t`",
                     number.escape_debug()
                 )
             }),

@@ -1,59 +1,179 @@
 //! `stagecue check`.
 
-use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::Path;
 
-use stagecue_host::{Formats, Project};
-use stagecue_story::{AnyStory, Report, Severity};
+use serde_json::{Value, json};
+use stagecue::translation::Strings;
+use stagecue_host::{Error, Formats, Language, ProjectFile};
+use stagecue_story::{
+    AnyStory, Code, Diagnostic, Fault, Faults, Files, Outline, Report, Severity, Source, Span,
+};
 
-use super::{counted, strings};
-use crate::commands::failure::{Failure, warn};
+use super::args::CheckOptions;
+use super::failure::{Failure, warn};
+use super::targets::{Found, Named};
+use super::{counted, patch, print};
+use crate::play::output::json_line;
 
-pub(super) fn check(
+pub(super) fn check(formats: &Formats, options: &CheckOptions) -> Result<(), Failure> {
+    let mut reports = Vec::new();
+    for (index, found) in options.targets.find(formats, Named::EachAlone)?.iter().enumerate() {
+        let is_sound = check_project(formats, found, options, &mut reports);
+        // Of several projects, the old folder can be only the first.
+        if let Some(old) = options.against.as_ref().filter(|_| is_sound && index == 0) {
+            let is_whole = options.targets.paths.iter().any(|path| path.is_dir());
+            reports.extend(patch::check(formats, found, old, is_whole)?);
+        }
+    }
+    conclude(&reports, options)
+}
+
+/// Tells whether its stories can be played.
+fn check_project(
     formats: &Formats,
-    files: &[PathBuf],
-    root: Option<&Path>,
-    languages: &[PathBuf],
-) -> Result<(), Failure> {
-    let located: Vec<_> =
-        files.iter().map(|file| Project::around(file, root)).collect::<Result<_, _>>()?;
-    let found = |loaded: Result<Box<dyn AnyStory>, Report>| {
-        loaded.map_or_else(|faults| faults, |it| it.warnings().clone())
-    };
-    let reports: Vec<Report> = match root {
-        Some(root) => {
-            let paths: Vec<_> = located.iter().map(|(_, path)| path.as_str()).collect();
-            formats.load_all(&Project::new(root).files(), &paths).map(found).collect()
+    found: &Found,
+    options: &CheckOptions,
+    reports: &mut Vec<Report>,
+) -> bool {
+    let (files, mut stories) = (found.project.files(), Vec::new());
+    // If it is faulty, each story has said so.
+    let (project, mut strings) = (ProjectFile::read(&files).unwrap_or_default(), Strings::new());
+    let is_one_text = !options.lang.is_empty() || options.targets.paths.len() == 1;
+    for loaded in found.load(formats) {
+        match loaded {
+            Err(faults) => reports.push(faults),
+            Ok(story) => {
+                let (outline, told) =
+                    (story.outline(), if is_one_text { strings.problems().len() } else { 0 });
+                if !is_one_text {
+                    strings = Strings::new();
+                }
+                outline.gather(&mut strings);
+                let for_translators =
+                    text_problems(&files, &outline, &strings, told, !options.lang.is_empty());
+                reports.extend([
+                    story.warnings().clone(),
+                    project.check_outline(&files, &outline),
+                    for_translators,
+                ]);
+                stories.push(story);
+            }
         }
-        None => located
+    }
+    let is_sound = stories.len() == found.stories.len();
+    for name in options.lang.iter().filter(|_| is_sound) {
+        reports.push(check_language(found, &stories, &strings, name));
+    }
+    is_sound
+}
+
+/// The texts that no translation could tell apart, past the first `told`. Until the story is
+/// translated, a text needs no id, and a name that two share is no error.
+pub(super) fn text_problems(
+    files: &Files,
+    outline: &Outline,
+    strings: &Strings,
+    told: usize,
+    is_translated: bool,
+) -> Report {
+    let problems = strings.problems()[told..].iter().filter(|it| is_translated || it.is_error());
+    let mut problems = problems.peekable();
+    let words = outline
+        .variables
+        .iter()
+        .flat_map(|it| it.words.iter().chain(&it.default_word))
+        .map(|it| &it.location);
+    let locations = outline
+        .texts
+        .iter()
+        .map(|text| &text.location)
+        .chain(words)
+        .filter(|_| problems.peek().is_some());
+    let locations: HashMap<_, _> = locations.map(|it| (it.brief(), it)).collect();
+    let mut by_path = BTreeMap::<&str, Faults>::new();
+    for problem in problems {
+        let location = problem.place().and_then(|place| locations.get(place));
+        let fault = Fault::error(location.map_or(Span::default(), |it| it.span), problem.message())
+            .code(Code::new(problem.code()));
+        let fault =
+            if problem.is_error() { fault } else { fault.help("`stagecue ids` gives it one") };
+        let faults = by_path.entry(location.map_or("", |it| &it.path)).or_default();
+        faults.add(if is_translated && problem.is_error() { fault } else { fault.into_warning() });
+    }
+    Report::of_files(files, by_path)
+}
+
+fn check_language(
+    found: &Found,
+    stories: &[Box<dyn AnyStory>],
+    strings: &Strings,
+    name: &Path,
+) -> Report {
+    let (mut language, tag) = (Language::new(found.project.clone()), name.to_string_lossy());
+    let keeps_it = |story: &&dyn AnyStory| {
+        story
+            .languages()
             .iter()
-            .map(|(project, path)| found(formats.load(&project.files(), path)))
-            .collect(),
+            .any(|it| it.replace('_', "-").eq_ignore_ascii_case(&tag.replace('_', "-")))
     };
-    // A file that several of them call is checked with each, but reported once.
-    let (mut shown, mut errors, mut warnings) = (HashSet::new(), 0, 0);
-    for found in reports.iter().flat_map(Report::diagnostics) {
-        if shown.insert((found.file(), found.line(), found.column(), found.message())) {
-            warn(format_args!("{found}\n"));
-            *(if found.severity() == Severity::Error { &mut errors } else { &mut warnings }) += 1;
-        }
+    match language.select(name, stories.iter().map(AsRef::as_ref).find(keeps_it)) {
+        Ok(()) => language.check(strings),
+        Err(Error::Faulty(report)) => report,
+        Err(error) => Report::of(
+            &Source::new(&tag, ""),
+            Fault::error(Span::default(), error.to_string()).code(Code::FILE),
+        ),
     }
-    if errors == 0 && !languages.is_empty() {
-        for severity in strings::check(formats, files, root, languages)? {
-            *(if severity == Severity::Error { &mut errors } else { &mut warnings }) += 1;
-        }
-    }
-    let mut summary = format!("{} and {}", counted(errors, "error"), counted(warnings, "warning"));
-    if let unlisted @ 1.. = reports.iter().map(Report::unlisted).sum() {
-        summary += &format!(", and {unlisted} more not listed");
-    }
-    if errors > 0 {
-        return Err(Failure::Story(format!("found {summary}")));
-    }
-    warn(if warnings > 0 {
-        format!("Found {}.", counted(warnings, "warning"))
+}
+
+fn conclude(reports: &[Report], options: &CheckOptions) -> Result<(), Failure> {
+    // A file that several stories call is checked with each, but reported once.
+    let mut seen = HashSet::new();
+    let found = reports.iter().flat_map(Report::diagnostics);
+    let found = Vec::from_iter(
+        found.filter(|it| seen.insert((it.file(), it.line(), it.column(), it.message()))),
+    );
+    let errors = found.iter().filter(|it| it.severity() == Severity::Error).count();
+    let (warnings, unlisted) =
+        (found.len() - errors, reports.iter().map(Report::unlisted).sum::<usize>());
+    if options.json {
+        let diagnostics = Vec::from_iter(found.iter().map(|it| as_json(it)));
+        let all = json!({ "errors": errors, "warnings": warnings, "unlisted": unlisted, "diagnostics": diagnostics });
+        // The status must tell of an error even to a reader that has stopped reading.
+        print(&(json_line(&all) + "\n"))
+            .or_else(|failure| if errors > 0 { Ok(()) } else { Err(failure) })?;
     } else {
-        "Nothing to mend.".to_owned()
-    });
+        found.iter().for_each(|it| warn(format_args!("{it}\n")));
+    }
+    let more =
+        if unlisted > 0 { format!(", and {unlisted} more not listed") } else { String::new() };
+    match (errors, warnings) {
+        (1.., _) => {
+            return Err(Failure::Story(format!(
+                "found {} and {}{more}",
+                counted(errors, "error"),
+                counted(warnings, "warning")
+            )));
+        }
+        _ if options.json => {}
+        (_, 1..) => warn(format_args!("Found {}{more}.", counted(warnings, "warning"))),
+        _ if options.against.is_some() => {
+            warn("Nothing to mend, and no save that would be refused or damaged.")
+        }
+        _ => warn("Nothing to mend."),
+    }
     Ok(())
+}
+
+fn as_json(found: &Diagnostic) -> Value {
+    json!({
+        "severity": if found.severity() == Severity::Error { "error" } else { "warning" },
+        "code": found.code().as_str(),
+        "message": found.message(),
+        "help": found.suggestion(),
+        "file": found.file(),
+        "line": found.line(),
+        "column": found.column(),
+    })
 }

@@ -6,7 +6,11 @@ mod draw;
 pub(crate) mod explore;
 pub(crate) mod failure;
 mod graphs;
+mod ids;
+mod new;
+mod patch;
 mod strings;
+mod targets;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -69,11 +73,13 @@ impl CommandLine {
                 None => play::play(demo::playing(options.seed)?, &options),
             },
             Command::Explore(options) => explore::explore(&formats, &options),
-            Command::Check { files, root, lang, blocks } => {
-                check::check(&blocks.added_to(formats)?, &files, root.as_deref(), &lang)
+            Command::New { folder } => new::new(&folder),
+            Command::Check(options) => {
+                check::check(&options.targets.blocks.added_to(formats)?, &options)
             }
-            Command::Strings { files, root, blocks } => {
-                strings::extract(&blocks.added_to(formats)?, &files, root.as_deref())
+            Command::Ids(targets) => ids::add(&targets.blocks.added_to(formats)?, &targets),
+            Command::Strings(options) => {
+                strings::run(&options.targets.blocks.added_to(formats)?, &options)
             }
             Command::Draw { file, output, blocks } => {
                 draw::draw(&blocks.added_to(formats)?, &file, &output)

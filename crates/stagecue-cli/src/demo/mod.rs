@@ -82,6 +82,7 @@ pub(crate) fn playing(seed: u64) -> Result<Playing<Harbour>> {
     let mut playing =
         Playing::new(Session::new(director, opening, Harbour::default(), seed)?, listeners);
     playing.scenery = Some(Box::new(stage::draw));
+    playing.epilogue = Some("To write a story of your own: stagecue new my-story");
     Ok(playing)
 }
 

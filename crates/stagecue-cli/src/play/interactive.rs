@@ -17,6 +17,7 @@ use super::outside::{Signals, takes_escape_codes, typed_lines};
 use super::shown::{MASH_GUARD, Shown, key_for};
 use crate::commands::args::PlayOptions;
 use crate::commands::failure::Failure;
+use crate::commands::tell_of;
 
 struct Console<G> {
     playing: Playing<G>,
@@ -39,7 +40,7 @@ pub(super) fn play<G: Game>(playing: Playing<G>, options: &PlayOptions) -> Resul
         Console { playing, is_skipping: options.skip, waiting: None, written: Ok(()) };
     let outcome = console.run(&signals);
     let farewell = match &outcome {
-        Ok(Some(value)) => Some(Printed::End(value).plain()),
+        Ok(Some(value)) => Some(console.playing.farewell(value)),
         stopped => {
             console.playing.keep_after(stopped.as_ref().err())?.map(|news| format!("\n{news}"))
         }
@@ -59,6 +60,7 @@ impl<G: Game> Console<G> {
                 && let Some(cue) = self.playing.next_cue()
             {
                 self.show(cue);
+                tell_of(&self.playing.language.take_problems());
             }
             if let Some(value) = self.playing.session.ending()?.filter(|_| self.waiting.is_none()) {
                 return Ok(Some(value));
@@ -147,7 +149,7 @@ impl<G: Game> Console<G> {
         if typed.trim().is_empty() || since.elapsed() < MASH_GUARD {
             return self.prompt(choice, since);
         }
-        match typed.parse().and_then(|pick| key_for(pick, &choice)) {
+        match typed.parse().and_then(|pick| key_for(&pick, &choice)) {
             Ok(Some(key)) => match choice.pick(&key) {
                 Ok(()) => self.say("\n"),
                 Err(refused) => self.prompt(refused.0, since),

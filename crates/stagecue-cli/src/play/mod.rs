@@ -16,7 +16,7 @@ use serde_json::Value;
 use stagecue::{Listener, Save, Subscription};
 use stagecue_host::{Formats, Game, Language, Project, SaveFile, Session};
 
-use self::output::Format;
+use self::output::{Format, Printed};
 use self::shown::Shown;
 use crate::commands::args::{Assignment, PlayOptions};
 use crate::commands::failure::Failure;
@@ -32,6 +32,8 @@ pub(crate) struct Playing<G> {
     pub(crate) project: Project,
     pub(crate) language: Language,
     pub(crate) scenery: Option<Scenery<G>>,
+    /// What is said after the end.
+    pub(crate) epilogue: Option<&'static str>,
     /// Read in this order.
     listeners: Vec<Listener<Shown>>,
     save_file: Option<SaveFile>,
@@ -61,9 +63,9 @@ impl Playing<()> {
 impl<G: Game> Playing<G> {
     /// For scenes that are in no file. Their project is the working folder.
     pub(crate) fn new(session: Session<G>, listeners: Vec<Listener<Shown>>) -> Self {
-        let (project, scenery, save_file, checkpoint) = Default::default();
+        let (project, scenery, epilogue, save_file, checkpoint) = Default::default();
         let language = Language::new(Project::default());
-        Self { session, project, language, scenery, listeners, save_file, checkpoint }
+        Self { session, project, language, scenery, epilogue, listeners, save_file, checkpoint }
     }
 
     /// Does what the flags ask for before the first tick.
@@ -79,14 +81,38 @@ impl<G: Game> Playing<G> {
         tell_of(&self.language.warnings());
         self.save_file = options.save.as_ref().map(SaveFile::new).transpose()?;
         options.load.iter().try_for_each(|file| self.load_from(file))?;
-        for Assignment { name, value } in &options.set {
-            self.session.set(name, value)?;
-        }
+        self.set_variables(options)?;
         Ok(self)
     }
 
-    pub(crate) fn next_cue(&self) -> Option<Shown> {
-        self.listeners.iter().find_map(Listener::try_next)
+    fn set_variables(&mut self, options: &PlayOptions) -> Result<(), Failure> {
+        Ok(options
+            .set
+            .iter()
+            .try_for_each(|Assignment { name, value }| self.session.set(name, value))?)
+    }
+
+    /// Begins a new game, as the flags have it begin.
+    pub(crate) fn restart(&mut self, options: &PlayOptions) -> Result<(), Failure> {
+        self.session.restart()?;
+        self.save_file.iter_mut().for_each(SaveFile::note_restarted);
+        self.set_variables(options)
+    }
+
+    pub(crate) fn next_cue(&mut self) -> Option<Shown> {
+        let cue = self.listeners.iter().find_map(Listener::try_next)?;
+        self.note_variables();
+        Some(cue)
+    }
+
+    pub(crate) fn note_variables(&mut self) {
+        self.language.note_variables(|| self.session.variables());
+    }
+
+    pub(crate) fn farewell(&self, result: &Value) -> String {
+        self.epilogue
+            .iter()
+            .fold(Printed::End(result).plain(), |end, words| format!("{end}\n\n{words}"))
     }
 
     pub(crate) fn is_busy(&self) -> bool {

@@ -48,6 +48,8 @@ enum JsonEvent<'a> {
     },
     Choice {
         options: Vec<Cow<'a, str>>,
+        #[serde(skip_serializing_if = "have_no_tags")]
+        tags: Vec<&'a [String]>,
         #[serde(skip_serializing_if = "Option::is_none")]
         prompt: Option<Cow<'a, str>>,
         #[serde(skip_serializing_if = "Option::is_none")]
@@ -67,6 +69,10 @@ enum JsonEvent<'a> {
         value: &'a Value,
     },
     Stopped,
+}
+
+fn have_no_tags(options: &[&[String]]) -> bool {
+    options.iter().all(|tags| tags.is_empty())
 }
 
 impl<'a> Printed<'a> {
@@ -103,7 +109,13 @@ impl<'a> Printed<'a> {
 
     pub(crate) fn plain(self) -> String {
         printable(&match self {
-            Self::Line(line) => spoken(line),
+            Self::Line(line) => match (&line.speaker, &line.variant) {
+                (Some(speaker), Some(variant)) => {
+                    format!("{speaker} ({variant}): {}", strip(&line.text))
+                }
+                (None, Some(variant)) => format!("({variant}) {}", strip(&line.text)),
+                (_, None) => spoken(line),
+            },
             Self::Choice(choice, request) => menu(choice, reminder(choice, request)),
             Self::PastChoice(choice) => menu(choice, None),
             Self::Action(action) => format!("    ({})", action.caption),
@@ -123,6 +135,7 @@ fn json_choice<'a>(
 ) -> JsonEvent<'a> {
     JsonEvent::Choice {
         options: choice.pickable().map(|option| strip(&option.text)).collect(),
+        tags: choice.pickable().map(|option| &option.tags[..]).collect(),
         prompt: choice.prompt.as_deref().map(strip),
         seconds_left: time_left.map(|left| left.as_secs_f64()),
         follows: reminder.map(spoken),

@@ -14,6 +14,7 @@ use super::outside::{Signals, typed_lines};
 use super::shown::{Shown, key_for};
 use crate::commands::args::{Pick, PlayOptions};
 use crate::commands::failure::Failure;
+use crate::commands::tell_of;
 
 /// Virtual time costs nothing, so a loop of waits, or of skipped lines, would spin unseen for ever.
 const MOST_UNSEEN_STEPS: usize = 1_200_000;
@@ -55,7 +56,9 @@ pub(super) fn play<G: Game>(
     };
     let outcome = script.run();
     if let Ok(Some(value)) = &outcome {
-        return Ok(Printed::End(value).print(format)?);
+        Printed::End(value).print(format)?;
+        let epilogue = script.playing.epilogue.filter(|_| format == Format::Plain);
+        return Ok(epilogue.iter().try_for_each(|words| writeln!(io::stdout(), "\n{words}"))?);
     }
     script.playing.keep_after(outcome.as_ref().err())?;
     if let Some(signal) = script.signal() {
@@ -100,7 +103,9 @@ impl<G: Game> Script<'_, G> {
 
     /// Shows a cue and answers it, or else keeps it as `unanswered`.
     fn take(&mut self, cue: Shown) -> Result<(), Failure> {
-        match (self.show(&cue), cue) {
+        let shown = self.show(&cue);
+        tell_of(&self.playing.language.take_problems());
+        match (shown, cue) {
             (Ok(true), Shown::Choice(choice)) => return self.choose(choice),
             (Ok(true), Shown::Line(line)) => line.respond(()),
             (Ok(true), Shown::Action(action)) => (action.respond)(),
@@ -149,8 +154,8 @@ impl<G: Game> Script<'_, G> {
 
     /// The next of `--choices`, or in plain text the next line of input that is not blank.
     fn next_pick(&mut self) -> Result<Option<Pick>, Failure> {
-        if let Some(&pick) = self.picks.next() {
-            return Ok(Some(pick));
+        if let Some(pick) = self.picks.next() {
+            return Ok(Some(pick.clone()));
         }
         while self.format == Format::Plain && self.signal().is_none() {
             match self.input.get_or_insert_with(typed_lines).recv_timeout(Upcoming::FRAME) {
@@ -167,7 +172,7 @@ impl<G: Game> Script<'_, G> {
     /// Shows a pick, and gives its key unless the choice is to time out.
     fn echo(&self, pick: Pick, choice: &Request<Choice>) -> Result<Option<String>, Failure> {
         let shown = self.playing.language.choice(choice);
-        let key = key_for(pick, choice).map_err(|why| {
+        let key = key_for(&pick, choice).map_err(|why| {
             let options: Vec<_> = shown.pickable().map(|option| strip(&option.text)).collect();
             Failure::Usage(format!("at the choice \"{}\": {why}", options.join(" | ")))
         })?;

@@ -7,6 +7,8 @@ use serde_json::{Value, json};
 use stagecue::{Choice, Cue, Line, Request};
 use stagecue_story::Tags;
 
+use stagecue_story::wording::{listed, quoted};
+
 use crate::commands::args::Pick;
 
 /// A choice that has just appeared ignores input for this long, as it was meant for a line.
@@ -58,10 +60,30 @@ impl Action {
 }
 
 /// The key that `pick` stands for, or `None` for a timeout. The error says why it does not fit.
-pub(crate) fn key_for(pick: Pick, choice: &Request<Choice>) -> Result<Option<String>, String> {
+pub(crate) fn key_for(pick: &Pick, choice: &Request<Choice>) -> Result<Option<String>, String> {
     match pick {
         Pick::TimeOut if choice.time_left().is_some() => Ok(None),
         Pick::TimeOut => Err("this choice has no time limit".to_owned()),
+        Pick::Id(id) => {
+            // Yarn's ids all begin alike.
+            let is_it = |key: &str| key == id || key.strip_prefix("line:") == Some(id);
+            let ids = Vec::from_iter(
+                choice.pickable().map(|it| &*it.key).filter(|key| !key.starts_with('#')),
+            );
+            match choice.options.iter().find(|option| is_it(&option.key)) {
+                Some(option) if option.enabled => Ok(Some(option.key.clone())),
+                Some(_) => Err(format!("the option {} cannot be picked just now", quoted(id))),
+                None if ids.is_empty() => Err(format!(
+                    "{} is not an option's number, and these options have no ids",
+                    quoted(id)
+                )),
+                None => Err(format!(
+                    "{} is not an option's number, or one of the ids {}",
+                    quoted(id),
+                    listed(ids)
+                )),
+            }
+        }
         Pick::Option(number) => match choice.pickable().nth(number.get() - 1) {
             Some(option) => Ok(Some(option.key.clone())),
             None => Err(format!("pick from 1 to {}, not {number}", choice.pickable().count())),

@@ -52,6 +52,8 @@ pub(crate) fn play(formats: &Formats, file: &Path, options: &PlayOptions) -> Res
     }
     let mut language = Language::new(project.clone());
     options.lang.iter().try_for_each(|name| language.select(name, playing.session.story()))?;
+    // A transcript does not have the variables of each moment.
+    language.note_variables(|| playing.session.variables());
     let mut latest_choice = None;
     for entry in entries {
         if let Entry::Choice(choice) = entry {

@@ -3,14 +3,17 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyEventKind};
 use serde_json::Value;
 use stagecue::reveal::Typewriter;
 use stagecue::{Line, Listener, Notice, Save, Timestamp, Upcoming};
-use stagecue_host::{Game, Watcher};
+use stagecue_host::{Game, ProjectFile, Watcher};
+
+use stagecue_story::Report;
 
 use super::dialogue::{Open, PER_LETTER};
-use super::keys::{Command, Interlude};
-use crate::commands::args::PlayOptions;
+use super::keys::{self, Command, Interlude};
+use crate::commands::args::{Assignment, PlayOptions};
 use crate::commands::failure::Failure;
 use crate::play::Playing;
 use crate::play::shown::Shown;
@@ -38,6 +41,8 @@ pub(super) struct App<'a, G> {
     pub(super) interlude: Option<Interlude>,
     /// How many rows the text in view is scrolled from where it began. Drawing keeps it in range.
     pub(super) scroll: isize,
+    /// What has been typed towards changing a variable.
+    pub(super) typed: String,
     pub(super) is_skipping: bool,
     pub(super) shows_debug: bool,
     pub(super) needs_drawing: bool,
@@ -45,6 +50,7 @@ pub(super) struct App<'a, G> {
     pub(super) has_failed: bool,
     /// Skipped lines reach no text box, but their events still count.
     seen_lines: Listener<Notice<Line>>,
+    latest_command: Option<Command>,
     quick_save: Option<Save>,
     story_files: Watcher,
     language_file: Watcher,
@@ -72,6 +78,8 @@ impl<'a, G: Game> App<'a, G> {
             shows_debug: false,
             needs_drawing: true,
             has_failed: false,
+            typed: String::new(),
+            latest_command: None,
             quick_save: None,
         })
     }
@@ -112,10 +120,52 @@ impl<'a, G: Game> App<'a, G> {
         self.take_in_cues()
     }
 
+    /// Tells whether play goes on.
+    pub(super) fn press(&mut self, key: KeyEvent) -> Result<bool, Failure> {
+        let command = keys::command(key);
+        let is_typing =
+            self.interlude == Some(Interlude::Setting) && key.kind != KeyEventKind::Release;
+        match (key.code, command) {
+            (KeyCode::Char('c' | 'C'), Some(Command::Quit)) => return Ok(false),
+            (KeyCode::Char(c), _) if is_typing => self.typed.push(c),
+            (KeyCode::Backspace, _) if is_typing => drop(self.typed.pop()),
+            (KeyCode::Enter, _) if is_typing => {
+                let outcome = self.set_variable();
+                self.report(outcome);
+            }
+            (_, Some(Command::Quit)) => return Ok(false),
+            (_, Some(command)) if !is_typing || command == Command::Back => self.obey(command)?,
+            _ => {}
+        }
+        self.needs_drawing = true;
+        Ok(true)
+    }
+
+    /// A slip leaves what was typed, to be mended.
+    fn set_variable(&mut self) -> Result<(), Failure> {
+        let Assignment { name, value } =
+            self.typed.parse().map_err(|why: &str| Failure::Usage(why.to_owned()))?;
+        self.playing.session.set(&name, value.trim())?;
+        self.set_interlude(None);
+        self.show_language();
+        self.tell(format!("Set {name}."));
+        Ok(())
+    }
+
+    fn restart(&mut self) -> Result<(), Failure> {
+        if self.ending.is_none() && self.latest_command != Some(Command::Restart) {
+            self.tell("Press n again to start from the beginning.");
+            return Ok(());
+        }
+        self.clear();
+        self.playing.restart(self.options)
+    }
+
     pub(super) fn obey(&mut self, command: Command) -> Result<(), Failure> {
         (self.message, self.needs_drawing) = (None, true);
         let outcome = self.carry_out(command);
         self.report(outcome);
+        self.latest_command = Some(command).filter(|_| self.message.is_some());
         // Settling now shows the next cue in the same frame, so the text box does not blink.
         if self.interlude.is_some() {
             return Ok(());
@@ -128,6 +178,10 @@ impl<'a, G: Game> App<'a, G> {
     fn carry_out(&mut self, command: Command) -> Result<(), Failure> {
         let at_choice = matches!(self.waiting.front(), Some(Open::Choice { .. }));
         match command {
+            Command::Toggle(Interlude::Setting) => {
+                (self.typed, self.shows_debug) = (String::new(), true);
+                self.set_interlude(Some(Interlude::Setting));
+            }
             Command::Toggle(it) => self.set_interlude((self.interlude != Some(it)).then_some(it)),
             Command::Back | Command::Quit => self.set_interlude(None),
             Command::Confirm if self.interlude.is_some() => self.set_interlude(None),
@@ -137,6 +191,7 @@ impl<'a, G: Game> App<'a, G> {
             Command::Skip if at_choice => self.tell("Skipping stops at a choice."),
             Command::Skip => (self.is_skipping, self.interlude) = (!self.is_skipping, None),
             Command::Rewind => self.rewind()?,
+            Command::Restart => self.restart()?,
             Command::Save => self.quick_save()?,
             Command::Load => self.quick_load()?,
             Command::Debug => self.shows_debug = !self.shows_debug,
@@ -196,6 +251,8 @@ impl<'a, G: Game> App<'a, G> {
             }
         }
         self.captions.drain(..self.captions.len().saturating_sub(MOST_CAPTIONS));
+        let fallen_back = self.playing.language.take_problems();
+        self.report_all(fallen_back);
         match self.playing.session.ending() {
             Ok(ending) => self.ending = ending.filter(|_| !self.has_failed),
             // The writer is there to mend it.
@@ -276,12 +333,22 @@ impl<'a, G: Game> App<'a, G> {
                 let _faulty = self.playing.language.read_again(self.playing.session.story());
                 self.clear();
                 self.tell("Reloaded.");
+                let files = self.playing.project.files();
+                let check = |project: ProjectFile| {
+                    self.playing
+                        .session
+                        .story()
+                        .map(|it| project.check(&files, it))
+                        .unwrap_or_default()
+                };
+                self.report_all(ProjectFile::read(&files).map_or_else(|faults| faults, check));
             }
             self.report(outcome);
         }
     }
 
     fn show_language(&mut self) {
+        self.playing.note_variables();
         let language = &self.playing.language;
         self.waiting.iter_mut().for_each(|open| open.translate(language));
         self.language_file.follow(language.files());
@@ -299,6 +366,12 @@ impl<'a, G: Game> App<'a, G> {
 
     fn tell(&mut self, news: impl Into<String>) {
         (self.message, self.needs_drawing) = (Some(Message::News(news.into())), true);
+    }
+
+    fn report_all(&mut self, faults: Report) {
+        if !faults.diagnostics().is_empty() {
+            self.report(Err(faults.into()));
+        }
     }
 
     fn report(&mut self, outcome: Result<(), Failure>) {

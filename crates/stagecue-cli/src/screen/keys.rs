@@ -16,6 +16,7 @@ pub(super) enum Command {
     Load,
     Translate,
     Debug,
+    Restart,
     Toggle(Interlude),
     Back,
     Quit,
@@ -27,10 +28,12 @@ pub(super) enum Interlude {
     Pause,
     Backlog,
     Help,
+    /// The player types a variable and its new value.
+    Setting,
 }
 
 /// The help line shows as many as fit, from the first.
-pub(super) const HINTS: [&str; 11] = [
+pub(super) const HINTS: [&str; 13] = [
     "? keys",
     "q quit",
     "Enter go on",
@@ -42,6 +45,8 @@ pub(super) const HINTS: [&str; 11] = [
     "p pause",
     "d debug",
     "t language",
+    "n restart",
+    "v set",
 ];
 
 pub(super) const HELP: &str = "\
@@ -56,6 +61,8 @@ pub(super) const HELP: &str = "\
 [b]l, F9[/b]         Quick load
 [b]t[/b]             Change the language
 [b]d[/b]             Show what each run waits for, and the variables
+[b]v[/b]             Change a variable
+[b]n, twice[/b]      Start again
 [b]Esc[/b]           Back to the story
 [b]q, Ctrl-C[/b]     Quit";
 
@@ -82,6 +89,8 @@ pub(super) fn command(key: KeyEvent) -> Option<Command> {
         KeyCode::Char('l') | KeyCode::F(9) => Command::Load,
         KeyCode::Char('t') => Command::Translate,
         KeyCode::Char('d') => Command::Debug,
+        KeyCode::Char('v') => Command::Toggle(Interlude::Setting),
+        KeyCode::Char('n') => Command::Restart,
         KeyCode::Char('p') => Command::Toggle(Interlude::Pause),
         KeyCode::Char('b') => Command::Toggle(Interlude::Backlog),
         KeyCode::Char('?' | 'h') | KeyCode::F(1) => Command::Toggle(Interlude::Help),

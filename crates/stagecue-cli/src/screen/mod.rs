@@ -17,12 +17,12 @@ use ratatui::crossterm::event::Event;
 use stagecue_host::Game;
 
 use self::app::App;
-use self::keys::Command;
+
 use self::terminal::Terminal;
 use crate::commands::args::PlayOptions;
 use crate::commands::failure::Failure;
 use crate::play::Playing;
-use crate::play::output::{Printed, printable};
+use crate::play::output::printable;
 use crate::play::outside::Signals;
 
 /// Edits, signals and foreign futures cannot wake the wait for a key, so it looks up this often.
@@ -34,7 +34,7 @@ pub(crate) fn play<G: Game>(playing: Playing<G>, options: &PlayOptions) -> Resul
     let (mut app, signals) = (App::new(playing, options)?, Signals::catch()?);
     let outcome = run(&mut app, Terminal::open()?, &signals);
     let farewell = match &app.ending {
-        Some(ending) => Some(Printed::End(ending).plain()),
+        Some(ending) => Some(app.playing.farewell(ending)),
         None if app.has_failed => app.playing.keep_noted_progress()?,
         None => app.playing.keep_after(outcome.as_ref().err())?,
     };
@@ -59,11 +59,11 @@ fn run<G: Game>(
         // The time spent waiting belongs to what was on screen before the key.
         let dt = std::mem::replace(&mut last_tick, Instant::now()).elapsed();
         app.update(dt.min(LONGEST_FRAME), SystemTime::now().into())?;
-        match event.as_ref().and_then(Event::as_key_event).and_then(keys::command) {
-            Some(Command::Quit) => break,
-            Some(command) => app.obey(command)?,
-            None if event.is_some() => app.needs_drawing = true,
-            None => {}
+        app.needs_drawing |= event.is_some();
+        if let Some(key) = event.as_ref().and_then(Event::as_key_event)
+            && !app.press(key)?
+        {
+            break;
         }
     }
     Ok(())

@@ -105,7 +105,7 @@ impl<'a, G: Game> User<'a, G> {
                 '↓' => KeyCode::Down,
                 _ => KeyCode::Char(key),
             };
-            self.app.obey(keys::command(code.into()).unwrap()).unwrap();
+            assert!(self.app.press(code.into()).unwrap());
         }
         self
     }
@@ -368,4 +368,30 @@ fn the_demos_actors_move_and_a_rewind_puts_them_back() {
     let midway = wren(user.press("2").wait(1000));
     assert!(start < midway && midway < wren(user.wait(2000)));
     assert_eq!(wren(user.press("r")), start);
+}
+
+#[test]
+fn a_variable_is_set_from_the_debug_pane_and_a_restart_needs_two_presses() {
+    let gate = Setting::new(GATE, &[]);
+    let mut user = gate.play();
+    user.press("vgold = x\n").sees("can only be set to an int");
+    user.app.press(KeyCode::Backspace.into()).unwrap();
+    user.press("40\n").sees("gold = 40");
+    user.press("d\n\n").sees("1. Bribe him");
+    user.press("n").sees("Press n again").sees("Well?");
+    user.press("n\n").sees("You have 3 coins.");
+}
+
+#[test]
+fn a_rewind_goes_back_across_a_reload_past_what_no_longer_fits() {
+    let story = |middle: &str| {
+        let say = |id: &str| json!({ "id": id, "type": "say", "speaker": "Ann", "variant": "sad", "text": id });
+        json!({ "nodes": [say("first"), say(middle), say("last")] }).to_string()
+    };
+    let setting = Setting::new(&story("middle"), &["--watch"]);
+    let mut user = setting.play();
+    user.press("\n\n\n\n\n").sees("│ last");
+    setting.write("gate.json", &story("another"));
+    user.wait(20).sees("Reloaded.");
+    user.press("r").sees("│ first").sees("Ann (sad)");
 }

@@ -14,7 +14,7 @@ use stagecue_host::Game;
 use super::app::{App, Message};
 use super::dialogue::Open;
 use super::keys::{HELP, HINTS, Interlude};
-use crate::play::output::Printed;
+
 use crate::screen::canvas::Canvas;
 use crate::screen::text::{plain_rows, rows, rows_until};
 
@@ -48,6 +48,14 @@ pub(super) fn draw<G: Game>(app: &mut App<'_, G>, frame: &mut Frame<'_>) {
     if area.height > 3 {
         frame.render_widget(help_line(app, area.width), cut_bottom(&mut area, 1));
     }
+    if app.interlude == Some(Interlude::Setting) {
+        let prompt = plain_rows(&format!("Set (name = value): {}_", app.typed), area.width);
+        let height = prompt.len().min(usize::from(area.height / 2));
+        frame.render_widget(
+            Paragraph::new(styled(prompt, Style::new().bold())),
+            cut_bottom(&mut area, height),
+        );
+    }
     let message = match &app.message {
         Some(Message::News(news)) => styled(plain_rows(news, area.width), Color::Green),
         Some(Message::Trouble(why)) => styled(plain_rows(why, area.width), Color::LightRed),
@@ -71,7 +79,7 @@ pub(super) fn draw<G: Game>(app: &mut App<'_, G>, frame: &mut Frame<'_>) {
             let rows = backlog(app, text_width(area), usize::MAX);
             Page { focus: rows.len()..rows.len(), ..Page::from_top("Backlog", rows) }
         }
-        Some(Interlude::Pause) | None => return draw_story(app, frame, area),
+        Some(Interlude::Pause | Interlude::Setting) | None => return draw_story(app, frame, area),
     };
     page.draw(frame, area, Some(&mut app.scroll));
 }
@@ -104,7 +112,7 @@ fn open_page<G: Game>(app: &App<'_, G>, width: u16) -> Page {
         (Some(Open::Line { line, typewriter, .. }), _) => {
             let rows = rows_until(typewriter.markup(), typewriter.shown().len(), width);
             Page {
-                title: line.speaker.as_deref().map(speaker).unwrap_or_default(),
+                title: title(line),
                 corner: if typewriter.is_done() { "▼" } else { "" }.into(),
                 length: rows_until(typewriter.markup(), usize::MAX, width).len(),
                 focus: rows.len()..rows.len(),
@@ -119,14 +127,23 @@ fn open_page<G: Game>(app: &App<'_, G>, width: u16) -> Page {
             }
         }
         (None, Some(ending)) => {
-            let rows = plain_rows(Printed::End(ending).plain().trim_start(), width);
+            let rows = plain_rows(app.playing.farewell(ending).trim_start(), width);
             Page {
-                corner: "q quits".into(),
+                corner: "n starts again, q quits".into(),
                 ..Page::from_top("", styled(rows, Style::new().bold()))
             }
         }
         (None, None) => Page::default(),
     }
+}
+
+fn title(line: &stagecue::Line) -> Line<'static> {
+    let name = line.speaker.as_deref().map(speaker).unwrap_or_default();
+    let gap = if line.speaker.is_some() { " " } else { "" };
+    let variant =
+        line.variant.iter().flat_map(|it| plain_rows(&format!("({it})"), u16::MAX)).flatten();
+    let gap = line.variant.as_ref().map(|_| Span::raw(gap));
+    name.into_iter().chain(gap).chain(variant.map(Stylize::dim)).collect()
 }
 
 fn countdown(seconds: f64) -> Line<'static> {

@@ -14,6 +14,9 @@ use stagecue_story::{Fault, Span};
 /// The newest `format` of either kind of file that this version reads.
 pub(crate) const FORMAT: i64 = 2;
 
+/// Ids to write into a file, each by the offset at which its node or option starts.
+pub(crate) type NewIds = foldhash::HashMap<u32, String>;
+
 fn is_readable(format: f64) -> bool {
     (1..=FORMAT).any(|known| known as f64 == format)
 }

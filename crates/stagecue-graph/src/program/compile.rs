@@ -8,6 +8,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use stagecue_story::Value;
 
+use super::names::OwnNames;
 use super::{
     Action, Address, Choice, ChoiceOption, Custom, Detail, Draw, Exit, Formula, GraphId, Home,
     Invocation, Op, Operand, Order, Place, Program, Say, Schedule, Store, Task, Until,
@@ -35,8 +36,9 @@ impl Compiled {
     }
 }
 
-pub(super) fn compile(
-    graphs: &[Graph],
+pub(super) fn compile<'a>(
+    graphs: &'a [Graph],
+    own_names: &OwnNames<'a>,
     id: GraphId,
     by_path: &HashMap<String, GraphId>,
 ) -> Compiled {
@@ -44,6 +46,8 @@ pub(super) fn compile(
     let script = &graph.script;
     let mut compiler = Compiler {
         graphs,
+        own_names,
+        id,
         by_path,
         graph,
         readers: vec![0; script.blocks.len()],
@@ -65,8 +69,10 @@ pub(super) fn compile(
     Compiled { ops, temporaries }
 }
 
-struct Compiler<'a> {
+struct Compiler<'a, 'g> {
     graphs: &'a [Graph],
+    own_names: &'a OwnNames<'g>,
+    id: GraphId,
     by_path: &'a HashMap<String, GraphId>,
     graph: &'a Graph,
     /// How many inputs pull from each block.
@@ -75,7 +81,7 @@ struct Compiler<'a> {
     addresses: HashMap<Output, Address>,
 }
 
-impl Compiler<'_> {
+impl Compiler<'_, '_> {
     fn op(&self, id: BlockId, block: &Block) -> Op {
         match block.kind() {
             Kind::Jump | Kind::Pure(Pure::Get) => Op::Inlined,
@@ -111,6 +117,7 @@ impl Compiler<'_> {
             Kind::Say => Task::Say(Box::new(Say {
                 text_bytes: self.text_bytes(block),
                 speaker: input("speaker"),
+                own_names: self.own_names.of(self.id, self.graph, block.get("speaker")),
                 text: input("text")?,
                 variant: input("variant"),
                 condition: input("if"),

@@ -7,6 +7,7 @@ use stagecue_story::{Files, NamedBy, PlaceId, Report, Value};
 
 use super::compile::compile;
 use super::manifest::{self, stem};
+use super::names::OwnNames;
 use super::{Home, Place, Program};
 use crate::catalog::Catalog;
 use crate::check::loader::{self, Bound};
@@ -83,7 +84,10 @@ impl Library {
                 .by_former_path
                 .extend(former.filter_map(|it| Some((Files::resolve("", &it.text).ok()?, id))));
         }
-        let compiled: Vec<_> = ids().map(|id| compile(&graphs, id, &library.by_path)).collect();
+        let compiled: Vec<_> = {
+            let own_names = OwnNames::new(&graphs);
+            ids().map(|id| compile(&graphs, &own_names, id, &library.by_path)).collect()
+        };
         let mut places = 0;
         for (index, (graph, compiled)) in graphs.into_iter().zip(compiled).enumerate() {
             library.first_places.push(places);

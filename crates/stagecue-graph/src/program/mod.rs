@@ -3,6 +3,7 @@
 mod compile;
 mod library;
 pub(crate) mod manifest;
+mod names;
 
 use std::cell::OnceCell;
 use std::sync::Arc;
@@ -12,9 +13,14 @@ use stagecue_story::{Type, Value};
 use crate::catalog::Pure;
 use crate::document::graph::Graph;
 use crate::document::{BlockId, Output, Targets};
+use crate::format::expr::escape_braces;
 use crate::run::variables::OnceOptions;
 
 pub(crate) use library::{GraphId, Library, Slot};
+
+/// What the names of numbered values start with. Translation files hold these.
+pub(crate) const TEXT_VALUE: &str = "value";
+pub(crate) const SPEAKER_VALUE: &str = "speaker";
 
 #[derive(Debug)]
 pub(crate) struct Program {
@@ -122,6 +128,8 @@ pub(crate) type Store = Box<[Address]>;
 #[derive(Debug)]
 pub(crate) struct Say {
     pub speaker: Option<Operand>,
+    /// If the speaker is a variable: the names that the story, and no player, puts into it.
+    pub own_names: Arc<[Arc<str>]>,
     pub text: Operand,
     pub variant: Option<Operand>,
     pub condition: Option<Operand>,
@@ -233,14 +241,42 @@ impl Program {
     }
 
     /// What a text calls the value in its hole number `index`: a variable's name, or its place.
-    pub(crate) fn arg_name(&self, input: &Operand, index: usize) -> String {
+    pub(crate) fn arg_name(&self, input: &Operand, stem: &str, index: usize) -> String {
         match input {
             Operand::Heap(Address(at)) if *at < self.graph.script.variables.len() => {
                 self.graph.script.variables[*at].name.clone()
             }
             // No variable can have a hyphen in its name.
-            _ => format!("value-{}", index + 1),
+            _ => format!("{stem}-{}", index + 1),
         }
+    }
+
+    /// The text around the holes of a text, and what goes into them.
+    #[inline]
+    pub(crate) fn pieces<'a>(&'a self, text: &'a Operand) -> (&'a [String], &'a [Operand]) {
+        if let Operand::Pull(block) = text
+            && let Op::Formula(Formula { detail: Detail::Pieces(pieces), inputs, .. }) =
+                &self.ops[block.index()]
+        {
+            return (pieces, inputs);
+        }
+        (const { &[String::new()] }, std::slice::from_ref(text))
+    }
+
+    /// The text with `{name}` for each value, by the name that a run gives it.
+    pub(crate) fn template(&self, text: &Operand, stem: &str) -> String {
+        if let Operand::Literal(literal) = text {
+            return escape_braces(&literal.to_string());
+        }
+        let (pieces, inputs) = self.pieces(text);
+        let mut holes = inputs
+            .iter()
+            .enumerate()
+            .map(|(index, input)| format!("{{{}}}", self.arg_name(input, stem, index)));
+        pieces
+            .iter()
+            .map(|piece| escape_braces(piece) + &holes.next().unwrap_or_default())
+            .collect()
     }
 
     /// A node and its place, for a message.

@@ -4,6 +4,7 @@
 
 use std::borrow::Cow;
 use std::fmt::Write;
+use std::sync::Arc;
 use std::time::Duration;
 
 use stagecue::{Args, Choice, Line, markup};
@@ -14,31 +15,20 @@ use crate::catalog::allow_string;
 use crate::document::BlockId;
 use crate::document::problem::{Cause, Problem};
 use crate::document::value::shown;
-use crate::program::{self, Detail, Formula, Op, Operand, Program, Say};
+use crate::program::{self, Operand, Program, SPEAKER_VALUE, Say, TEXT_VALUE};
 
 /// A choice's first value has one of these for each option.
 const OFFERED: u8 = b'+';
 const DISABLED: u8 = b'-';
 const LEFT_OUT: u8 = b'.';
 
-/// The text around the holes of a template, and what goes into them.
-#[inline]
-fn template<'p>(program: &'p Program, text: &Operand) -> Option<(&'p [String], &'p [Operand])> {
-    let Operand::Pull(block) = text else { return None };
-    match &program.ops[block.index()] {
-        Op::Formula(Formula { detail: Detail::Pieces(pieces), inputs, .. }) => {
-            Some((pieces, inputs))
-        }
-        _ => None,
-    }
-}
-
 impl<G: 'static> Evaluator<'_, '_, G> {
     #[inline]
     pub(super) fn line_values(&mut self, say: &Say) -> Result<Vec<Value>, Problem> {
         let mut values = Vec::new();
         self.fill_holes(&say.text, &mut values)?;
-        say.speaker.iter().chain(&say.variant).try_for_each(|it| self.fill(it, &mut values))?;
+        say.speaker.iter().try_for_each(|speaker| self.fill_holes(speaker, &mut values))?;
+        say.variant.iter().try_for_each(|variant| self.fill(variant, &mut values))?;
         Ok(values)
     }
 
@@ -72,10 +62,7 @@ impl<G: 'static> Evaluator<'_, '_, G> {
 
     #[inline]
     fn fill_holes(&mut self, text: &Operand, values: &mut Vec<Value>) -> Result<(), Problem> {
-        match template(self.program, text) {
-            Some((_, inputs)) => inputs.iter().try_for_each(|input| self.fill(input, values)),
-            None => self.fill(text, values),
-        }
+        self.program.pieces(text).1.iter().try_for_each(|input| self.fill(input, values))
     }
 
     #[inline]
@@ -104,9 +91,13 @@ impl<'a> Wording<'a> {
     pub(super) fn line(mut self, say: &'a Say) -> Result<Line, Problem> {
         let id = self.program.cue_id(self.node);
         let (text, args) = self.markup(&say.text, id.is_some())?;
-        let speaker = say.speaker.as_ref().map(|speaker| self.take(speaker)).transpose()?;
         let mut line = Line::new(text);
-        (line.id, line.args, line.speaker) = (id, args, speaker.map(shown));
+        (line.id, line.args) = (id, args);
+        match &say.speaker {
+            Some(Operand::Literal(name)) => line.speaker = Some(shown(name)),
+            Some(computed) => self.name_speaker(computed, &say.own_names, &mut line)?,
+            None => {}
+        }
         if let Some(variant) = &say.variant {
             // An empty variable is how a story says that there is none just now.
             let is_written = matches!(variant, Operand::Literal(_));
@@ -115,6 +106,29 @@ impl<'a> Wording<'a> {
         }
         line.tags.extend(say.tags.iter().map(|tag| str::to_owned(tag)));
         Ok(line)
+    }
+
+    /// Unless the story chose the name, the line tells a translation how it was made.
+    #[inline(never)]
+    fn name_speaker(
+        &mut self,
+        speaker: &'a Operand,
+        own_names: &[Arc<str>],
+        line: &mut Line,
+    ) -> Result<(), Problem> {
+        let (program, (pieces, inputs)) = (self.program, self.program.pieces(speaker));
+        let values: Vec<_> =
+            inputs.iter().map(|input| self.take(input)).collect::<Result<_, _>>()?;
+        let name = join(pieces, values.iter().copied().map(Ok), |text| text.into())?;
+        if own_names.binary_search_by(|own| (**own).cmp(&name)).is_err() {
+            for (index, (input, value)) in inputs.iter().zip(values).enumerate() {
+                line.args
+                    .push(program.arg_name(input, SPEAKER_VALUE, index), serde_json::json!(value));
+            }
+            line.note_speaker_template(program.template(speaker, SPEAKER_VALUE));
+        }
+        line.speaker = Some(name);
+        Ok(())
     }
 
     pub(super) fn choice(mut self, choice: &'a program::Choice) -> Result<Choice, Problem> {
@@ -160,13 +174,11 @@ impl<'a> Wording<'a> {
         if let Operand::Literal(text) = text {
             return Ok((shown(text), args));
         }
-        let bare = const { &[String::new()] };
-        let (pieces, inputs) =
-            template(program, text).unwrap_or((bare, std::slice::from_ref(text)));
+        let (pieces, inputs) = program.pieces(text);
         let values = inputs.iter().enumerate().map(|(index, input)| {
             let value = self.take(input)?;
             if named {
-                args.push(program.arg_name(input, index), serde_json::json!(value));
+                args.push(program.arg_name(input, TEXT_VALUE, index), serde_json::json!(value));
             }
             Ok(value)
         });

@@ -6,8 +6,8 @@ use std::rc::Rc;
 use stagecue::{Director, Play, Run};
 use stagecue_story::model::{Model, Premises};
 use stagecue_story::{
-    AnyStory, Files, Outline, PlaceId, Probe, Purpose, ReloadError, Report, SetError, StoryFormat,
-    Variable, VariableId,
+    AnyStory, Edit, Files, Flow, Outline, PlaceId, Probe, Purpose, ReloadError, Report, SetError,
+    StoryFormat, Variable, VariableId,
 };
 
 use super::Story;
@@ -15,8 +15,8 @@ use super::start::Start;
 use crate::catalog::blocks::Blocks;
 use crate::format::Format;
 use crate::format::reading::checked;
-use crate::run::variables::Variables;
-use crate::tools::{chart, outline};
+use crate::run::variables::{Variables, forecast};
+use crate::tools::{chart, flow, ids, outline};
 
 /// Loads graphs, in JSON or `.c11r`, for whatever takes any kind of story.
 ///
@@ -57,6 +57,17 @@ impl<G: 'static> StoryFormat<G> for GraphFormat<G> {
         Ok(Box::new(Story::with_blocks(files.clone(), paths, self.0.clone())?))
     }
 
+    fn stories_among<'a>(&self, files: &Files, mut paths: Vec<&'a str>) -> Vec<Vec<&'a str>> {
+        // A folder has other JSON too, and the schema of graphs speaks of their `nodes`.
+        let is_graph =
+            |text: &str| text.contains("\"nodes\"") && !text.contains("json-schema.org/");
+        paths.retain(|path| {
+            Format::from_path(path) == Some(Format::C11r)
+                || files.read(path).map_or(true, |it| is_graph(it.text()))
+        });
+        vec![paths]
+    }
+
     fn outline(&self, files: &Files, path: &str) -> Result<Outline, Report> {
         Ok(chart::outline_alone(&checked(files.read(path)?, self.0.catalog())?))
     }
@@ -89,6 +100,22 @@ impl<G: 'static> AnyStory<G> for Story<G> {
 
     fn outline(&self) -> Outline {
         outline::of(&self.shared.library())
+    }
+
+    fn flow(&self) -> Flow {
+        flow::of(&self.shared.library())
+    }
+
+    fn missing_ids(&self) -> Option<Vec<Edit>> {
+        Some(self.shared.library().programs.iter().flat_map(|it| ids::missing(&it.graph)).collect())
+    }
+
+    fn check_patch(&self, patched: &Files, paths: &[&str]) -> Option<Report> {
+        let patched = Self::with_blocks(patched.clone(), paths, self.shared.blocks.clone());
+        Some(patched.map_or_else(
+            |faults| faults,
+            |it| forecast(&self.shared.library(), &it.shared.library()),
+        ))
     }
 
     fn variables(&self, director: &Director<G>) -> Vec<Variable> {

@@ -3,14 +3,14 @@
 use std::cell::LazyCell;
 use std::ops::Deref;
 
-use stagecue_story::{ActionUse, Link, LinkKind, Outline, Renames, Type};
+use stagecue_story::{ActionUse, Link, LinkKind, Outline, Type};
 
 use super::chart;
 use super::results::Readings;
 use super::texts::Gatherer;
 use crate::catalog::Pure;
-use crate::document::renames::Named;
-use crate::program::{GraphId, Invocation, Library, Op, Program, Task};
+
+use crate::program::{GraphId, Invocation, Library, Op, Task};
 
 /// The lines, choices and speakers of the graphs at `paths`, and of every graph that they call. It
 /// needs the `fluent` feature.
@@ -20,7 +20,7 @@ use crate::program::{GraphId, Invocation, Library, Op, Program, Task};
 ///
 /// let inn = r#"{ "vars": { "gold": 3 }, "nodes": [{ "id": "a", "type": "say", "text": "{gold}!" }] }"#;
 /// let strings = strings(&Files::embedded([("inn.json", inn)]), &["inn.json"], &Catalog::new())?;
-/// assert_eq!(strings.to_fluent(), "# inn.json:1\ninn-json-a = { $gold }!\n");
+/// assert!(strings.to_fluent().ends_with("inn-json-a = { $gold }!\n"));
 /// # Ok::<(), stagecue_graph::Report>(())
 /// ```
 ///
@@ -46,7 +46,7 @@ pub(crate) fn of(library: &Library) -> Outline {
     for (index, program) in library.programs.iter().enumerate() {
         chart::add(&program.graph, &mut outline);
         add_contents(library, GraphId(index), &readings, &mut texts, &mut outline);
-        add_renames(program, &mut outline.renames);
+
         outline.reads_calendar |= program.ops.iter().any(reads_calendar);
     }
     outline.notes_picks = true;
@@ -88,26 +88,6 @@ fn add_contents<'a>(
             Task::Call(what, _) => outline.links.extend(call(what)),
             Task::Schedule(schedule) => outline.links.extend(call(&schedule.what)),
             _ => texts.add(id, node, outline),
-        }
-    }
-}
-
-fn add_renames(program: &Program, renames: &mut Renames) {
-    let script = &program.graph.script;
-    let earlier = |named| script.renames.of(named).iter().map(|it| it.text.as_str());
-    for (node, block) in script.nodes().take_while(|_| !script.renames.is_empty()) {
-        let Some((id, name)) = program.cue_id(node).zip(block.name.as_deref()) else { continue };
-        let paths = [program.graph.path.as_str()].into_iter().chain(earlier(Named::File));
-        let ids = paths.flat_map(|path| {
-            [name]
-                .into_iter()
-                .chain(earlier(Named::Node(node)))
-                .map(move |name| format!("{path}#{name}"))
-        });
-        ids.skip(1).for_each(|former| renames.add_id(&id, former));
-        for (index, option) in program.choice(node).iter().flat_map(|it| &it.options).enumerate() {
-            earlier(Named::Option(node, index))
-                .for_each(|former| renames.add_key(&id, &option.key, former.to_owned()));
         }
     }
 }

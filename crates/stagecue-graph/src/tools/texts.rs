@@ -11,8 +11,8 @@ use crate::check::assignments::{Assignments, Holder, Literal};
 use crate::document::graph::Graph;
 use crate::document::renames::Named;
 use crate::document::{Block, BlockId, Cell};
-use crate::format::expr::{Printer, escape_braces};
-use crate::program::{Detail, Formula, GraphId, Library, Op, Operand, Program, Task};
+use crate::format::expr::Printer;
+use crate::program::{GraphId, Library, Operand, Program, SPEAKER_VALUE, TEXT_VALUE, Task};
 
 /// As much of an expression as a translator is shown.
 const EXPRESSION_BYTES: usize = 400;
@@ -22,14 +22,16 @@ pub(super) struct Gatherer<'a> {
     assignments: OnceCell<Assignments<'a>>,
     /// The string variables that some text shows as they are.
     shown: HashSet<Holder<'a>>,
+    /// The variables that are all of some speaker's name.
+    speaking: HashSet<Holder<'a>>,
     /// The variables that have been followed to a speaker or a variant.
     followed: HashSet<(Holder<'a>, &'static str)>,
 }
 
 impl<'a> Gatherer<'a> {
     pub(super) fn new(library: &'a Library) -> Self {
-        let (assignments, shown, followed) = Default::default();
-        Self { library, assignments, shown, followed }
+        let (assignments, shown, speaking, followed) = Default::default();
+        Self { library, assignments, shown, speaking, followed }
     }
 
     fn assignments(&self) -> &Assignments<'a> {
@@ -55,17 +57,57 @@ impl<'a> Gatherer<'a> {
                         Printer::brief(&graph.script, EXPRESSION_BYTES).expression(hole);
                     text.meanings.push(Meaning::new(
                         option,
-                        format!("value-{}", index + 1),
+                        format!("{TEXT_VALUE}-{}", index + 1),
                         expression,
                     ));
                 }
             }
         }
-        holes(graph, block.get("speaker"))
-            .into_iter()
-            .for_each(|hole| _ = self.note_shown(id, hole));
+        if let (Task::Say(say), _) = program.node(node) {
+            text.speakers.extend(say.own_names.iter().map(ToString::to_string));
+            self.note_speaker(id, block.get("speaker"));
+        }
+        self.add_earlier_names(program, node, &mut text);
         outline.texts.push(text);
         self.add_speaker(id, block, outline);
+    }
+
+    /// Under its own `was` and its file's, and as it was before it was converted or given ids.
+    fn add_earlier_names(&self, program: &Program, node: BlockId, text: &mut Text) {
+        let (graph, script) = (&program.graph, &program.graph.script);
+        let Some(name) = script[node].name.as_deref() else { return };
+        let earlier = |named| script.renames.of(named).iter().map(|it| it.text.clone());
+        let stem = graph.path.rsplit_once('.').map_or(&*graph.path, |(stem, _)| stem);
+        let unconverted = ["json", "jsonc", "c11r"].map(|extension| format!("{stem}.{extension}"));
+        let unconverted =
+            unconverted.into_iter().filter(|path| self.library.find_exactly(path).is_none());
+        for path in [graph.path.clone()].into_iter().chain(earlier(Named::File)).chain(unconverted)
+        {
+            let names = [name.to_owned()].into_iter().chain(earlier(Named::Node(node)));
+            text.earlier_ids.extend(names.map(|name| format!("{path}#{name}")));
+        }
+        text.earlier_ids.remove(0);
+        let options = program
+            .choice(node)
+            .into_iter()
+            .flat_map(|it| it.options.iter().zip(graph.made_up_keys(node)));
+        for (index, (option, (content, twin))) in options.enumerate() {
+            let made_up = format!("#{}.{twin}", String::from(content));
+            let keys = earlier(Named::Option(node, index))
+                .chain([made_up])
+                .filter(|key| *key != option.key);
+            text.earlier_keys.extend(keys.map(|key| (option.key.clone(), key)));
+        }
+    }
+
+    fn note_speaker(&mut self, id: GraphId, speaker: &'a Cell) {
+        let graph = &self.library[id].graph;
+        match graph.variable_in(speaker) {
+            Some(name) => self.speaking.extend(self.assignments().holder(id.0, name)),
+            None => {
+                holes(graph, speaker).into_iter().for_each(|hole| _ = self.note_shown(id, hole))
+            }
+        }
     }
 
     /// Tells whether the hole has a bare variable.
@@ -130,9 +172,13 @@ impl<'a> Gatherer<'a> {
                         .map(|it| it.text.clone()),
                 );
                 let holder = self.assignments.get().and_then(|it| it.holder(at, &variable.name));
-                if let Some(holder) = holder.filter(|it| shown.remove(it)) {
+                if let Some(holder) =
+                    holder.filter(|it| shown.contains(it) || self.speaking.contains(it))
+                {
                     let held = self.assignments().held_by(holder);
-                    declared.words.extend(held.literals.iter().filter_map(|it| self.word(it)));
+                    if shown.remove(&holder) {
+                        declared.words.extend(held.literals.iter().filter_map(|it| self.word(it)));
+                    }
                     declared.default_word = held.default.and_then(|it| self.word(&it));
                 }
                 outline.variables.push(declared);
@@ -155,43 +201,32 @@ fn holes<'a>(graph: &'a Graph, text: &'a Cell) -> Vec<&'a Cell> {
 fn words(program: &Program, node: BlockId) -> Option<Words> {
     match program.node(node).0 {
         Task::Say(say) => {
-            let mut line = Line::new(template(program, &say.text));
+            let mut line = Line::new(program.template(&say.text, TEXT_VALUE));
             line.id = program.cue_id(node);
-            if let Some(Operand::Literal(name)) = &say.speaker {
-                line.speaker = Some(name.to_string());
+            match &say.speaker {
+                Some(Operand::Literal(name)) => line.speaker = Some(name.to_string()),
+                Some(computed) => {
+                    line.note_speaker_template(program.template(computed, SPEAKER_VALUE))
+                }
+                None => {}
             }
-            line.variant = say.variant.as_ref().map(|variant| template(program, variant));
+            line.variant =
+                say.variant.as_ref().map(|variant| program.template(variant, TEXT_VALUE));
             line.tags = say.tags.iter().map(|tag| tag.to_string()).collect();
             Some(line.into())
         }
         Task::Choice(choice) => {
             let options = choice.options.iter();
-            let mut cue: Choice =
-                options.map(|option| (&option.key, template(program, &option.text))).collect();
+            let mut cue: Choice = options
+                .map(|option| (&option.key, program.template(&option.text, TEXT_VALUE)))
+                .collect();
             for (shown, option) in cue.options.iter_mut().zip(&choice.options) {
                 shown.tags.clone_from(&option.tags);
             }
             cue.id = program.cue_id(node);
-            cue.prompt = choice.prompt.as_ref().map(|prompt| template(program, prompt));
+            cue.prompt = choice.prompt.as_ref().map(|prompt| program.template(prompt, TEXT_VALUE));
             Some(cue.into())
         }
         _ => None,
-    }
-}
-
-/// The text with `{name}` for each value, by the name that a run gives it.
-fn template(program: &Program, text: &Operand) -> String {
-    let hole = |index, input| format!("{{{}}}", program.arg_name(input, index));
-    if let Operand::Pull(block) = text
-        && let Op::Formula(Formula { detail: Detail::Pieces(pieces), inputs, .. }) =
-            &program.ops[block.index()]
-    {
-        let mut holes = inputs.iter().enumerate().map(|(index, input)| hole(index, input));
-        let mut filled = |piece| escape_braces(piece) + &holes.next().unwrap_or_default();
-        return pieces.iter().map(|piece| filled(piece)).collect();
-    }
-    match text {
-        Operand::Literal(literal) => escape_braces(&literal.to_string()),
-        computed => hole(0, computed),
     }
 }

@@ -62,8 +62,37 @@ impl Project {
         Ok((Self::new(root.unwrap_or(folder)), parts.join("/")))
     }
 
+    /// The project that `folder` is, or is a part of, and then each other project below it. Each comes
+    /// with the paths of its files in the folder, those nearest to its root first.
+    ///
+    /// # Errors
+    ///
+    /// As for [`around`](Self::around), and if the folder cannot be listed.
+    pub fn within(folder: &Path, root: Option<&Path>) -> Result<Vec<(Self, Vec<String>)>, Error> {
+        let (project, inside) = Self::around(&folder.join(ProjectFile::PATH), root)?;
+        let prefix = inside.trim_end_matches(ProjectFile::PATH);
+        let listed = Files::folder(folder).list();
+        let mut paths = listed
+            .map_err(|why| Error::Read { file: folder.into(), cause: io::Error::other(why) })?;
+        paths.sort_by_key(|path| (path.matches('/').count(), !path.starts_with("main.")));
+        let roots = paths
+            .iter()
+            .filter_map(|path| path.strip_suffix(ProjectFile::PATH))
+            .filter(|it| it.ends_with('/'));
+        let roots = Vec::from_iter(roots);
+        let mut projects = vec![(project, Vec::new())];
+        projects.extend(roots.iter().map(|root| (Self::new(folder.join(root)), Vec::new())));
+        for path in &paths {
+            match roots.iter().rposition(|root| path.starts_with(root)) {
+                Some(at) => projects[at + 1].1.push(path[roots[at].len()..].to_owned()),
+                None => projects[0].1.push(format!("{prefix}{path}")),
+            }
+        }
+        Ok(projects)
+    }
+
     /// The nearest folder above `folder` that has a project file, unless `folder` has one itself.
-    pub(crate) fn above(folder: &Path) -> Option<PathBuf> {
+    fn above(folder: &Path) -> Option<PathBuf> {
         let real = folder.join(".").canonicalize().ok()?;
         let (steps, root) =
             real.ancestors().enumerate().find(|(_, it)| it.join(ProjectFile::PATH).is_file())?;

@@ -225,7 +225,18 @@ impl<G: Game> Session<G> {
         Ok(())
     }
 
-    /// Swaps in the story's files as they now are. A story that is over starts again.
+    /// Like [`restart`](Self::restart), with other random draws from now on.
+    ///
+    /// # Errors
+    ///
+    /// As for [`restart`](Self::restart).
+    pub fn restart_with_seed(&mut self, seed: u64) -> Result {
+        self.new_game.seed = seed;
+        self.restart()
+    }
+
+    /// Swaps in the story's files as they now are. A story that is over starts again. Rewinding
+    /// still goes back to each line and choice that fits them.
     ///
     /// # Errors
     ///
@@ -233,7 +244,11 @@ impl<G: Game> Session<G> {
     pub fn reload(&mut self) -> Result<(), ReloadError> {
         self.faulty_paths.clear();
         let Some(story) = &mut self.story else { return Ok(()) };
-        let reloaded = story.reload(&mut self.director);
+        let mut reload = || story.reload(&mut self.director);
+        let reloaded = match &mut self.history {
+            Some(history) => history.across_reload(reload),
+            None => reload(),
+        };
         if let Err(ReloadError::Faulty(report)) = &reloaded {
             let faults = report.diagnostics().iter();
             self.faulty_paths.extend(faults.map(|fault| fault.location().path.to_string()));

@@ -46,6 +46,11 @@ impl SaveFile {
             file.canonicalize().is_ok_and(|it| self.path.canonicalize().ok() == Some(it));
     }
 
+    /// Notes that the session has begun a new game, so that the next save keeps a copy of the old one.
+    pub fn note_restarted(&mut self) {
+        self.is_ours = false;
+    }
+
     /// Writes the save in one step, and gives the path of the copy if it kept one.
     ///
     /// # Errors

@@ -129,6 +129,12 @@ impl<G: 'static> StoryFormat<G> for InkFormat<G> {
         false
     }
 
+    fn stories_among<'a>(&self, files: &Files, paths: Vec<&'a str>) -> Vec<Vec<&'a str>> {
+        let exports =
+            paths.into_iter().filter(|path| files.read(path).is_ok_and(|it| is_export(it.text())));
+        exports.map(|path| vec![path]).collect()
+    }
+
     fn load(&self, files: &Files, paths: &[&str]) -> Result<Box<dyn AnyStory<G>>, Report> {
         let (story, source, warnings) = self.read(files, paths.first().unwrap_or(&""))?;
         let (format, files, story) = (self.clone(), files.clone(), Rc::new(story.into()));

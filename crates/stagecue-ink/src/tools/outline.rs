@@ -6,7 +6,7 @@ use stagecue::markup::escape;
 use stagecue::{Choice, Line};
 use stagecue_story::wording::quoted;
 use stagecue_story::{
-    Link, LinkKind, Location, Outline, Place, PlaceId, PlaceKind, Source, Text, Words,
+    Declaration, Link, LinkKind, Location, Outline, Place, PlaceId, PlaceKind, Source, Text, Words,
 };
 
 use super::chart::{Chart, Spot, What};
@@ -31,6 +31,10 @@ pub(super) fn outline(program: &Program, chart: &Chart, source: &Source) -> Outl
     chart.spots.iter().for_each(|spot| drafter.place(spot));
     chart.knots.iter().flat_map(|knot| program.walk(*knot)).for_each(|pc| drafter.link(pc));
     drafter.outline.assembled_texts += drafter.assembled_lines.len();
+    drafter
+        .outline
+        .variables
+        .extend(program.globals().iter().map(|name| Declaration::new(&**name)));
     drafter.outline
 }
 

@@ -1,6 +1,8 @@
 //! Where a story's files come from.
 
 pub(crate) mod reader;
+#[cfg(feature = "sheet")]
+pub(crate) mod sheet;
 pub(crate) mod source;
 
 use std::collections::BTreeMap;

@@ -59,6 +59,13 @@ pub struct Location {
     pub column: usize,
 }
 
+impl Location {
+    /// Its path from the root and its line, which read the same wherever the story is kept.
+    pub fn brief(&self) -> String {
+        format!("{}:{}", self.path, self.line)
+    }
+}
+
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}:{}:{}", self.file, self.line, self.column)

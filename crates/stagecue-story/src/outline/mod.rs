@@ -2,7 +2,8 @@
 
 pub(crate) mod draw;
 mod find;
-pub(crate) mod renames;
+pub(crate) mod flow;
+
 #[cfg(feature = "fluent")]
 mod strings;
 pub(crate) mod uses;
@@ -12,7 +13,6 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use stagecue::{Choice, Line};
 
-use self::renames::Renames;
 use self::uses::{Declaration, Meaning, SpeakerUse};
 use crate::files::source::Location;
 use crate::value::{Type, Value};
@@ -31,8 +31,6 @@ pub struct Outline {
     pub texts: Vec<Text>,
     /// How many more texts are put together while the story runs, and so cannot be.
     pub assembled_texts: usize,
-    /// The earlier ids of its texts, under which translations may still have them.
-    pub renames: Renames,
     /// Wherever it sends an [`Action`](crate::Action).
     pub actions: Vec<ActionUse>,
     /// Wherever it names a speaker or a variant.
@@ -129,6 +127,12 @@ pub struct Text {
     pub notes: Vec<String>,
     /// What its numbered values stand for.
     pub meanings: Vec<Meaning>,
+    /// If a line's speaker is a variable: the names that the story puts into it.
+    pub speakers: Vec<String>,
+    /// The ids that it used to have, under which translations may still have it.
+    pub earlier_ids: Vec<String>,
+    /// The same for options: a key, and one that it used to have.
+    pub earlier_keys: Vec<(String, String)>,
 }
 
 /// The cue of a [`Text`].
@@ -247,7 +251,17 @@ impl Link {
 impl Text {
     /// A [`Line`] or a [`Choice`] that `place` shows.
     pub fn new(words: impl Into<Words>, place: PlaceId, location: Location) -> Self {
-        Self { words: words.into(), place, location, notes: Vec::new(), meanings: Vec::new() }
+        let (notes, meanings, speakers, earlier_ids, earlier_keys) = Default::default();
+        Self {
+            words: words.into(),
+            place,
+            location,
+            notes,
+            meanings,
+            speakers,
+            earlier_ids,
+            earlier_keys,
+        }
     }
 }
 

@@ -15,6 +15,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 use self::allowed::Allowed;
 use self::code::Code;
 use self::faults::{Fault, Faults, Tally};
+use crate::files::Files;
 use crate::files::source::{Location, Source};
 
 /// How many errors, and how many warnings, of a whole story are listed.
@@ -54,6 +55,24 @@ impl Report {
     pub fn of(source: &Source, faults: impl Into<Faults>) -> Self {
         let mut report = Self::default();
         report.add(source, faults);
+        report
+    }
+
+    /// A report on files that are read again for it, each by its path.
+    pub fn of_files(
+        files: &Files,
+        faults: impl IntoIterator<Item = (impl AsRef<str>, Faults)>,
+    ) -> Self {
+        let mut report = Self::default();
+        for (path, faults) in faults.into_iter().filter(|(_, faults)| !faults.is_empty()) {
+            // A pipe cannot be read twice, and its faults are then shown without their lines.
+            let can_read = files.on_disk(path.as_ref()).is_none_or(|file| file.is_file());
+            let source = can_read.then(|| files.read(path.as_ref()).ok()).flatten();
+            report.add(
+                &source.unwrap_or_else(|| Source::new(&files.shown(path.as_ref()), "")),
+                faults,
+            );
+        }
         report
     }
 

@@ -1,5 +1,6 @@
 //! The two traits that a format implements.
 
+pub(crate) mod edit;
 pub(crate) mod tags;
 pub(crate) mod translate;
 pub(crate) mod variable;
@@ -8,10 +9,12 @@ use std::fmt;
 
 use stagecue::{Director, Error, Play, Run};
 
+use self::edit::Edit;
 use self::translate::Translate;
 use self::variable::{SetError, Variable, VariableId};
 use crate::files::Files;
 use crate::model::{Model, Premises};
+use crate::outline::flow::Flow;
 use crate::outline::{Outline, PlaceId};
 use crate::probe::{Probe, Purpose};
 use crate::report::Report;
@@ -37,6 +40,16 @@ pub trait StoryFormat<G = ()> {
     ///
     /// Gives every fault, unless all of them are [warnings](AnyStory::warnings).
     fn load(&self, files: &Files, paths: &[&str]) -> Result<Box<dyn AnyStory<G>>, Report>;
+
+    /// Sorts the files of a folder that it claims into stories, and leaves out those that are none.
+    fn stories_among<'a>(&self, files: &Files, paths: Vec<&'a str>) -> Vec<Vec<&'a str>> {
+        let _ = files;
+        if self.joins_files() {
+            vec![paths]
+        } else {
+            paths.into_iter().map(|path| vec![path]).collect()
+        }
+    }
 
     /// The outline to draw for one file. A format whose files make sense alone leaves the others
     /// unread.
@@ -81,6 +94,24 @@ pub trait AnyStory<G = ()> {
 
     /// Its places, links, texts and actions. It is worked out at each call.
     fn outline(&self) -> Outline;
+
+    /// The order in which its lines can come. It is empty in a format that has no speakers.
+    fn flow(&self) -> Flow {
+        Flow::default()
+    }
+
+    /// The edits that give an id to all that lacks one, such that saves and translations still fit.
+    /// Nothing, in a format that has no ids.
+    fn missing_ids(&self) -> Option<Vec<Edit>> {
+        None
+    }
+
+    /// Where a save made with this story would be refused by the one at `paths` of `patched`, or lose
+    /// something. Nothing, in a format that can tell only by trying saves.
+    fn check_patch(&self, patched: &Files, paths: &[&str]) -> Option<Report> {
+        let _ = (patched, paths);
+        None
+    }
 
     /// The tags of the languages that its format has translations for, apart from Fluent files.
     fn languages(&self) -> Vec<String> {

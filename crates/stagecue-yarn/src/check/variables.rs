@@ -6,7 +6,9 @@ use stagecue_story::wording::quoted;
 use super::enums::literal;
 use super::expressions::Solution;
 use crate::game::Catalog;
-use crate::program::{ConstantId, Home, Level, Op, Program, TermKind, Type, VariableId, limits};
+use crate::program::{
+    ConstantId, Home, Level, Op, Program, TermKind, Type, Value, VariableId, limits,
+};
 use crate::syntax::{Declarations, Fault, Faults};
 
 pub(super) fn check(
@@ -48,8 +50,26 @@ pub(super) fn check(
     }
     refuse_loops(program, faults);
     find_counters(program);
+    find_words(program);
     if are_all_typed && declarations.damaged.is_empty() {
         warn_of_slips(program, &has_source, faults);
+    }
+}
+
+fn find_words(program: &mut Program) {
+    for at in 0..program.statements.len() {
+        if let Op::Set(variable, value) = program.statements[at].op
+            && program.variables[variable].ty == Type::String
+            && let Some(Value::String(word, _)) = literal(program, value)
+        {
+            let span = program.span_of(value);
+            program.variables[variable].words.push((word, span));
+        }
+    }
+    for variable in program.variables.iter_mut().filter(|it| !it.words.is_empty()) {
+        if let Home::Stored(Value::String(first, _)) = &variable.home {
+            variable.words.push((first.clone(), variable.span));
+        }
     }
 }
 

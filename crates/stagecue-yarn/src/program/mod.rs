@@ -178,6 +178,8 @@ pub(crate) struct Variable {
     pub home: Home,
     /// Whether the story only ever adds to it, or takes from it, a plain number.
     pub is_only_counted: bool,
+    /// The strings that the story sets it to, and then its first value, if there are any.
+    pub words: Vec<(Rc<str>, Span)>,
 }
 
 #[derive(Debug)]
@@ -209,6 +211,15 @@ pub(crate) enum Body {
 impl Program {
     pub(crate) fn terms_of(&self, expression: Expression) -> &[Term] {
         &self.terms[expression.terms.range()]
+    }
+
+    /// The variable that is all of an expression.
+    pub(crate) fn variable_in(&self, expression: Expression) -> Option<VariableId> {
+        if let [Term { kind: TermKind::Variable(id), .. }] = self.terms_of(expression) {
+            Some(*id)
+        } else {
+            None
+        }
     }
 
     pub(crate) fn span_of(&self, expression: Expression) -> Span {

@@ -5,13 +5,10 @@ use std::collections::{HashMap, HashSet};
 use sha2::{Digest, Sha256};
 use stagecue::{Args, Choice, Line};
 use stagecue_story::wording::{grouped, quoted};
-use stagecue_story::{Code, Fault, Faults, Report, Source, Span, Translate};
+use stagecue_story::{Code, Fault, Faults, Report, Sheet, Source, Span, Translate};
 
 use crate::program::{self, Id, Pc, Program, Value, limits};
 use crate::text::{self, Filled, Plurals, Role, Shown};
-
-/// A spreadsheet would take a cell that begins with one of these for a formula.
-const FORMULA: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
 
 /// One language's lines, from [`Story::string_table`](crate::Story::string_table). A listener
 /// translates what it shows, so the language can change at any time, and a save loads in any.
@@ -34,7 +31,7 @@ impl StringTable {
                 "write one such as `fr` or `pt-BR` in the project",
             )
         })?;
-        let mut rows = Rows::of(source.text()).ok_or_else(|| {
+        let sheet = Sheet::find(source.text(), &[&["id"], &["text"]]).ok_or_else(|| {
             refuse(
                 "this has no columns `id` and `text`".to_owned(),
                 "the first row names the columns",
@@ -43,7 +40,12 @@ impl StringTable {
         let originals: HashMap<_, _> =
             originals(program).map(|(_, line)| (program.id_of(line), line)).collect();
         let (mut texts, mut faults) = (HashMap::new(), Faults::default());
-        while let Some(row) = rows.next() {
+        let columns = ["id", "text", "lock"].map(|name| sheet.column(&[name]));
+        for cells in sheet {
+            let [id, text, lock_cell] =
+                columns.map(|column| column.map_or("", |at| cells.cell(at).trim()));
+            let row =
+                Row { span: cells.span, id, text, lock: lock_cell, is_ragged: cells.is_ragged };
             let warning = |code, problem: &str| {
                 Fault::warning(row.span, format!("{} {problem}", quoted(row.id))).code(code)
             };
@@ -84,6 +86,14 @@ impl StringTable {
                         None => drop(texts.insert(row.id.to_owned(), row.text.to_owned())),
                     }
                 }
+            }
+        }
+        // Lines that read the same shared a row, until each was given an id.
+        for (id, line) in &originals {
+            if !texts.contains_key(id)
+                && let Some(text) = texts.get(&text::made_up_id(line)).cloned()
+            {
+                texts.insert(id.clone(), text);
             }
         }
         if let Some(first) = originals
@@ -163,62 +173,12 @@ impl Translate for StringTable {
     }
 }
 
-struct Rows<'a> {
-    text: &'a str,
-    reader: csv::Reader<&'a [u8]>,
-    record: csv::StringRecord,
-    width: usize,
-    id: usize,
-    words: usize,
-    lock: Option<usize>,
-}
-
 struct Row<'a> {
     span: Span,
     id: &'a str,
     text: &'a str,
     lock: &'a str,
     is_ragged: bool,
-}
-
-impl<'a> Rows<'a> {
-    /// The delimiter is the one by which an early row has the columns that are needed. Above that row
-    /// there may be a title, or Excel's `sep=`.
-    fn of(text: &'a str) -> Option<Self> {
-        const EARLY_ROWS: usize = 10;
-        b",;\t".iter().find_map(|delimiter| {
-            let mut reader = csv::ReaderBuilder::new()
-                .delimiter(*delimiter)
-                .has_headers(false)
-                .flexible(true)
-                .from_reader(text.as_bytes());
-            let (id, words, lock, record) =
-                reader.records().take(EARLY_ROWS).flatten().find_map(|record| {
-                    let column =
-                        |name| record.iter().position(|it| it.trim().eq_ignore_ascii_case(name));
-                    Some((column("id")?, column("text")?, column("lock"), record))
-                })?;
-            Some(Self { text, reader, width: record.len(), record, id, words, lock })
-        })
-    }
-
-    fn next(&mut self) -> Option<Row<'_>> {
-        let before = self.reader.position().byte() as usize;
-        self.reader.read_record(&mut self.record).ok().filter(|has_read| *has_read)?;
-        let start = self.text.len() - self.text.get(before..)?.trim_start().len();
-        let cell = |column| self.record.get(column).unwrap_or_default();
-        let text = cell(self.words);
-        let text = text
-            .strip_prefix('\'')
-            .filter(|rest| rest.trim_start_matches('\'').starts_with(FORMULA))
-            .unwrap_or(text);
-        // A quote that is never closed takes in the rows below, and so the cells after it.
-        let is_cut = self.record.len() < self.width
-            && self.record.iter().any(|cell| cell.contains(['\n', '\r']));
-        let is_ragged = is_cut || self.record.iter().skip(self.width).any(|cell| !cell.is_empty());
-        let (id, lock) = (cell(self.id).trim(), self.lock.map_or("", cell).trim());
-        Some(Row { span: (start..start).into(), id, text: text.trim(), lock, is_ragged })
-    }
 }
 
 /// The lines that have a row.
@@ -302,34 +262,28 @@ fn flaw(text: &str, base: &str, values: usize) -> Option<String> {
 
 /// A table in the story's own language, for a translator to start from.
 pub(crate) fn export(program: &Program, language: &str) -> String {
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    let mut write = |cells: [&str; 8]| {
-        let inert = |cell: &str| {
-            if cell.trim_start_matches('\'').starts_with(FORMULA) {
-                format!("'{cell}")
-            } else {
-                cell.to_owned()
-            }
-        };
-        // Writing rows of one length to memory cannot fail.
-        let _ = writer.write_record(cells.map(inert));
-    };
-    write(["language", "id", "text", "file", "node", "lineNumber", "lock", "comment"]);
+    let names = ["language", "id", "text", "file", "node", "lineNumber", "lock", "comment"];
     let mut seen = HashSet::new();
-    for (pc, line) in originals(program).filter(|(_, line)| seen.insert(program.id_of(line))) {
-        let (base, place) = (base_text(program, line), program.source.locate(line.text.span));
-        let (node, tags) =
-            (program.name_of(program.node_at(pc)), Vec::from_iter(program.tags_of(line)).join(" "));
-        write([
-            language,
-            &program.id_of(line),
-            &base,
-            &place.path,
-            node,
-            &place.line.to_string(),
-            &lock(&base),
-            &tags,
-        ]);
-    }
-    String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
+    let rows = originals(program).filter(|(_, line)| seen.insert(program.id_of(line))).map(
+        |(pc, line)| {
+            let (base, place) = (base_text(program, line), program.source.locate(line.text.span));
+            let (node, tags) = (
+                program.name_of(program.node_at(pc)),
+                Vec::from_iter(program.tags_of(line)).join(" "),
+            );
+            let (id, number, lock) = (program.id_of(line), place.line.to_string(), lock(&base));
+            [
+                language.to_owned(),
+                id,
+                base,
+                place.path.to_string(),
+                node.to_owned(),
+                number,
+                lock,
+                tags,
+            ]
+            .map(Into::into)
+        },
+    );
+    Sheet::write([names.map(Into::into)].into_iter().chain(rows))
 }

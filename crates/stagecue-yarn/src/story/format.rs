@@ -6,11 +6,11 @@ use std::rc::Rc;
 use stagecue::{Director, Play, Run};
 use stagecue_story::model::{Model, Premises};
 use stagecue_story::{
-    AnyStory, Files, Outline, Owner, Probe, Purpose, ReloadError, Report, SetError, StoryFormat,
-    Translate, Variable, VariableId,
+    AnyStory, Edit, Files, Flow, Outline, Owner, Probe, Purpose, ReloadError, Report, SetError,
+    StoryFormat, Translate, Variable, VariableId,
 };
 
-use super::{Story, outline};
+use super::{Story, flow, ids, outline, patch};
 use crate::game::{Library, Variables};
 use crate::machine::Entry;
 use crate::model::{self, Setting};
@@ -50,6 +50,15 @@ impl<G: 'static> StoryFormat<G> for YarnFormat<G> {
         has_extension(path, "yarn") || has_extension(path, PROJECT_EXTENSION)
     }
 
+    /// Each project is a story, and so are all the files together that lie in no project's folder.
+    fn stories_among<'a>(&self, _: &Files, paths: Vec<&'a str>) -> Vec<Vec<&'a str>> {
+        let (projects, mut loose): (Vec<_>, Vec<_>) =
+            paths.into_iter().partition(|path| has_extension(path, PROJECT_EXTENSION));
+        let folder_of = |path: &'a str| &path[..path.rfind('/').map_or(0, |at| at + 1)];
+        loose.retain(|path| !projects.iter().any(|project| path.starts_with(folder_of(project))));
+        projects.into_iter().map(|project| vec![project]).chain([loose]).collect()
+    }
+
     fn load(&self, files: &Files, paths: &[&str]) -> Result<Box<dyn AnyStory<G>>, Report> {
         let name =
             paths.first().and_then(|path| path.rsplit(['/', '\\']).next()).unwrap_or_default();
@@ -76,6 +85,29 @@ impl<G: 'static> AnyStory<G> for Story<G> {
 
     fn outline(&self) -> Outline {
         outline::of(&self.compiled(), &self.shared.library.catalog)
+    }
+
+    fn flow(&self) -> Flow {
+        flow::of(&self.compiled())
+    }
+
+    fn missing_ids(&self) -> Option<Vec<Edit>> {
+        Some(ids::missing(&self.compiled().program))
+    }
+
+    fn check_patch(&self, patched: &Files, paths: &[&str]) -> Option<Report> {
+        let patched = Self::with_shared_library(
+            self.name(),
+            patched.clone(),
+            paths,
+            self.shared.library.clone(),
+        );
+        Some(
+            patched.map_or_else(
+                |faults| faults,
+                |it| patch::forecast(&self.compiled(), &it.compiled()),
+            ),
+        )
     }
 
     fn languages(&self) -> Vec<String> {

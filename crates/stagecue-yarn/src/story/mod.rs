@@ -1,9 +1,13 @@
 //! A story, ready to be played by a director.
 
 mod compiled;
+mod flow;
 mod format;
+mod ids;
 mod outline;
+mod patch;
 mod start;
+mod texts;
 
 use std::cell::{Cell, RefCell};
 use std::fmt;

@@ -2,16 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use stagecue::{Choice, Line};
 use stagecue_story::wording::quoted;
 use stagecue_story::{
     ActionUse, Link, LinkKind, Outline, Place, PlaceId, PlaceKind, SpeakerUse, Text, Type, Word,
 };
 
-use super::Compiled;
+use super::{Compiled, texts};
 use crate::game::Catalog;
 use crate::program::{self, GroupKind, Id, Op, Pc, Program, Target, TitleId, Value};
-use crate::text::{self, Filled, Role, option_keys, template};
+use crate::text::{self, Filled};
 
 /// How many of its lines a node's box shows.
 const CAPTION_LINES: usize = 3;
@@ -60,6 +59,7 @@ pub(super) fn of(story: &Compiled, catalog: &Catalog) -> Outline {
             builder.end_node(pc);
         }
     }
+    texts::add_variables(story, &mut builder.outline);
     builder.outline
 }
 
@@ -141,41 +141,21 @@ impl Builder<'_> {
             let word = Word::new(name, program.source.locate(line.text.span));
             self.outline.speakers.push(SpeakerUse::new(Some(word), None));
         }
-        match template(self.story.wording(), line, Role::Line) {
-            _ if matches!(line.id, Id::Shadow(_)) => {}
-            Some(shown) => {
-                let mut cue = program
-                    .tags_of(line)
-                    .fold(Line::new(shown.text).id(program.id_of(line)), Line::tag);
-                cue.speaker = shown.speaker;
-                self.outline.texts.push(Text::new(
-                    cue,
-                    place,
-                    program.source.locate(line.text.span),
-                ));
+        match line.id {
+            Id::Shadow(_) => {}
+            _ if text::is_assembled(self.story.wording(), line) => {
+                self.outline.assembled_texts += 1
             }
-            None => self.outline.assembled_texts += 1,
+            _ => self.outline.texts.push(texts::line(self.story, line, place)),
         }
     }
 
     fn add_choice(&mut self, group: Pc, place: PlaceId) {
-        let program = &self.story.program;
-        let title = program.node_at(group).title;
-        let mut choice = Choice::new().id(&*program.titles[title].name);
-        for ((_, line), key) in program.items(group).zip(option_keys(program, group)) {
-            let Some(shown) = template(self.story.wording(), line, Role::Option) else {
-                self.outline.assembled_texts += 1;
-                continue;
-            };
-            choice = choice.option(key, shown.text);
-            choice
-                .options
-                .last_mut()
-                .into_iter()
-                .for_each(|it| it.tags.extend(program.tags_of(line).map(str::to_owned)));
-        }
-        let location = program.source.locate(program.statements[group].span);
-        self.choices.entry(title).or_default().push(Text::new(choice, place, location));
+        let (program, wording) = (&self.story.program, self.story.wording());
+        self.outline.assembled_texts +=
+            program.items(group).filter(|(_, line)| text::is_assembled(wording, line)).count();
+        let text = texts::choice(self.story, group, place);
+        self.choices.entry(program.node_at(group).title).or_default().push(text);
     }
 
     fn end_node(&mut self, leave: Pc) {

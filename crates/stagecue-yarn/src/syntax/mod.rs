@@ -100,7 +100,14 @@ impl Parser<'_> {
         let variables = &mut self.program.variables;
         self.program.variable_ids.intern(&self.source[span], |name| {
             let home = Home::Stored(Value::Bool(false));
-            variables.push(Variable { name, span, ty: Type::Bool, home, is_only_counted: false });
+            variables.push(Variable {
+                name,
+                span,
+                ty: Type::Bool,
+                home,
+                is_only_counted: false,
+                words: Vec::new(),
+            });
             VariableId::at(variables.len() - 1)
         })
     }

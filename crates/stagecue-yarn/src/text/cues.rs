@@ -25,7 +25,27 @@ impl Wording<'_> {
         cue.tags.extend(self.program.tags_of(line).map(str::to_owned));
         cue.tags.extend(line.precedes_options.then(|| "lastline".to_owned()));
         self.note(line.text, values, &mut cue.args);
+        if !values.is_empty()
+            && cue
+                .speaker
+                .as_ref()
+                .is_some_and(|name| !self.program.source[line.text.span].starts_with(name))
+        {
+            self.note_speaker(line, values, &mut cue);
+        }
         cue
+    }
+
+    /// Unless the story chose the name, the line tells a translation how it was made.
+    #[cold]
+    fn note_speaker(self, line: &program::Line, values: &[Value], cue: &mut Line) {
+        let Some(template) = speaker_template(self, line) else { return };
+        let is_own = speaking_variable(self.program, line, &template).is_some_and(|variable| {
+matches!(values.first(), Some(Value::String(name, Origin::Script)) if variable.words.iter().any(|(own, _)| own == name))
+});
+        if !is_own {
+            cue.note_speaker_template(template);
+        }
     }
 
     /// `offers` has the values of each option in turn, and whether it can be picked.
@@ -75,7 +95,7 @@ impl Wording<'_> {
 }
 
 /// As graphs name them: `gold` for `{$gold}`, and `value-2` for an expression in second place.
-fn argument_name(program: &Program, position: usize, hole: &Hole) -> String {
+pub(crate) fn argument_name(program: &Program, position: usize, hole: &Hole) -> String {
     match program.terms_of(hole.expression) {
         [term] if matches!(term.kind, TermKind::Variable(_)) => {
             program.source[term.span][1..].to_owned()
@@ -100,23 +120,55 @@ pub(crate) fn option_keys(program: &Program, group: Pc) -> impl Iterator<Item = 
     })
 }
 
-/// Whether a translator can be given the text with names for its values, and if so that text. A
-/// value that decides the markup leaves none.
-pub(crate) fn template(wording: Wording<'_>, line: &program::Line, role: Role) -> Option<Shown> {
-    // Characters that no text has, which come through markup as they are.
-    const OPEN: &str = "\u{fdd0}";
-    const CLOSE: &str = "\u{fdd1}";
+/// Characters that no text has, which come through markup as they are.
+const OPEN: &str = "\u{fdd0}";
+const CLOSE: &str = "\u{fdd1}";
+
+fn with_names(wording: Wording<'_>, line: &program::Line) -> Filled {
     let holes = wording.program.holes_of(line.text).iter().enumerate();
     let name = |(position, hole)| argument_name(wording.program, position, hole);
     let names: Vec<_> =
         holes.map(|it| Value::written(format!("{OPEN}{}{CLOSE}", name(it)))).collect();
-    let filled = Filled::of(wording.program, line.text, &names);
-    let Shown { speaker, text } = match show(&filled, role, wording.plurals) {
-        _ if filled.chooses() && !names.is_empty() => return None,
-        shown => shown.unwrap_or_else(|_| Shown::as_written(&filled, role)),
-    };
-    let text = text.replace('{', "{{").replace('}', "}}").replace(OPEN, "{").replace(CLOSE, "}");
-    Some(Shown { speaker: speaker.filter(|name| !name.contains(OPEN)), text })
+    Filled::of(wording.program, line.text, &names)
+}
+
+fn with_braces(text: &str) -> String {
+    text.replace('{', "{{").replace('}', "}}").replace(OPEN, "{").replace(CLOSE, "}")
+}
+
+/// Whether a value decides the line's words, so that it has no one text to translate.
+pub(crate) fn is_assembled(wording: Wording<'_>, line: &program::Line) -> bool {
+    !line.text.holes.is_empty() && with_names(wording, line).chooses()
+}
+
+fn named(wording: Wording<'_>, line: &program::Line, role: Role) -> Shown {
+    let filled = with_names(wording, line);
+    let shown = (!is_assembled(wording, line)).then(|| show(&filled, role, wording.plurals).ok());
+    shown.flatten().unwrap_or_else(|| Shown::as_written(&filled, role))
+}
+
+/// The text with `{name}` for each value, and without its speaker.
+pub(crate) fn template(wording: Wording<'_>, line: &program::Line, role: Role) -> String {
+    with_braces(&named(wording, line, role).text)
+}
+
+/// The same for a speaker, if there is a value in it.
+pub(crate) fn speaker_template(wording: Wording<'_>, line: &program::Line) -> Option<String> {
+    named(wording, line, Role::Line)
+        .speaker
+        .filter(|name| name.contains(OPEN))
+        .map(|name| with_braces(&name))
+}
+
+/// The variable that is all of a line's speaker.
+pub(crate) fn speaking_variable<'a>(
+    program: &'a Program,
+    line: &program::Line,
+    template: &str,
+) -> Option<&'a program::Variable> {
+    let variable =
+        &program.variables[program.variable_in(program.holes_of(line.text).first()?.expression)?];
+    (template.strip_prefix('{')?.strip_suffix('}')? == &variable.name[1..]).then_some(variable)
 }
 
 /// Stands for a value that is not known yet. No text has it, and it comes through markup as it is.
@@ -128,18 +180,25 @@ pub(crate) fn written_speaker(wording: Wording<'_>, line: &program::Line) -> Opt
     wording.shown(line.text, &holes, Role::Line).speaker.filter(|name| !name.contains(HOLE))
 }
 
+/// The id that a line has, or would have, without one of its own.
+pub(crate) fn made_up_id(line: &program::Line) -> String {
+    let mut id = String::with_capacity("line:".len() + 12);
+    id.push_str("line:");
+    id.extend(
+        (4..16).rev().map(|place| {
+            char::from(b"0123456789abcdef"[(line.digest >> (4 * place)) as usize & 15])
+        }),
+    );
+    id
+}
+
 impl Program {
     /// `line:` and the id that was written, or else a digest of the wording.
     pub(crate) fn id_of(&self, line: &program::Line) -> String {
-        let mut id = String::with_capacity("line:".len() + 12);
-        id.push_str("line:");
         match line.id {
-            Id::Own(span) | Id::Shadow(span) => id.push_str(&self.source[span]),
-            Id::None => id.extend((4..16).rev().map(|place| {
-                char::from(b"0123456789abcdef"[(line.digest >> (4 * place)) as usize & 15])
-            })),
+            Id::Own(span) | Id::Shadow(span) => ["line:", &self.source[span]].concat(),
+            Id::None => made_up_id(line),
         }
-        id
     }
 
     /// Gives each written piece of a text, with the value that follows it.

@@ -8,7 +8,10 @@ mod styled;
 
 use std::time::Duration;
 
-pub(crate) use cues::{HOLE, Wording, argument_value, option_keys, template, written_speaker};
+pub(crate) use cues::{
+    HOLE, Wording, argument_name, argument_value, is_assembled, made_up_id, option_keys,
+    speaker_template, speaking_variable, template, written_speaker,
+};
 pub(crate) use filled::Filled;
 pub(crate) use plural::Plurals;
 use stagecue::markup::Markup;

@@ -8,6 +8,9 @@ use serde_json::Value;
 
 use super::args::Args;
 
+/// As one of a line's values, it is saved with them, and costs other lines nothing.
+const SPEAKER_TEMPLATE: &str = "@speaker";
+
 /// One line of dialogue or narration. The reply says that the player is done with it.
 ///
 /// ```
@@ -81,6 +84,17 @@ impl Line {
         self.args.push(name, value);
         self.args.fill(&mut self.text);
         self
+    }
+
+    /// Notes that the speaker's name was worked out from `template`, in which `{name}` stands for one
+    /// of the line's [`args`](Self::args). A translation then leaves alone what a player typed.
+    pub fn note_speaker_template(&mut self, template: impl Into<String>) {
+        self.args.push(SPEAKER_TEMPLATE, template.into());
+    }
+
+    /// What the speaker's name was [worked out from](Self::note_speaker_template), if it was.
+    pub fn speaker_template(&self) -> Option<&str> {
+        self.args.get(SPEAKER_TEMPLATE)?.as_str()
     }
 
     /// As its author wrote it, before any value was put in.

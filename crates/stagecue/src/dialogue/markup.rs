@@ -55,6 +55,7 @@ pub struct MarkupError {
 enum Problem {
     NotATag,
     NeverClosed(String),
+    OpenPause(String),
     NeverOpened(String),
     Crossed { open: String, closed: String },
     TooDeep,
@@ -150,6 +151,11 @@ impl Tag {
     pub fn is_point(&self) -> bool {
         self.is_point
     }
+
+    fn as_open_pause(&self) -> Option<Problem> {
+        (self.name == "pause")
+            .then(|| Problem::OpenPause(format!("pause={}", self.value().unwrap_or("0.5"))))
+    }
 }
 
 impl MarkupError {
@@ -163,10 +169,11 @@ impl fmt::Display for MarkupError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.problem {
             Problem::NotATag => write!(f, "this `[` starts no tag; write `[[` for a bracket"),
+            Problem::OpenPause(tag) => write!(f, "`[{tag}]` lacks its slash; write `[{tag}/]`"),
             Problem::NeverClosed(name) => {
                 write!(
                     f,
-                    "`[{name}]` is never closed; add `[/{name}]`, or write `[[` for a bracket"
+                    "`[{name}]` is never closed; add `[/{name}]`, end a tag at a point with `/]`, or write `[[` for a bracket"
                 )
             }
             Problem::NeverOpened(name) => write!(f, "`[/{name}]` closes a tag that is not open"),
@@ -231,7 +238,8 @@ impl Parser {
         let (index, _) = self.open.pop().ok_or_else(|| Problem::NeverOpened(name.to_owned()))?;
         let tag = &mut self.markup.tags[index];
         if tag.name != name {
-            return Err(Problem::Crossed { open: tag.name.clone(), closed: name.to_owned() });
+            let crossed = || Problem::Crossed { open: tag.name.clone(), closed: name.to_owned() };
+            return Err(tag.as_open_pause().unwrap_or_else(crossed));
         }
         tag.range.end = self.markup.text.len();
         Ok(())
@@ -239,8 +247,11 @@ impl Parser {
 
     fn finish(mut self) -> Result<Markup, MarkupError> {
         let Some((index, range)) = self.open.pop() else { return Ok(self.markup) };
-        let name = self.markup.tags.swap_remove(index).name;
-        Err(MarkupError { problem: Problem::NeverClosed(name), range })
+        let tag = self.markup.tags.swap_remove(index);
+        Err(MarkupError {
+            problem: tag.as_open_pause().unwrap_or(Problem::NeverClosed(tag.name)),
+            range,
+        })
     }
 }
 

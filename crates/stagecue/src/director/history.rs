@@ -73,6 +73,8 @@ struct Point<W> {
     moment: Moment,
     save: Save,
     world: W,
+    /// Whether the scenes have been edited since, so that it may no longer load.
+    predates_edit: bool,
 }
 
 /// Lets the player go back to an earlier line or choice of one stage. `W` is your snapshot of the
@@ -156,7 +158,7 @@ impl<W> History<W> {
         self.catch_up();
         if let Some(moment) = self.unrecorded.take().filter(Moment::is_open) {
             let save = Save(Arc::new(director.engine.save(Purpose::Rewind)?));
-            self.points.push_back(Point { moment, save, world: snapshot() });
+            self.points.push_back(Point { moment, save, world: snapshot(), predates_edit: false });
             // One more than the capacity, for the one that is open now.
             self.points.drain(..self.points.len().saturating_sub(self.capacity.saturating_add(1)));
         }
@@ -178,6 +180,24 @@ impl<W> History<W> {
                 Seen::Moment(_) | Seen::Event(_) => {}
             }
         }
+    }
+
+    /// Runs a hot reload, which would otherwise clear the history as any load does. A rewind then
+    /// passes over the points that no longer fit.
+    ///
+    /// # Errors
+    ///
+    /// That of `reload`, which must not have loaded anything then.
+    pub fn across_reload<T, E>(&mut self, reload: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
+        self.catch_up();
+        let past = self.points.len() - self.showing();
+        let reloaded = reload()?;
+        // The restored cue makes its point anew.
+        self.points.truncate(past);
+        self.points.iter_mut().for_each(|point| point.predates_edit = true);
+        self.rewinding = true;
+        self.catch_up();
+        Ok(reloaded)
     }
 
     /// The lines and choices that it can go back to, latest first.
@@ -205,11 +225,16 @@ impl<W> History<W> {
         W: Clone,
     {
         self.catch_up();
-        let count = count.min(self.moments().count());
-        let index = self.points.len() - self.showing() - count;
-        let Some(point) = self.points.get(index).filter(|_| count > 0) else { return Ok(None) };
-        director.load(&point.save)?;
-        let world = point.world.clone();
+        let index = loop {
+            let count = count.min(self.moments().count());
+            let index = self.points.len() - self.showing() - count;
+            let Some(point) = self.points.get(index).filter(|_| count > 0) else { return Ok(None) };
+            match director.load(&point.save) {
+                Err(_) if point.predates_edit => drop(self.points.remove(index)),
+                loaded => break loaded.map(|_| index)?,
+            }
+        };
+        let world = self.points[index].world.clone();
         // The restored cue makes this point anew.
         self.points.truncate(index);
         self.rewinding = true;

@@ -5,11 +5,14 @@
 //! nothing shows that the blocks have been numbered anew.
 
 mod fingerprint;
+mod given_ids;
 mod reference;
 mod source;
 mod table;
 
 use std::cell::OnceCell;
+
+use foldhash::HashMap;
 
 use self::reference::Unnamed;
 use self::table::Table;
@@ -19,6 +22,7 @@ use super::{BlockId, Record};
 use crate::catalog::Kind;
 
 pub(crate) use self::fingerprint::Fingerprint;
+pub(crate) use self::given_ids::mark_in;
 pub(crate) use self::reference::NodeRef;
 
 /// How many options of a choice without an id a save notes.
@@ -30,6 +34,9 @@ pub(crate) struct Identities {
     by_name: OnceCell<Table>,
     /// The same, but a number is no name.
     by_content: OnceCell<Table>,
+    /// The same, but nothing is a name.
+    anonymous: OnceCell<Table>,
+    marked: OnceCell<given_ids::Marked>,
     of_path: OnceCell<Fingerprint>,
     sources: OnceCell<source::Sources>,
 }
@@ -70,6 +77,18 @@ impl Graph {
     pub(crate) fn option_identity(&self, option: Record<'_>) -> Fingerprint {
         let all = self.by_name();
         all.cell(all.cell(Fingerprint::default(), option.get("text")), option.get("if"))
+    }
+
+    /// The key that each option of a choice has, or would have, without an id.
+    pub(crate) fn made_up_keys(
+        &self,
+        choice: BlockId,
+    ) -> impl Iterator<Item = (Fingerprint, usize)> {
+        let mut twins = HashMap::default();
+        self.script[choice].rows().map(move |row| {
+            let content = self.option_identity(row);
+            (content, *twins.entry(content).and_modify(|it| *it += 1).or_insert(0))
+        })
     }
 
     /// The nodes, in order.
@@ -148,8 +167,8 @@ impl Graph {
                 let found = match &node.numbers {
                     Some((number, neighbours)) => self.find_numbered(node, number, neighbours),
                     None => self
-                        .by_name()
-                        .find(&self.script, node)
+                        .find_marked(node, self.by_name().find(&self.script, node))
+                        .or_else(|| self.find_named_since(node))
                         .or_else(|| self.find_edited_choice(node)),
                 };
                 found.ok_or_else(|| {

@@ -1,5 +1,6 @@
 //! The `.c11r` format: XML that spells out every block and link.
 
+mod ids;
 mod links;
 mod literal;
 mod metadata;
@@ -7,6 +8,7 @@ mod read;
 mod write;
 mod xml;
 
+pub(crate) use ids::place_ids;
 pub(crate) use metadata::keep_extra;
 pub(crate) use read::read;
 pub(crate) use write::{rewrite, write};

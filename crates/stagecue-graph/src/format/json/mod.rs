@@ -1,5 +1,6 @@
 //! The JSON format: a list of nodes with expressions, which writers edit by hand.
 
+mod ids;
 mod node;
 mod notes;
 mod read;
@@ -8,5 +9,6 @@ mod tokens;
 mod tree;
 mod write;
 
+pub(crate) use ids::place_ids;
 pub(crate) use read::read;
 pub(crate) use write::write;

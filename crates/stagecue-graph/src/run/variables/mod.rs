@@ -24,6 +24,7 @@ use crate::document::{Scope, limits};
 use crate::program::{GraphId, Library, Slot};
 
 pub(crate) use copies::Copies;
+pub(crate) use patch::forecast::forecast;
 pub(crate) use patch::only;
 pub(crate) use patch::options::OnceOptions;
 pub(crate) use saved::revive;

@@ -180,6 +180,20 @@ pub(crate) fn revive(slot: &Slot, saved: Option<Value>) -> Result<Option<Value>,
 }
 
 impl SavedGraph {
+    /// The memory of a player who has been everywhere, picked everything, and changed every variable.
+    pub(super) fn of_everything(program: &Program) -> Self {
+        let (graph, mut tally) = (&program.graph, Tally::default());
+        graph.nodes.values().for_each(|node| tally.add_visits(*node, 1));
+        tally.spent.extend(program.once_options().all().map(|(option, _)| option));
+        let mut saved = Self::new(program, &tally).ready_for_patches(program, &tally);
+        for variable in
+            graph.script.variables.iter().filter(|it| it.scope == Scope::Graph && !it.constant)
+        {
+            saved.vars.insert(&variable.name, "changed".into());
+        }
+        saved
+    }
+
     fn new(program: &Program, tally: &Tally) -> Self {
         let graph = &program.graph;
         let visits = tally.visited().filter_map(|(node, count)| {

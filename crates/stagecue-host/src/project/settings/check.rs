@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 use stagecue_story::wording::quoted;
 use stagecue_story::{
-    ActionUse, AnyStory, Code, Fault, Faults, Files, Outline, Report, Source, SpeakerUse, Type,
-    Word,
+    ActionUse, AnyStory, Code, Fault, Faults, Files, Outline, Report, SpeakerUse, Type, Word,
 };
 
 use super::{ActionSignature, ProjectFile, Speaker};
@@ -47,14 +46,7 @@ impl ProjectFile {
                 Some((_, None)) => {}
             }
         }
-        let mut report = Report::default();
-        for (path, faults) in faults.into_iter().filter(|(_, faults)| !faults.is_empty()) {
-            report.add(
-                &files.read(&path).unwrap_or_else(|_| Source::new(&files.shown(&path), "")),
-                faults,
-            );
-        }
-        report
+        Report::of_files(files, faults)
     }
 }
 

@@ -21,8 +21,27 @@ impl Key {
         Self { attribute: choice_id.map(|_| identifier(key)), ..Self::text(choice_id, wording) }
     }
 
+    pub(super) fn is_by_wording(&self) -> bool {
+        self.message.strip_prefix("text-").is_some_and(|digest| {
+            digest.len() >= 12 && digest.chars().all(|c| c.is_ascii_hexdigit())
+        })
+    }
+
+    /// Terms are the translator's own, and a Rust scene may have speakers that no list has.
+    pub(super) fn may_be_left_over(&self) -> bool {
+        !self.message.starts_with('-') && !self.message.starts_with("speaker-")
+    }
+
     pub(super) fn speaker(name: &str) -> Self {
         Self { message: identifier(&format!("speaker-{name}")), attribute: None }
+    }
+
+    /// Of a string that reaches a text through a variable.
+    pub(super) fn word(variable: &str, word: &str) -> Self {
+        Self {
+            message: format!("word-{}-{:012x}", identifier(variable), digest(word)),
+            attribute: None,
+        }
     }
 }
 

@@ -20,12 +20,22 @@
 
 mod bundle;
 mod check;
+mod fill;
 mod key;
+mod mentions;
+mod nesting;
+mod number;
 mod problem;
 mod read;
+mod record;
+mod sheet;
+mod source;
 mod strings;
 mod template;
+mod update;
 
-pub use self::bundle::Translation;
+pub use self::bundle::{Translation, WithVariables};
 pub use self::problem::Problem;
-pub use self::strings::Strings;
+pub use self::sheet::Row;
+pub use self::strings::{Context, Strings};
+pub use self::update::Update;

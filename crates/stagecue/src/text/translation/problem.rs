@@ -1,26 +1,51 @@
 use std::fmt;
 
+use super::key::Key;
 use crate::base::error::Error;
 
 /// A fault or a gap in a translation, or in the text that is to be translated.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
+    kind: Kind,
     message: String,
+    name: Option<String>,
     line: Option<usize>,
-    is_error: bool,
+    place: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Syntax,
+    Duplicate,
+    NameClash,
+    Broken,
+    BadLanguage,
+    UnknownLanguage,
+    NeedsId,
+    Untranslated,
+    Reworded,
+    DroppedValue,
+    OtherEvents,
+    DeadPause,
+    Unused,
 }
 
 impl Problem {
-    pub(super) fn error(message: String) -> Self {
-        Self { message, line: None, is_error: true }
+    pub(super) fn new(kind: Kind, message: String) -> Self {
+        Self { kind, message, name: None, line: None, place: None }
     }
 
-    pub(super) fn warning(message: String) -> Self {
-        Self { is_error: false, ..Self::error(message) }
+    /// `what` goes on from the name of the message.
+    pub(super) fn of(key: &Key, kind: Kind, what: impl fmt::Display) -> Self {
+        Self { name: Some(key.to_string()), ..Self::new(kind, format!("`{key}` {what}")) }
     }
 
     pub(super) fn at(self, line: usize) -> Self {
         Self { line: Some(line), ..self }
+    }
+
+    pub(super) fn written_at(self, place: &str) -> Self {
+        Self { place: Some(place.to_owned()), ..self }
     }
 
     /// What is wrong.
@@ -28,14 +53,45 @@ impl Problem {
         &self.message
     }
 
+    /// A lasting name for this kind of problem, such as `reworded`.
+    pub fn code(&self) -> &'static str {
+        match self.kind {
+            Kind::Syntax => "syntax",
+            Kind::Duplicate => "duplicate",
+            Kind::NameClash => "name-clash",
+            Kind::Broken => "broken-message",
+            Kind::BadLanguage | Kind::UnknownLanguage => "unknown-language",
+            Kind::NeedsId => "needs-id",
+            Kind::Untranslated => "untranslated",
+            Kind::Reworded => "reworded",
+            Kind::DroppedValue => "dropped-value",
+            Kind::OtherEvents => "other-events",
+            Kind::DeadPause => "dead-pause",
+            Kind::Unused => "unused-message",
+        }
+    }
+
+    /// The name in Fluent of the text that it is about, if it is about one.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
     /// The line of the Fluent file, from 1, if the problem is on one.
     pub fn line(&self) -> Option<usize> {
         self.line
     }
 
+    /// For a problem of the source text itself: the place that the text was added with.
+    pub fn place(&self) -> Option<&str> {
+        self.place.as_deref()
+    }
+
     /// Whether something is broken, and not merely missing or left over.
     pub fn is_error(&self) -> bool {
-        self.is_error
+        matches!(
+            self.kind,
+            Kind::Syntax | Kind::Duplicate | Kind::NameClash | Kind::Broken | Kind::BadLanguage
+        )
     }
 }
 

@@ -50,17 +50,56 @@ impl Template {
         self.0.iter().map(|part| if let Part::Char(c) = part { *c } else { '0' }).collect()
     }
 
+    /// The text with `show` of each value's name between braces, on one line.
+    pub(super) fn spelled(&self, show: impl Fn(&str) -> String) -> String {
+        let mut text = String::new();
+        for part in &self.0 {
+            match part {
+                Part::Value(name) => text.extend(["{", &show(name), "}"]),
+                Part::Char(c) => text.push(*c),
+            }
+        }
+        one_line(&text)
+    }
+
+    /// The name of its one value, if there is nothing around that.
+    pub(super) fn bare_value(&self) -> Option<&str> {
+        if let [Part::Value(name)] = &self.0[..] { Some(name) } else { None }
+    }
+
+    /// The text with each value's name in the place of the value.
+    pub(super) fn with_names(&self) -> String {
+        let word = |part: &Part| match part {
+            Part::Value(name) => name.clone(),
+            Part::Char(c) => c.to_string(),
+        };
+        self.0.iter().map(word).collect()
+    }
+
     pub(super) fn to_fluent(&self) -> String {
         // Fluent trims white space and reads indents, so a line break is safest as an escape.
         let is_edge = |index| index == 0 || index + 1 == self.0.len();
         let parts = self.0.iter().enumerate().map(|(index, part)| match *part {
             Part::Value(ref name) => format!("{{ ${name} }}"),
-            Part::Char(c) if c.is_control() => format!("{{\"\\u{:04X}\"}}", u32::from(c)),
-            Part::Char(c) if matches!(c, '{' | '}') || (c.is_whitespace() && is_edge(index)) => {
-                format!("{{\"{c}\"}}")
+            Part::Char(c)
+                if c.is_control()
+                    || matches!(c, '{' | '}')
+                    || (c.is_whitespace() && is_edge(index)) =>
+            {
+                literal(c)
             }
             Part::Char(c) => c.to_string(),
         });
         if self.0.is_empty() { "{\"\"}".to_owned() } else { parts.collect() }
     }
+}
+
+/// A character that Fluent would not take as it stands.
+pub(super) fn literal(c: char) -> String {
+    if c.is_control() { format!("{{\"\\u{:04X}\"}}", u32::from(c)) } else { format!("{{\"{c}\"}}") }
+}
+
+/// As a comment can hold it.
+pub(super) fn one_line(text: &str) -> String {
+    text.trim().replace('\n', "\\n").replace(char::is_control, " ")
 }

@@ -4,6 +4,7 @@
 //! Anything between refuses the load by name, so that nothing is reset in silence.
 
 pub(super) mod files;
+pub(crate) mod forecast;
 pub(crate) mod options;
 pub(super) mod scopes;
 pub(super) mod visits;

@@ -8,7 +8,7 @@ use stagecue_story::wording::quoted;
 
 use super::only;
 use crate::document::BlockId;
-use crate::document::identity::{Fingerprint, NodeRef};
+use crate::document::identity::{Fingerprint, NodeRef, mark_in};
 use crate::document::problem::{Cause, Problem};
 use crate::document::renames::Named;
 use crate::program::Program;
@@ -29,6 +29,17 @@ pub(crate) struct Trace {
     /// Which it is of the graph's options that have its key and its text.
     #[serde(default, skip_serializing_if = "is_first")]
     twin: usize,
+}
+
+impl Trace {
+    /// Whether two options read the same, or lead to the same node.
+    pub(super) fn resembles(&self, other: &Self) -> bool {
+        self.text == other.text || (self.target.is_some() && self.target == other.target)
+    }
+
+    pub(super) fn text(&self) -> &str {
+        &self.text
+    }
 }
 
 fn is_first(twin: &usize) -> bool {
@@ -70,6 +81,8 @@ impl OnceOptions {
                 let mut keys: Vec<_> =
                     [&option.key].into_iter().chain(former.map(|it| &it.text)).cloned().collect();
                 all.by_key.extend(keys.iter().map(|key| ((node, key.clone()), (node, index))));
+                let marked = mark_in(&option.key).map(|(mark, twin)| format!("#{mark}.{twin}"));
+                all.by_key.extend(marked.map(|key| ((node, key), (node, index))));
                 keys.push(format!("#{}.0", String::from(graph.option_identity(row))));
 
                 let text = graph.option_text(row, TEXT_CHARS);
@@ -82,6 +95,10 @@ impl OnceOptions {
         }
         all.words = Vec::from_iter(all.options.iter().map(|it| &*it.word)).join(" ");
         all
+    }
+
+    pub(in crate::run::variables) fn all(&self) -> impl Iterator<Item = (OptionId, &Trace)> {
+        self.options.iter().map(|it| (it.id, &it.trace))
     }
 
     pub(crate) fn trace(&self, option: OptionId) -> Option<&Trace> {
@@ -98,7 +115,8 @@ pub(in crate::run::variables) fn spent(
     let (mut spent, mut strays) = (BTreeSet::new(), Vec::new());
     for (index, (node, key)) in saved.once.iter().enumerate() {
         let choice = program.graph.find(node).ok();
-        match choice.and_then(|choice| program.once_options().by_key.get(&(choice, key.clone()))) {
+        let find = |key: String| program.once_options().by_key.get(&(choice?, key));
+        match find(key.clone()).or_else(|| find(as_marked(key)?)) {
             Some(&option) => drop(spent.insert(option)),
             None => strays.push(Stray { node, choice, key, trace: saved.traces.get(index) }),
         }
@@ -125,6 +143,12 @@ pub(in crate::run::variables) fn spent(
         }
     }
     Ok(spent)
+}
+
+/// The key of an option without an id, cut to what the id that it was given since has of it.
+fn as_marked(key: &str) -> Option<String> {
+    let (content, twin) = key.strip_prefix('#')?.split_once('.')?;
+    Some(format!("#{}.{twin}", Fingerprint::try_from(content.to_owned()).ok()?.mark()))
 }
 
 /// A mark whose option is not where the save left it.

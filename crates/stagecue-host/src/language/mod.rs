@@ -1,13 +1,16 @@
 //! Finding, reading and applying translations.
 
+pub(crate) mod problems;
+
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::{fmt, fs, io};
 
-use stagecue::translation::Translation;
+use stagecue::translation::{Strings, Translation, WithVariables};
 use stagecue::{BacklogEntry, Choice, Line, Said};
-use stagecue_story::{AnyStory, Files, Renames, Report, Translate};
+use stagecue_story::{AnyStory, Files, Owner, Report, Source, Translate, Variable};
 
+use self::problems::report_of;
 use crate::error::Error;
 use crate::project::Project;
 use crate::project::disk::read_text;
@@ -21,7 +24,7 @@ pub struct Language {
     origin: Option<Origin>,
     /// Nothing, too, while the translation is faulty.
     words: Option<Words>,
-    renames: Renames,
+    variables: Vec<Variable>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -32,13 +35,13 @@ enum Origin {
 
 enum Words {
     Story(Box<dyn Translate>),
-    Fluent(Box<Translation>),
+    Fluent(Box<Translation>, Source),
 }
 
 impl Language {
     /// The story's own text.
     pub fn new(project: Project) -> Self {
-        Self { project, asked_for: None, origin: None, words: None, renames: Renames::default() }
+        Self { project, asked_for: None, origin: None, words: None, variables: Vec::new() }
     }
 
     /// Shows the language with this tag, or the `.ftl` file at this path.
@@ -87,15 +90,11 @@ impl Language {
     pub fn read_again<G>(&mut self, story: Option<&dyn AnyStory<G>>) -> Result<(), Error> {
         self.words = match &self.origin {
             None => None,
-            Some(Origin::Fluent(file)) => Some(Words::Fluent(self.read_fluent(file)?.into())),
+            Some(Origin::Fluent(file)) => Some(self.read_fluent(file, story)?),
             Some(Origin::Story(tag)) => {
                 story.and_then(|it| it.translation(tag)).transpose()?.map(Words::Story)
             }
         };
-        self.renames = story
-            .filter(|_| self.words.is_some())
-            .map(|it| it.outline().renames)
-            .unwrap_or_default();
         Ok(())
     }
 
@@ -115,50 +114,132 @@ impl Language {
         }
     }
 
-    /// What is wrong with the translation on show that does not stop it from being used. A Fluent
-    /// file is checked against the story's [`Strings`](stagecue::translation::Strings) instead.
+    /// What is wrong with the translation on show that does not stop it from being used, as far as that
+    /// shows without a [`check`](Self::check).
     pub fn warnings(&self) -> Report {
-        self.words().map(Translate::warnings).unwrap_or_default()
+        match &self.words {
+            Some(Words::Story(words)) => words.warnings(),
+            _ => self.take_problems(),
+        }
+    }
+
+    /// Each message that has left the source text in place since the last call. It tells of each once.
+    pub fn take_problems(&self) -> Report {
+        match &self.words {
+            Some(Words::Fluent(words, source)) => Some(words.take_problems())
+                .filter(|it| !it.is_empty())
+                .map(|it| report_of(source, it))
+                .unwrap_or_default(),
+            _ => Report::default(),
+        }
+    }
+
+    /// All that is wrong with the translation on show, or missing from it, for a story with these texts.
+    pub fn check(&self, strings: &Strings) -> Report {
+        match &self.words {
+            Some(Words::Fluent(words, source)) => report_of(source, strings.check(words)),
+            _ => self.warnings(),
+        }
     }
 
     /// The Fluent file on show, and its content.
     pub fn fluent(&self) -> Option<(&Path, &Translation)> {
         match (&self.origin, &self.words) {
-            (Some(Origin::Fluent(file)), Some(Words::Fluent(words))) => Some((file, words)),
+            (Some(Origin::Fluent(file)), Some(Words::Fluent(words, _))) => Some((file, words)),
             _ => None,
+        }
+    }
+
+    /// Takes the story's variables as they now are, which a translation may choose by. Call it before
+    /// you show a cue. `list` is called only if the translation reads any.
+    pub fn note_variables(&mut self, list: impl FnOnce() -> Vec<Variable>) {
+        if self.fluent().is_some_and(|(_, words)| words.reads_variables()) {
+            self.variables = list();
         }
     }
 
     /// The line as it is to be shown.
     pub fn line<'a>(&self, line: &'a Line) -> Cow<'a, Line> {
-        self.words().map_or(Cow::Borrowed(line), |words| Cow::Owned(self.renames.line(words, line)))
+        match &self.words {
+            None => Cow::Borrowed(line),
+            Some(Words::Story(words)) => Cow::Owned(words.line(line)),
+            Some(Words::Fluent(words, _)) => {
+                Cow::Owned(self.with_variables(words, &line.id, |it| it.line(line)))
+            }
+        }
     }
 
     /// The choice as it is to be shown.
     pub fn choice<'a>(&self, choice: &'a Choice) -> Cow<'a, Choice> {
-        self.words()
-            .map_or(Cow::Borrowed(choice), |words| Cow::Owned(self.renames.choice(words, choice)))
+        match &self.words {
+            None => Cow::Borrowed(choice),
+            Some(Words::Story(words)) => Cow::Owned(words.choice(choice)),
+            Some(Words::Fluent(words, _)) => {
+                Cow::Owned(self.with_variables(words, &choice.id, |it| it.choice(choice)))
+            }
+        }
     }
 
     /// An entry of the backlog as it is to be shown.
     pub fn said<'a>(&self, entry: &'a BacklogEntry) -> Cow<'a, Said> {
-        let translated = self.words().and_then(|words| match &entry.said {
-            Said::Line(line) => Some(Said::Line(self.renames.line(words, line))),
+        let translated = self.words.as_ref().and_then(|_| match &entry.said {
+            Said::Line(line) => Some(Said::Line(self.line(line).into_owned())),
             Said::Pick(option) => {
                 let mut choice = Choice::new();
                 (choice.id, choice.options) = (entry.choice_id.clone(), vec![option.clone()]);
-                self.renames.choice(words, &choice).options.pop().map(Said::Pick)
+                self.choice(&choice).into_owned().options.pop().map(Said::Pick)
             }
             _ => None,
         });
         translated.map_or(Cow::Borrowed(&entry.said), Cow::Owned)
     }
 
-    fn words(&self) -> Option<&dyn Translate> {
-        self.words.as_ref().map(|words| match words {
-            Words::Story(words) => &**words,
-            Words::Fluent(words) => &**words as &dyn Translate,
-        })
+    /// Of several variables with one name, a text means that of its own file, which its id starts with.
+    fn with_variables<T>(
+        &self,
+        words: &Translation,
+        id: &Option<String>,
+        show: impl FnOnce(WithVariables<'_>) -> T,
+    ) -> T {
+        let is_own = |path: &str| {
+            id.as_ref()
+                .and_then(|id| id.strip_prefix(path))
+                .is_some_and(|rest| rest.starts_with('#'))
+        };
+        let mut variables = Vec::from_iter(self.variables.iter().filter(|it| !it.value.is_null()));
+        variables.sort_by_key(|it| match &it.id.owner {
+            Owner::File(path) if is_own(path) => 0,
+            Owner::File(_) => 2,
+            _ => 1,
+        });
+        let variables = Vec::from_iter(
+            variables.iter().map(|it| (it.id.name.trim_start_matches('$'), &it.value)),
+        );
+        show(words.with(&variables))
+    }
+
+    fn read_fluent<G>(&self, file: &Path, story: Option<&dyn AnyStory<G>>) -> Result<Words, Error> {
+        let text = match self.project.files() {
+            packed if packed.on_disk("").is_none() => {
+                packed.read(&file.to_string_lossy())?.into_text()
+            }
+            _ => read_text(file, Files::FILE_BYTES)?,
+        };
+        if text.is_empty() {
+            let why = "it is empty; `stagecue strings` writes a file to start from";
+            return Err(Error::Read { file: file.into(), cause: io::Error::other(why) });
+        }
+        let (source, mut strings) =
+            (Source::new(&file.display().to_string(), text), Strings::new());
+        let refuse = |problem| report_of(&source, [problem]);
+        let mut words = Translation::parse(
+            &file.file_stem().unwrap_or_default().to_string_lossy(),
+            source.text(),
+        )
+        .map_err(refuse)?;
+        story.into_iter().for_each(|story| story.outline().gather(&mut strings));
+        strings.fit(&mut words).map_err(refuse)?;
+        Ok(Words::Fluent(words.into(), source))
     }
 
     fn folder(&self) -> PathBuf {
@@ -204,22 +285,4 @@ impl Origin {
 
 fn is_fluent(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ftl"))
-}
-
-impl Language {
-    fn read_fluent(&self, file: &Path) -> Result<Translation, Error> {
-        let text = match self.project.files() {
-            packed if packed.on_disk("").is_none() => {
-                packed.read(&file.to_string_lossy())?.into_text()
-            }
-            _ => read_text(file, Files::FILE_BYTES)?,
-        };
-        if text.is_empty() {
-            let why = "it is empty; `stagecue strings` writes a file to start from";
-            return Err(Error::Read { file: file.into(), cause: io::Error::other(why) });
-        }
-        let tag = file.file_stem().unwrap_or_default().to_string_lossy();
-        Translation::parse(&tag, &text)
-            .map_err(|problem| Error::Fluent { file: file.into(), problem })
-    }
 }

@@ -2,9 +2,11 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use tempfile::TempDir;
+
+use crate::support::run;
 
 const LIGHTHOUSE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/lighthouse");
 
@@ -19,17 +21,6 @@ fn gate(french: impl AsRef<[u8]>) -> TempDir {
     fs::write(folder.path().join("gate.json"), GATE).unwrap();
     fs::write(folder.path().join("lang/fr.ftl"), french).unwrap();
     folder
-}
-
-/// Gives stdout and then stderr.
-#[track_caller]
-fn run(folder: impl AsRef<Path>, arguments: &str, status: i32) -> String {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_stagecue"));
-    command.args(arguments.split(' ')).current_dir(&folder).stdin(Stdio::null());
-    let output = command.output().unwrap();
-    let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-    assert_eq!(output.status.code(), Some(status), "{text}");
-    text
 }
 
 #[test]
@@ -84,7 +75,7 @@ fn a_translation_that_cannot_be_used_is_refused_by_name_and_cause() {
         (b"", "absent.ftl", "cannot read absent.ftl"),
         (b"", "fr", "it is empty"),
         (b"a = b\nc = {", "fr", "fr.ftl:2"),
-        (b"a = b\nc = pi\xe8ce", "fr", "as UTF-8\n --> lang/fr.ftl:2:7"),
+        (b"a = b\nc = pi\xe8ce", "fr", "as UTF-8 [file]\n --> lang/fr.ftl:2:7"),
     ] {
         let message = run(gate(french), &format!("play gate.json --lang {lang}"), 1);
         assert!(message.contains(says), "{message}");

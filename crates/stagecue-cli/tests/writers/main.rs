@@ -1,0 +1,9 @@
+//! From first draft to translated, voiced and patched, with the commands that a writer uses.
+
+mod languages;
+mod patching;
+mod projects;
+mod sheets;
+mod support;
+mod translating;
+mod voicing;
