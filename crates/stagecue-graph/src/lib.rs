@@ -38,6 +38,8 @@
 mod catalog;
 mod check;
 mod document;
+#[doc(hidden)]
+pub mod editing;
 mod format;
 mod model;
 mod program;

@@ -54,6 +54,12 @@ pub(crate) enum Command {
         #[command(flatten)]
         blocks: GameBlocks,
     },
+    /// Opens a story in stagecue-editor, which is installed apart
+    Edit {
+        /// A story's folder, or a file in it
+        #[arg(value_name = "FILE|FOLDER", default_value = ".")]
+        target: PathBuf,
+    },
     /// Prints a JSON Schema of graph files, for completion in editors
     Schema(GameBlocks),
     /// Prints every block with its documentation and ports, as JSON

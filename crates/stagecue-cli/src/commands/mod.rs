@@ -3,6 +3,7 @@
 pub(crate) mod args;
 mod check;
 mod draw;
+mod edit;
 pub(crate) mod explore;
 pub(crate) mod failure;
 mod graphs;
@@ -87,6 +88,7 @@ impl CommandLine {
             Command::Convert { input, output, blocks } => {
                 graphs::convert(&formats, &input, &output, &blocks.catalog(&input)?)
             }
+            Command::Edit { target } => edit::edit(&target),
             Command::Schema(blocks) => print(&blocks.catalog(ProjectFile::PATH.as_ref())?.schema()),
             Command::Blocks(blocks) => {
                 print(&blocks.catalog(ProjectFile::PATH.as_ref())?.to_json())

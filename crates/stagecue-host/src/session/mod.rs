@@ -50,9 +50,25 @@ impl<G: Game> Session<G> {
         game: G,
         seed: u64,
     ) -> Result<Self> {
+        let opening = story.start(entry);
+        Self::of_story_at(story, opening, game, seed)
+    }
+
+    /// Like [`of_story`](Self::of_story), from what the story's
+    /// [`start_at`](AnyStory::start_at) gave.
+    ///
+    /// # Errors
+    ///
+    /// If the story cannot be registered.
+    pub fn of_story_at(
+        story: Box<dyn AnyStory<G>>,
+        opening: Play,
+        game: G,
+        seed: u64,
+    ) -> Result<Self> {
         let mut director = Director::with_seed(seed);
         story.register(&mut director)?;
-        let session = Self::new(director, story.start(entry), game, seed)?;
+        let session = Self::new(director, opening, game, seed)?;
         Ok(Self { story: Some(story), ..session })
     }
 

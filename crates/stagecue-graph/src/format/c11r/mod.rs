@@ -6,6 +6,7 @@ mod literal;
 mod metadata;
 mod read;
 mod write;
+pub(crate) mod written;
 mod xml;
 
 pub(crate) use ids::place_ids;

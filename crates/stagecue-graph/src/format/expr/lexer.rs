@@ -32,7 +32,7 @@ const SYMBOLS: [(&str, &str); 18] = [
 ];
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Token<'a> {
+pub(crate) enum Token<'a> {
     Number(&'a str),
     String(String),
     /// A variable, or a function with its namespace.
@@ -43,7 +43,7 @@ pub(super) enum Token<'a> {
 }
 
 /// The first token at or after `from`, and the bytes that it takes.
-pub(super) fn token_at(
+pub(crate) fn token_at(
     source: Excerpt<'_>,
     from: usize,
 ) -> Result<(Token<'_>, Range<usize>), Fault> {

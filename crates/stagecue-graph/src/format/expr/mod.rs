@@ -1,10 +1,10 @@
 //! Expressions and text: reading them into pure blocks, and writing such blocks out again.
 
-mod lexer;
+pub(crate) mod lexer;
 mod lowering;
-mod parser;
+pub(crate) mod parser;
 mod print;
-mod text;
+pub(crate) mod text;
 
 pub(crate) use lowering::Lowering;
 pub(crate) use print::Printer;

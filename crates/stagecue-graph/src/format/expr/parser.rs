@@ -215,7 +215,7 @@ fn number(digits: &str, span: Span) -> Result<Cell, Fault> {
 }
 
 /// The name by which an expression calls a block, if it is a function.
-pub(super) fn called_as(shape: &Shape) -> Option<&str> {
+pub(crate) fn called_as(shape: &Shape) -> Option<&str> {
     match shape.kind {
         Kind::Pure(Pure::Visits) => Some("visits"),
         Kind::Pure(Pure::Now) => Some("now"),

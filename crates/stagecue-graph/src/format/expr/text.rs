@@ -54,7 +54,7 @@ pub(crate) fn template_pieces(template: &str) -> Option<Vec<String>> {
 }
 
 /// Cuts text at its holes. `skip_hole` is given the offset of a `{`, and returns that after its `}`.
-fn split<E>(
+pub(crate) fn split<E>(
     text: &str,
     mut skip_hole: impl FnMut(usize) -> Result<usize, E>,
 ) -> Result<Vec<String>, E> {

@@ -8,6 +8,7 @@ mod schema;
 mod tokens;
 mod tree;
 mod write;
+pub(crate) mod written;
 
 pub(crate) use ids::place_ids;
 pub(crate) use read::read;

@@ -1,0 +1,133 @@
+//! How long the editor takes to open a graph of 2,000 nodes, and to draw a frame of it at each zoom.
+//!
+//! A frame is all that the editor and egui do, up to the triangles. No GPU is involved.
+
+use std::time::{Duration, Instant};
+
+use egui::{
+    Context, Event, Key, Modifiers, MouseWheelUnit, Pos2, RawInput, Rect, TouchPhase, pos2, vec2,
+};
+use serde_json::json;
+use stagecue_editor::App;
+
+const NODES: usize = 2000;
+const FRAMES: usize = 120;
+const MIDDLE: Pos2 = pos2(900.0, 500.0);
+
+/// Scenes of ten nodes, with a choice whose ways meet again. Every line is different.
+fn graph(is_placed: bool) -> String {
+    let scene = |n: usize| {
+        let id = |name: &str| format!("{name}{n}");
+        let say = |name, next: &str| {
+            let text = format!(
+                "Line {name} of scene {n}: the tide is out, and {{gold}} coins will not buy a boat."
+            );
+            json!({ "id": id(name), "type": "say", "speaker": "Odile", "text": text, "next": next })
+        };
+        let options = ["left", "right", "back"]
+            .map(|way| json!({ "id": way, "text": format!("Go {way} from {n}"), "next": id(way) }));
+        [
+            say("first", &id("second")),
+            say("second", &id("ask")),
+            json!({ "id": id("ask"), "type": "choice", "options": options }),
+            say("left", &id("pay")),
+            json!({ "id": id("pay"), "type": "set", "var": "gold", "value": "gold - 1", "next": id("test") }),
+            say("right", &id("test")),
+            say("back", &id("ask")),
+            json!({ "id": id("test"), "type": "if", "branches": [{ "if": "gold > 0", "next": id("bell") }] }),
+            say("poor", &id("bell")),
+            json!({ "id": id("bell"), "type": "action", "name": "bell", "args": [n] }),
+        ]
+    };
+    let lines = (0..NODES / 10).flat_map(scene).enumerate().map(|(index, mut node)| {
+        if is_placed {
+            node["pos"] = json!([index / 50 * 340, index % 50 * 190]);
+        }
+        node.to_string()
+    });
+    format!(
+        "{{ \"vars\": {{ \"gold\": 3 }}, \"nodes\": [\n{}\n] }}",
+        Vec::from_iter(lines).join(",\n")
+    )
+}
+
+struct Window {
+    ctx: Context,
+    app: App,
+}
+
+impl Window {
+    fn frame(&mut self, events: Vec<Event>) -> Duration {
+        let started = Instant::now();
+        let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(1920.0, 1080.0)));
+        let mut output =
+            self.ctx.run_ui(RawInput { screen_rect, events, ..RawInput::default() }, |ui| {
+                self.app.show(ui)
+            });
+        output.textures_delta.clear();
+        std::hint::black_box(self.ctx.tessellate(output.shapes, output.pixels_per_point));
+        started.elapsed()
+    }
+
+    fn press(&mut self, modifiers: Modifiers, key: Key) {
+        let event =
+            |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
+        self.frame(vec![event(true), event(false)]);
+        self.frame(Vec::new());
+    }
+
+    fn zoom(&self) -> f32 {
+        let x = |x| self.app.on_screen(pos2(x, 0.0)).map_or(0.0, |at| at.x);
+        (x(1000.0) - x(0.0)) / 1000.0
+    }
+
+    fn report(&mut self, what: &str, event: impl Fn(usize) -> Event) {
+        let mut times = Vec::from_iter((0..FRAMES).map(|frame| self.frame(vec![event(frame)])));
+        times.sort();
+        println!(
+            "  {what:<22} median {:>7.2?}   90th percentile {:>7.2?}",
+            times[FRAMES / 2],
+            times[FRAMES * 9 / 10]
+        );
+    }
+}
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    for (name, is_placed) in [("laid out by the editor", false), ("placed in a tight grid", true)] {
+        let folder = tempfile::tempdir()?;
+        std::fs::write(folder.path().join("main.json"), graph(is_placed))?;
+        let (started, ctx) = (Instant::now(), Context::default());
+        let mut window = Window { app: App::open(&ctx, folder.path(), None)?, ctx };
+        window.frame(vec![Event::PointerMoved(MIDDLE)]);
+        println!("{NODES} nodes, {name}: the first frame is drawn after {:.0?}", started.elapsed());
+        while !window.app.editor().is_settled() {
+            window.frame(Vec::new());
+        }
+        assert_eq!(window.app.editor().document().map(|it| it.sheet().nodes.len()), Some(NODES));
+
+        window.press(Modifiers::NONE, Key::Home);
+        loop {
+            window.report(&format!("panning at {:.3}", window.zoom()), |frame| {
+                let delta = vec2(0.0, if frame < FRAMES / 2 { -7.0 } else { 7.0 });
+                Event::MouseWheel {
+                    unit: MouseWheelUnit::Point,
+                    delta,
+                    phase: TouchPhase::Move,
+                    modifiers: Modifiers::NONE,
+                }
+            });
+            if window.zoom() > 1.99 {
+                break;
+            }
+            window.frame(vec![Event::Zoom(if window.zoom() < 0.2 { 1.52 } else { 1.15 })]);
+        }
+        window.press(Modifiers::COMMAND, Key::Num0);
+        window.press(Modifiers::COMMAND, Key::K);
+        window.press(Modifiers::NONE, Key::Enter);
+        window.report("typing", |_| Event::Text("a".into()));
+        assert!(
+            window.app.editor().buffer().is_some_and(|it| it.text().contains(&"a".repeat(FRAMES)))
+        );
+    }
+    Ok(())
+}

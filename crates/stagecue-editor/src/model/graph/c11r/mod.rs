@@ -1,0 +1,400 @@
+//! Changing a `.c11r` script in place.
+
+mod links;
+mod paste;
+mod read;
+mod splice;
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::Arc;
+
+use emath::Pos2;
+use stagecue_graph::Value;
+use stagecue_graph::editing::{BlockKind, Element, Holds};
+use stagecue_story::Fault;
+
+use super::edit::{Done, Named, NewNode, Pen, earlier_names};
+use super::kinds::Kinds;
+use super::sheet::{Comment, Node, Port, Scope, Sheet, Slot, Variable, Wire};
+use super::{coordinate, words};
+use crate::model::files::patch::{Patch, Splice};
+use crate::model::refusal::Refusal;
+
+#[derive(Clone, Debug)]
+pub(super) struct C11rPen {
+    text: Arc<str>,
+    parsed: Arc<Parsed>,
+    kinds: Arc<Kinds>,
+    pub patches: Vec<Patch>,
+}
+
+#[derive(Debug)]
+struct Parsed {
+    root: Element,
+    sheet: Sheet,
+    /// What each `<link>` joins, unless it names something that is absent.
+    links: Vec<Option<Wire>>,
+}
+
+impl C11rPen {
+    pub(super) fn new(text: Arc<str>, kinds: Arc<Kinds>) -> Result<Self, Fault> {
+        let root = Element::parse(&text)?;
+        let (sheet, links) = read::sheet(&root, &kinds);
+        Ok(Self {
+            text,
+            parsed: Arc::new(Parsed { root, sheet, links }),
+            kinds,
+            patches: Vec::new(),
+        })
+    }
+
+    fn commit(&mut self, splices: Vec<Splice>) -> Done {
+        let patch = Patch::new(&self.text, splices);
+        if !patch.is_empty() {
+            let next = Self::new(patch.apply(&self.text).into(), self.kinds.clone());
+            let next = next.map_err(|_| Refusal::Malformed)?;
+            *self = Self { patches: std::mem::take(&mut self.patches), ..next };
+            self.patches.push(patch);
+        }
+        Ok(())
+    }
+
+    fn entries<'a>(
+        &'a self,
+        section: &'a str,
+        entry: &'a str,
+    ) -> impl Iterator<Item = &'a Element> {
+        read::entries(&self.parsed.root, section, entry)
+    }
+
+    fn block(&self, node: usize) -> Done<&Element> {
+        self.entries("blocks", "block").nth(node).ok_or(Refusal::Gone)
+    }
+
+    fn row(&self, node: usize, row: usize) -> Done<&Element> {
+        read::rows(self.block(node)?, &self.sheet().nodes[node]).nth(row).ok_or(Refusal::Gone)
+    }
+
+    fn item(&self, variable: usize) -> Done<&Element> {
+        self.entries("vars", "item").nth(variable).ok_or(Refusal::Gone)
+    }
+
+    fn number(&self, node: usize) -> Done<u64> {
+        self.sheet().nodes[node].number.ok_or(Refusal::Malformed)
+    }
+
+    /// The numbers above that of every block, and of every link to one that is absent.
+    fn unused_numbers(&self) -> impl Iterator<Item = u64> + use<> {
+        let entries = self.parsed.root.children.iter().flat_map(|section| &section.children);
+        let numbers =
+            entries.flat_map(|it| ["id", "left_id", "right_id"].map(|name| it.decimal(name)));
+        let used = HashSet::<u64>::from_iter(numbers.flatten());
+        let first = used.iter().max().copied().filter(|&it| it < u64::MAX / 2).unwrap_or(0);
+        (first + 1..).filter(move |number| !used.contains(number))
+    }
+
+    /// Adds entries to a section, and that to the script if need be.
+    fn append(&mut self, section: &str, entries: &[String]) -> Done {
+        let root = &self.parsed.root;
+        let new = || splice::element(section, &[], &splice::lines(entries));
+        let named = |name: &str| root.children.iter().rfind(|it| it.name == name);
+        self.commit(vec![match (named(section), named("blocks")) {
+            _ if entries.is_empty() => return Ok(()),
+            (Some(found), _) => splice::append(&self.text, found, entries),
+            (None, Some(blocks)) if section == "vars" => splice::before(&self.text, blocks, &new()),
+            (None, _) => splice::append(&self.text, root, &[new()]),
+        }])
+    }
+}
+
+fn name_attribute(node: &Node) -> &'static str {
+    if node.is("Event") { "name" } else { "node" }
+}
+
+/// Several words as one attribute.
+fn one_or_list(words: &[String]) -> Option<String> {
+    match words {
+        [] => None,
+        [one] if !one.starts_with('[') => Some(one.clone()),
+        several => Some(serde_json::json!(several).to_string()),
+    }
+}
+
+fn position(at: Pos2) -> String {
+    format!("{};{}", coordinate(at.x), coordinate(at.y))
+}
+
+fn row_element(node: &BlockKind, fields: &[(&str, String)]) -> String {
+    splice::element(node.rows.as_ref().map_or("", |rows| rows.singular), fields, "")
+}
+
+impl Pen for C11rPen {
+    fn text(&self) -> &str {
+        &self.text
+    }
+
+    fn sheet(&self) -> &Sheet {
+        &self.parsed.sheet
+    }
+
+    fn patches(&self) -> &[Patch] {
+        &self.patches
+    }
+
+    fn set(&mut self, fields: Vec<(usize, Slot, String)>) -> Done {
+        let (blocks, mut splices) = (Vec::from_iter(self.entries("blocks", "block")), Vec::new());
+        for (node, slot, text) in &fields {
+            let own = &self.sheet().nodes[*node];
+            let field = own.field(*slot).ok_or(Refusal::Gone)?;
+            let element =
+                slot.row.map_or(Some(blocks[*node]), |row| read::rows(blocks[*node], own).nth(row));
+            let value = match field.holds {
+                Holds::Words => one_or_list(&Vec::from_iter(words(text).map(str::to_owned))),
+                _ => Some(text.clone()).filter(|it| field.is_required || !it.is_empty()),
+            };
+            splices.extend(splice::set(
+                &self.text,
+                element.ok_or(Refusal::Gone)?,
+                &field.name,
+                value.as_deref(),
+            ));
+        }
+        self.commit(splices)
+    }
+
+    fn document(&mut self, node: usize, text: &str) -> Done {
+        let number = self.number(node)?;
+        let new = splice::worded("doc", vec![("id", number.to_string())], text);
+        let old = self.entries("metadata", "doc").find(|it| it.decimal("id") == Some(number));
+        match old {
+            Some(old) if text.is_empty() => self.commit(vec![splice::remove(&self.text, old)]),
+            Some(old) => self.commit(vec![Splice::replace(old.range.clone(), new)]),
+            None if text.is_empty() => Ok(()),
+            None => self.append("metadata", &[new]),
+        }
+    }
+
+    fn place(&mut self, nodes: &[(usize, Pos2)]) -> Done {
+        let guis: HashMap<_, _> =
+            self.entries("metadata", "gui").map(|it| (it.decimal("id"), it)).collect();
+        let (mut splices, mut added) = (Vec::new(), Vec::new());
+        for (node, at) in BTreeMap::from_iter(nodes.iter().copied()) {
+            let number = self.number(node)?;
+            match guis.get(&Some(number)) {
+                Some(gui) => {
+                    splices.extend(splice::set(&self.text, gui, "pos", Some(&position(at))))
+                }
+                None => added.push(splice::element(
+                    "gui",
+                    &[("id", number.to_string()), ("pos", position(at))],
+                    "",
+                )),
+            }
+        }
+        self.commit(splices)?;
+        self.append("metadata", &added)
+    }
+
+    fn add(&mut self, node: &NewNode<'_>, after: Option<usize>) -> Done<usize> {
+        let number = self.unused_numbers().next().ok_or(Refusal::Malformed)?;
+        let mut attributes = vec![("id", number.to_string()), ("type", node.kind.name.clone())];
+        let key = if node.kind.name == "Event" { "name" } else { "node" };
+        attributes.extend(node.name.clone().map(|name| (key, name)));
+        attributes.extend(node.head.iter().cloned());
+        let rows = Vec::from_iter(node.rows.iter().map(|fields| row_element(node.kind, fields)));
+        let block = [splice::element("block", &attributes, &splice::lines(&rows))];
+        let index = after.map_or(self.sheet().nodes.len(), |after| after + 1);
+        match after {
+            Some(after) => {
+                self.commit(vec![splice::after(&self.text, self.block(after)?, &block)])?
+            }
+            None => self.append("blocks", &block)?,
+        }
+        self.place(&Vec::from_iter(node.position.map(|at| (index, at))))?;
+        Ok(index)
+    }
+
+    fn remove(&mut self, nodes: &[usize]) -> Done {
+        let (gone, sheet) = (HashSet::<usize>::from_iter(nodes.iter().copied()), self.sheet());
+        let numbers = |is_gone| {
+            let nodes =
+                sheet.nodes.iter().enumerate().filter(|(at, _)| gone.contains(at) == is_gone);
+            HashSet::<u64>::from_iter(nodes.filter_map(|(_, node)| node.number))
+        };
+        let numbers = &numbers(true) - &numbers(false);
+        let names_one = |entry: &&Element| {
+            let named = ["id", "left_id", "right_id"].map(|name| entry.decimal(name));
+            named.into_iter().flatten().any(|number| numbers.contains(&number))
+        };
+        let blocks =
+            self.entries("blocks", "block").enumerate().filter(|(at, _)| gone.contains(at));
+        let notes = self.entries("metadata", "gui").chain(self.entries("metadata", "doc"));
+        let others = notes.chain(self.entries("connections", "link")).filter(names_one);
+        let removed = blocks.map(|(_, block)| block).chain(others);
+        let mut splices =
+            Vec::from_iter(removed.map(|element| splice::remove(&self.text, element)));
+        // A comment stands on the canvas by itself, and so outlives its block.
+        let comments = self.entries("metadata", "comment").filter(names_one);
+        splices.extend(comments.filter_map(|it| splice::set(&self.text, it, "id", None)));
+        self.commit(splices)
+    }
+
+    fn lead(&mut self, exits: &[(Port, Option<usize>)]) -> Done {
+        let ports = HashSet::<Port>::from_iter(exits.iter().map(|exit| exit.0));
+        let linked =
+            exits.iter().filter_map(|&(from, to)| Some(self.link(from, Port::entrance(to?))));
+        let links = linked.collect::<Done<Vec<_>>>()?;
+        let first = |port| self.sheet().wire_from(port).copied();
+        // An exit's further links stay.
+        self.commit(
+            self.cut(|wire| ports.contains(&wire.from) && first(wire.from) == Some(*wire)),
+        )?;
+        self.append("connections", &links)
+    }
+
+    fn connect(&mut self, from: Port, to: Port, keeps_others: bool) -> Done {
+        self.join(from, to, keeps_others)
+    }
+
+    fn disconnect(&mut self, port: Port) -> Done {
+        self.commit(self.cut(|wire| wire.from == port || wire.to == port))
+    }
+
+    fn start_at(&mut self, node: usize) -> Done {
+        let start = self.sheet().start().ok_or(Refusal::Malformed)?;
+        if node == start {
+            return Ok(());
+        } else if !self.sheet().nodes[node].is("Event") {
+            let next = self.sheet().nodes[start].next().ok_or(Refusal::Malformed)?;
+            return self.join(Port::at(start, next), Port::entrance(node), false);
+        }
+        let (first, event) = (self.block(start)?, self.block(node)?);
+        let moved = splice::before(&self.text, first, &splice::lifted(&self.text, event));
+        self.commit(vec![moved, splice::remove(&self.text, event)])
+    }
+
+    fn add_row(&mut self, node: usize, fields: &[(&str, String)]) -> Done {
+        let row = row_element(&self.sheet().nodes[node].kind, fields);
+        self.commit(vec![splice::append(&self.text, self.block(node)?, &[row])])
+    }
+
+    fn remove_row(&mut self, node: usize, gone: usize) -> Done {
+        let mut splices =
+            self.renumber(node, |row| (row != gone).then(|| row - usize::from(row > gone)));
+        splices.push(splice::remove(&self.text, self.row(node, gone)?));
+        self.commit(splices)
+    }
+
+    fn swap_rows(&mut self, node: usize, upper: usize) -> Done {
+        let mut splices = self.renumber(node, |row| {
+            Some(if row == upper { row + 1 } else { row - usize::from(row == upper + 1) })
+        });
+        let (a, b) =
+            (self.row(node, upper)?.range.clone(), self.row(node, upper + 1)?.range.clone());
+        splices.push(Splice::replace(a.clone(), &self.text[b.clone()]));
+        splices.push(Splice::replace(b, &self.text[a]));
+        self.commit(splices)
+    }
+
+    fn rename(&mut self, named: Named, to: &str) -> Done {
+        let (element, key, old) = match named {
+            Named::Node(node) => {
+                let own = &self.sheet().nodes[node];
+                if own.kind.is_pure || own.is("Jump") {
+                    return Err(Refusal::Gone);
+                }
+                (self.block(node)?, name_attribute(own), own.name.as_deref())
+            }
+            Named::Option(node, row) => {
+                (self.row(node, row)?, "id", self.row(node, row)?.get("id"))
+            }
+            Named::Variable(index) => (self.item(index)?, "name", self.item(index)?.get("name")),
+        };
+        let was = one_or_list(&earlier_names(read::earlier_names(element), old, to));
+        let root = &self.parsed.root;
+        // `was` came with format 2.
+        let is_outgrown = was.is_some() && root.decimal("format") == Some(1);
+        let format = splice::set(&self.text, root, "format", Some("2")).filter(|_| is_outgrown);
+        let set = |key, value| splice::set(&self.text, element, key, value);
+        self.commit(
+            [format, set(key, Some(to)), set("was", was.as_deref())]
+                .into_iter()
+                .flatten()
+                .collect(),
+        )
+    }
+
+    fn declare(&mut self, new: &Variable) -> Done {
+        let value = new.value.clone().unwrap_or(Value::Int(0));
+        let spelled =
+            value.as_str().map_or_else(|| serde_json::json!(value).to_string(), str::to_owned);
+        let (code, constant) =
+            (Element::type_code(value.ty()).to_string(), new.is_constant.to_string());
+        let scope = (new.scope != Scope::Graph).then(|| new.scope.name());
+        let Some(index) = self.sheet().variables.iter().position(|it| it.name == new.name) else {
+            let mut all = vec![
+                ("type", code),
+                ("name", new.name.clone()),
+                ("value", spelled),
+                ("isconst", constant),
+            ];
+            all.extend(scope.map(|scope| ("scope", scope.to_owned())));
+            return self.append("vars", &[splice::element("item", &all, "")]);
+        };
+        let (old, item) = (&self.sheet().variables[index], self.item(index)?);
+        let changes = [
+            (old.value != new.value, "type", Some(&*code)),
+            (old.value != new.value, "value", Some(&*spelled)),
+            (old.is_constant != new.is_constant, "isconst", Some(&*constant)),
+            (old.scope != new.scope, "scope", scope),
+        ];
+        let changed = changes.into_iter().filter(|change| change.0);
+        self.commit(
+            changed
+                .filter_map(|(_, name, value)| splice::set(&self.text, item, name, value))
+                .collect(),
+        )
+    }
+
+    fn undeclare(&mut self, variable: usize) -> Done {
+        self.commit(vec![splice::remove(&self.text, self.item(variable)?)])
+    }
+
+    fn comment(&mut self, comments: &[(usize, Option<Comment>)]) -> Done {
+        let written = Vec::from_iter(self.entries("metadata", "comment"));
+        let (mut splices, mut added) = (Vec::new(), Vec::new());
+        for (index, comment) in BTreeMap::from_iter(comments.iter().cloned()) {
+            let old = written.get(index);
+            let at = comment.as_ref().and_then(|it| it.position).map(position);
+            let attributes =
+                [("id", old.and_then(|it| it.get("id")).map(str::to_owned)), ("pos", at.clone())];
+            let attributes =
+                attributes.into_iter().filter_map(|(name, it)| Some((name, it?))).collect();
+            match (old, comment) {
+                (Some(old), Some(new)) if old.text == new.text => {
+                    splices.extend(splice::set(&self.text, old, "pos", at.as_deref()));
+                }
+                (Some(old), Some(new)) => {
+                    splices.push(Splice::replace(
+                        old.range.clone(),
+                        splice::worded("comment", attributes, &new.text),
+                    ));
+                }
+                (Some(old), None) => splices.push(splice::remove(&self.text, old)),
+                (None, new) => {
+                    added.extend(new.map(|it| splice::worded("comment", attributes, &it.text)))
+                }
+            }
+        }
+        self.commit(splices)?;
+        self.append("metadata", &added)
+    }
+
+    fn export(&self) -> String {
+        self.blocks_alone()
+    }
+
+    fn import(&mut self, text: &str, at: Pos2) -> Done {
+        self.paste(text, at)
+    }
+}

@@ -1,0 +1,175 @@
+//! Changing the members of a list or an object, in the layout that it has.
+
+use std::ops::Range;
+
+use stagecue_graph::editing::Json;
+
+use crate::model::files::buffer::{indent_before, indent_of_line, newline, with_its_space};
+use crate::model::files::patch::Splice;
+
+/// A key, and its new value as JSON or nothing to take it away.
+pub(super) type Change<'a> = (&'a str, Option<String>);
+
+pub(super) fn string(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}
+
+pub(super) fn member(key: &str, value: &str) -> String {
+    format!("{}: {value}", string(key))
+}
+
+pub(super) fn object(members: impl IntoIterator<Item = String>) -> String {
+    match Vec::from_iter(members).join(", ") {
+        members if members.is_empty() => "{}".to_owned(),
+        members => format!("{{ {members} }}"),
+    }
+}
+
+pub(super) fn list(values: impl IntoIterator<Item = String>) -> String {
+    format!("[{}]", Vec::from_iter(values).join(", "))
+}
+
+/// The bytes of a value, with its key.
+fn whole(json: &Json) -> Range<usize> {
+    json.key.as_ref().map_or(json.range.start, |(_, key)| key.start)..json.range.end
+}
+
+/// Sets and removes keys of one object. An `id` goes first, and other new keys last.
+pub(super) fn amend(text: &str, object: &Json, changes: &[Change<'_>]) -> Vec<Splice> {
+    let (members, mut splices) = (object.children(), Vec::new());
+    let (mut removed, mut added) = (Vec::new(), Vec::new());
+    for (key, value) in changes {
+        match (members.iter().position(|it| it.name() == Some(key)), value) {
+            (Some(at), Some(value)) => {
+                splices.push(Splice::replace(members[at].range.clone(), value))
+            }
+            (Some(at), None) => removed.push(at),
+            (None, Some(value)) => {
+                added.push((if *key == "id" { 0 } else { members.len() }, member(key, value)));
+            }
+            (None, None) => {}
+        }
+    }
+    splices.extend(rearrange(text, object, &removed, added));
+    splices
+}
+
+/// Takes some members out of a list or an object, and puts others in, each before the member at
+/// its index. Comments stay where they are.
+pub(super) fn rearrange(
+    text: &str,
+    parent: &Json,
+    removed: &[usize],
+    added: Vec<(usize, String)>,
+) -> Vec<Splice> {
+    let members = parent.children();
+    let mut stays = vec![true; members.len()];
+    removed.iter().for_each(|&index| stays[index] = false);
+    let last = stays.iter().rposition(|&it| it);
+    let trails_comma = members.last().is_some_and(|it| it.comma.is_some());
+    let (mut splices, mut at_end) = (Vec::new(), Vec::new());
+
+    for &index in removed {
+        let (range, comma) = (whole(&members[index]), members[index].comma);
+        let near = comma.filter(|&comma| text[range.end..comma].trim().is_empty());
+        splices.extend(comma.filter(|_| near.is_none()).map(|at| Splice::remove(at..at + 1)));
+        let end = near.map_or(range.end, |comma| comma + 1);
+        splices.push(Splice::remove(with_its_space(text, range.start..end)));
+    }
+    for (index, new) in added {
+        let Some(before) = (index..members.len()).find(|&it| stays[it]) else {
+            at_end.push(new);
+            continue;
+        };
+        let start = whole(&members[before]).start;
+        let above = index.checked_sub(1).filter(|&it| stays[it]).map(|it| &members[it]);
+        splices.push(match (indent_before(text, start), above.and_then(|it| it.comma)) {
+            // The comments above a member are its own, so the new one goes above those.
+            (Some(indent), Some(comma)) if comma < start => {
+                let at = after_remark(text, comma + 1);
+                Splice::insert(
+                    at,
+                    format!("{}{indent}{},", newline(text), indented(text, &new, indent)),
+                )
+            }
+            (Some(indent), _) => Splice::insert(
+                start,
+                format!("{},{}{indent}", indented(text, &new, indent), newline(text)),
+            ),
+            (None, _) => Splice::insert(start, format!("{new}, ")),
+        });
+    }
+    match last.map(|last| &members[last]) {
+        Some(last) if at_end.is_empty() => {
+            let needless = last.comma.filter(|_| !trails_comma);
+            splices.extend(needless.map(|at| Splice::remove(at..at + 1)));
+        }
+        Some(last) => splices.extend(append(text, parent, last, &at_end, trails_comma)),
+        None if at_end.is_empty() => {}
+        None => splices.push(fill(text, parent, &at_end)),
+    }
+    splices
+}
+
+fn append(
+    text: &str,
+    parent: &Json,
+    last: &Json,
+    new: &[String],
+    trails_comma: bool,
+) -> Vec<Splice> {
+    let mut splices =
+        Vec::from_iter(last.comma.is_none().then(|| Splice::insert(last.range.end, ",")));
+    let end = last.comma.map_or(last.range.end, |comma| comma + 1);
+    let closes_apart = indent_before(text, parent.range.end - 1).is_some();
+    let own_line =
+        indent_before(text, whole(last).start).filter(|_| closes_apart || parent.is_list());
+    let (at, gap) = match own_line {
+        Some(indent) => (after_remark(text, end), format!("{}{indent}", newline(text))),
+        None => (end, " ".to_owned()),
+    };
+    let indent = indent_of_line(text, whole(last).start);
+    let new = Vec::from_iter(new.iter().map(|it| format!("{gap}{}", indented(text, it, indent))));
+    splices.push(Splice::insert(at, new.join(",") + if trails_comma { "," } else { "" }));
+    splices
+}
+
+/// The first members of a list or an object that has, or keeps, none.
+fn fill(text: &str, parent: &Json, new: &[String]) -> Splice {
+    let (inside, outer) = (parent.range.start + 1, indent_of_line(text, parent.range.start));
+    let takes_lines =
+        parent.name() == Some("vars") || (parent.is_list() && new[0].starts_with('{'));
+    if !takes_lines {
+        let pad = if parent.is_object() { " " } else { "" };
+        let end = if text[inside..].starts_with('}') { pad } else { "" };
+        return Splice::insert(inside, format!("{pad}{}{end}", new.join(", ")));
+    }
+    let indent = format!("{outer}{}", if outer.starts_with('\t') { "\t" } else { "  " });
+    let lines =
+        new.iter().map(|it| format!("{}{indent}{}", newline(text), indented(text, it, &indent)));
+    let closes_apart = indent_before(text, parent.range.end - 1).is_some();
+    let end = if closes_apart { String::new() } else { format!("{}{outer}", newline(text)) };
+    Splice::insert(inside, Vec::from_iter(lines).join(",") + &end)
+}
+
+/// The end of the line, if all that it holds from `at` on is a `//` comment.
+fn after_remark(text: &str, at: usize) -> usize {
+    let is_remark = text[at..].trim_start_matches([' ', '\t']).starts_with("//");
+    if is_remark { crate::model::files::buffer::line_end(text, at) } else { at }
+}
+
+/// New text, whose lines end in `\n` and start at the margin, as it stands at `indent`.
+fn indented(text: &str, new: &str, indent: &str) -> String {
+    new.replace('\n', &format!("{}{indent}", newline(text)))
+}
+
+/// A value's text as [`rearrange`] takes it.
+pub(super) fn lifted(text: &str, json: &Json) -> String {
+    let margin = format!("\n{}", indent_of_line(text, json.range.start));
+    text[json.range.clone()].replace(newline(text), "\n").replace(&margin, "\n")
+}
+
+/// Two members change places.
+pub(super) fn swap(text: &str, a: &Json, b: &Json) -> Vec<Splice> {
+    vec![Splice::replace(whole(a), &text[whole(b)]), Splice::replace(whole(b), &text[whole(a)])]
+}

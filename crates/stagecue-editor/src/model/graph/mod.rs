@@ -1,0 +1,101 @@
+//! Reading a graph file for the canvas, and changing it in place.
+
+mod c11r;
+mod commands;
+pub(crate) mod completion;
+pub(crate) mod edit;
+mod fresh;
+mod json;
+pub(crate) mod kinds;
+pub(crate) mod rename;
+pub(crate) mod sheet;
+
+use std::sync::Arc;
+
+use emath::Pos2;
+use stagecue_graph::Format;
+use stagecue_story::Fault;
+
+use self::c11r::C11rPen;
+use self::edit::{Done, Edit, Pen};
+use self::json::JsonPen;
+use self::kinds::Kinds;
+use self::sheet::Sheet;
+use super::files::patch::Patch;
+
+/// The text of a graph, parsed.
+#[derive(Clone, Debug)]
+pub(crate) struct Graph(Parsed);
+
+#[derive(Clone, Debug)]
+enum Parsed {
+    Json(JsonPen),
+    C11r(C11rPen),
+}
+
+impl Graph {
+    /// It fails only if the text has no list of nodes to show.
+    pub(crate) fn read(text: Arc<str>, format: Format, kinds: Arc<Kinds>) -> Result<Self, Fault> {
+        match format {
+            Format::Json => JsonPen::new(text, kinds).map(Parsed::Json).map(Self),
+            _ => C11rPen::new(text, kinds).map(Parsed::C11r).map(Self),
+        }
+    }
+
+    pub(crate) fn sheet(&self) -> &Sheet {
+        match &self.0 {
+            Parsed::Json(pen) => pen.sheet(),
+            Parsed::C11r(pen) => pen.sheet(),
+        }
+    }
+
+    fn pen(&mut self) -> &mut dyn Pen {
+        match &mut self.0 {
+            Parsed::Json(pen) => pen,
+            Parsed::C11r(pen) => pen,
+        }
+    }
+
+    /// The graph after `write`, and the patches that lead there.
+    fn written(&self, write: impl FnOnce(&mut dyn Pen) -> Done) -> Done<(Self, Vec<Patch>)> {
+        let mut graph = self.clone();
+        write(graph.pen())?;
+        let patches = match &mut graph.0 {
+            Parsed::Json(pen) => std::mem::take(&mut pen.patches),
+            Parsed::C11r(pen) => std::mem::take(&mut pen.patches),
+        };
+        Ok((graph, patches))
+    }
+
+    pub(crate) fn edited(&self, edit: &Edit, kinds: &Kinds) -> Done<(Self, Vec<Patch>)> {
+        self.written(|pen| commands::apply(pen, edit, kinds))
+    }
+
+    /// Some nodes and the wires between them, as a file of their own. Those in `places` get that
+    /// position.
+    pub(crate) fn copy(&self, nodes: &[usize], places: &[(usize, Pos2)]) -> Done<String> {
+        let mut is_copied = vec![false; self.sheet().nodes.len()];
+        nodes.iter().for_each(|&node| is_copied[node] = true);
+        let is_left = |&node: &usize| !is_copied[node] && !self.sheet().nodes[node].is_stop;
+        let others = Vec::from_iter((0..is_copied.len()).filter(is_left));
+        let (mut copy, _) =
+            self.written(|pen| pen.place(places).and_then(|()| pen.remove(&others)))?;
+        Ok(copy.pen().export())
+    }
+}
+
+/// A coordinate as files have it. Whole numbers keep a move's diff short.
+fn coordinate(value: f32) -> i64 {
+    value.round() as i64
+}
+
+/// A position from a file, within what the canvas can reach.
+fn position((x, y): (f64, f64)) -> Pos2 {
+    const FARTHEST: f64 = 4e6;
+    Pos2::new(x.clamp(-FARTHEST, FARTHEST) as f32, y.clamp(-FARTHEST, FARTHEST) as f32)
+}
+
+/// A list of words, as it is typed with commas.
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(',').map(str::trim).filter(|word| !word.is_empty())
+}

@@ -1,0 +1,137 @@
+//! The preview, its breakpoints and the explorer, and the marks that they leave on a file.
+
+use std::sync::Arc;
+
+use stagecue_story::Severity;
+use stagecue_test::FindingKind;
+
+use super::editor::Editor;
+use super::files::snapshot::Spot;
+use super::preview::{Move, Order, Prompt, Stage};
+use super::work::analysis::{Story, StorySource};
+use super::work::explorer::{Explorer, Finding};
+
+/// Something to show at a place of the story.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mark {
+    /// The preview stands there.
+    Playing,
+    /// It stops there.
+    Breakpoint,
+    /// The check's fault at this position.
+    Fault(usize, Severity),
+    /// The explorer's finding at this position.
+    Finding(usize, FindingKind),
+}
+
+/// Marks, each with its file and its offset there now.
+pub type Marks = Vec<(Arc<str>, usize, Mark)>;
+
+/// # Playing and exploring
+impl Editor {
+    /// What the preview shows.
+    pub fn stage(&self) -> &Arc<Stage> {
+        &self.preview.stage
+    }
+
+    /// Whether the preview has yet to answer a move.
+    pub fn is_preview_busy(&self) -> bool {
+        self.preview.is_busy()
+    }
+
+    pub(crate) fn story(&self) -> Option<&Story> {
+        self.analysis.story_of(self.current.as_ref()?)
+    }
+
+    /// Before the first check has ended, a file is taken for a story of its own.
+    fn source(&self) -> Option<StorySource> {
+        let alone = || Some(StorySource(vec![self.current.clone()?]));
+        self.story().map(|story| story.source.clone()).or_else(alone)
+    }
+
+    /// Plays the story of the file on show, from its start or from the first place at or after a spot.
+    pub fn play(&mut self, from: Option<&Spot>) {
+        let Some(source) = self.source() else { return };
+        let from = from.and_then(|spot| self.now(spot));
+        self.make(Move::Stop);
+        self.update_preview();
+        self.preview.order(Order::Play(source, self.workspace.snapshot(), from));
+    }
+
+    /// Plays the way to one of the explorer's findings, if there is one.
+    pub fn play_to(&mut self, finding: &Finding) {
+        if let Some(way) = &finding.way {
+            self.preview.order(Order::Follow(way.clone()));
+            self.update_preview();
+        }
+    }
+
+    /// Makes a move in the preview.
+    pub fn make(&mut self, it: Move) {
+        self.preview.order(Order::Move(it));
+    }
+
+    /// An offset of the file on show.
+    pub fn spot(&self, offset: usize) -> Option<Spot> {
+        Some(self.workspace.spot(self.current.as_ref()?, offset))
+    }
+
+    /// Where a node of the graph on show starts, if a run can stand at it.
+    pub fn spot_of(&self, node: usize) -> Option<Spot> {
+        let node = self.document()?.sheet().nodes.get(node)?;
+        let is_passed = node.kind.is_pure && node.kind.json_name.is_none() || node.is("Jump");
+        self.spot(node.range.start).filter(|_| !is_passed)
+    }
+
+    /// Has the preview stop before the first place at or after a spot, or no longer.
+    pub fn toggle_breakpoint(&mut self, spot: &Spot) {
+        let Some(spot) = self.now(spot) else { return };
+        self.breakpoints = self.breakpoints.iter().filter_map(|it| self.now(it)).collect();
+        if self.breakpoints.extract_if(.., |it| *it == spot).count() == 0 {
+            self.breakpoints.push(spot);
+        }
+        self.update_preview();
+    }
+
+    fn now(&self, spot: &Spot) -> Option<Spot> {
+        Some(self.workspace.spot(&spot.path, self.workspace.locate(spot)?))
+    }
+
+    pub(super) fn update_preview(&mut self) {
+        self.breakpoints = self.breakpoints.iter().filter_map(|it| self.now(it)).collect();
+        self.preview.order(Order::Update(self.workspace.snapshot(), self.breakpoints.clone()));
+    }
+
+    /// The explorer.
+    pub fn explorer(&self) -> &Explorer {
+        &self.explorer
+    }
+
+    /// Searches the story of the file on show, now and after each edit.
+    pub fn explore(&mut self) {
+        if let Some(source) = self.source() {
+            self.explorer.start(source, self.workspace.snapshot());
+        }
+    }
+
+    /// Ends that.
+    pub fn stop_exploring(&mut self) {
+        self.explorer.stop();
+    }
+
+    /// Every mark of the project.
+    pub fn marks(&self) -> Marks {
+        let stage = self.stage();
+        let playing = stage.at.iter().filter(|_| !matches!(stage.prompt, Some(Prompt::Ended(_))));
+        let faults = self.analysis.faults.iter().enumerate();
+        let findings = self.explorer.verdict().into_iter().flat_map(|it| &it.findings).enumerate();
+        let all = (playing.map(|spot| (spot, Mark::Playing)))
+            .chain(self.breakpoints.iter().map(|spot| (spot, Mark::Breakpoint)))
+            .chain(faults.map(|(index, it)| (&it.spot, Mark::Fault(index, it.severity))))
+            .chain(findings.filter_map(|(index, it)| {
+                Some((it.spot.as_ref()?, Mark::Finding(index, it.kind)))
+            }));
+        all.filter_map(|(spot, mark)| Some((spot.path.clone(), self.workspace.locate(spot)?, mark)))
+            .collect()
+    }
+}

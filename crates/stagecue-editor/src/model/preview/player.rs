@@ -1,0 +1,365 @@
+//! A play-through that outlasts edits: what has happened, and the saves to go back to.
+
+use std::collections::VecDeque;
+use std::path::Path;
+use std::time::Duration;
+
+use stagecue::{Choice, Line, Save};
+use stagecue_host::{Language, Project};
+use stagecue_story::{Action, Owner};
+use stagecue_test::{Entry, Harness, Stopover, Trace, Transcript};
+
+use super::take::{Cue, Take, Unplayable};
+use super::{Move, Order, Prompt, Stage, Told};
+use crate::model::files::snapshot::{Snapshot, Spot};
+use crate::model::work::explorer::Way;
+
+const REWIND_DEPTH: usize = 1000;
+/// How many of a trace's last decisions can be rewound. Each costs a replay.
+const TRACE_DEPTH: usize = 24;
+const LOG_SHOWN: usize = 100;
+/// How many actions and waits may pass before the writer is asked whether to go on.
+const UNSEEN_TURNS: usize = 1000;
+
+#[derive(Default)]
+pub(super) struct Player {
+    take: Option<Take>,
+    breakpoints: Vec<Spot>,
+    language: Option<Language>,
+    tag: Option<String>,
+    log: Vec<Past>,
+    moments: VecDeque<Moment>,
+    /// Why nothing is open.
+    halt: Option<Prompt>,
+    /// Where it has failed. A later version of the story would not know.
+    failed_at: Option<Spot>,
+    notice: Option<String>,
+    /// Each play draws anew.
+    plays: u64,
+}
+
+/// An entry of the log, in the story's own language.
+enum Past {
+    Line(Line),
+    Pick(Choice, String),
+    Aside(String),
+}
+
+struct Moment {
+    save: Save,
+    log: usize,
+    is_at_breakpoint: bool,
+}
+
+impl Player {
+    pub(super) fn obey(&mut self, order: Order) {
+        self.notice = None;
+        let obeyed = match order {
+            Order::Play(source, snapshot, from) => {
+                Take::new(source, snapshot, from.as_ref(), self.plays).map(|take| {
+                    self.begin(take);
+                    self.run_on();
+                })
+            }
+            Order::Follow(way) => self.follow(way),
+            Order::Update(snapshot, breakpoints) => {
+                self.breakpoints = breakpoints;
+                self.update(snapshot)
+            }
+            Order::Move(it) => self.make(it),
+        };
+        if let Err(why) = obeyed {
+            self.notice = Some(why.to_string());
+        }
+    }
+
+    fn begin(&mut self, take: Take) {
+        self.plays += 1;
+        (self.log, self.moments, self.halt) = Default::default();
+        self.install(take);
+    }
+
+    fn install(&mut self, take: Take) {
+        take.stop_at(&self.breakpoints);
+        let mut language = Language::new(Project::with_files(take.snapshot.files()));
+        let selected = self
+            .tag
+            .iter()
+            .try_for_each(|tag| language.select(Path::new(tag), take.session.story()));
+        self.notice = selected.err().map(|why| why.to_string());
+        (self.take, self.language) = (Some(take), Some(language));
+    }
+
+    /// Goes on in the edited story, as a player's save would.
+    fn update(&mut self, snapshot: Snapshot) -> Result<(), Unplayable> {
+        let Some(old) = &mut self.take else { return Ok(()) };
+        old.stop_at(&self.breakpoints);
+        let (source, now) = (old.source.clone(), Self::moment(old, self.log.len())?);
+        let loaded = Take::new(source, snapshot, None, 0).and_then(|mut take| {
+            take.stop_at(&self.breakpoints);
+            take.probe.set_stepping(now.is_at_breakpoint);
+            take.session.load(&now.save)?;
+            Ok(take)
+        });
+        match loaded {
+            Ok(take) => {
+                self.install(take);
+                if self.halt.is_none() {
+                    self.run_on();
+                }
+            }
+            Err(Unplayable::Faulty(_)) => {
+                self.notice = Some("The story has errors, so it plays on as it was.".into())
+            }
+            Err(why) => self.notice = Some(format!("Play again to take up this edit: {why}")),
+        }
+        Ok(())
+    }
+
+    fn moment(take: &mut Take, log: usize) -> Result<Moment, Unplayable> {
+        let is_at_breakpoint = matches!(take.open.front(), Some((Cue::Breakpoint(_), _)));
+        Ok(Moment { save: take.session.save()?, log, is_at_breakpoint })
+    }
+
+    fn make(&mut self, it: Move) -> Result<(), Unplayable> {
+        let Some(take) = &mut self.take else { return Ok(()) };
+        match it {
+            Move::Stop => self.take = None,
+            Move::Translate(tag) => {
+                self.tag = tag;
+                self.take.take().into_iter().for_each(|take| self.install(take));
+            }
+            Move::Set(variable, text) => {
+                let file = if let Owner::File(path) = &variable.id.owner {
+                    format!("{path}#")
+                } else {
+                    String::new()
+                };
+                take.session.set(&(file + &variable.id.name), &text)?;
+            }
+            Move::Rewind => {
+                let Some(moment) = self.moments.pop_back() else { return Ok(()) };
+                take.probe.set_stepping(moment.is_at_breakpoint);
+                take.session.load(&moment.save)?;
+                self.log.truncate(moment.log);
+                self.run_on();
+            }
+            answer => {
+                let before = Self::moment(take, self.log.len())?;
+                let is_step = matches!(answer, Move::Step);
+                take.probe.set_stepping(
+                    is_step || (before.is_at_breakpoint && !matches!(answer, Move::Advance)),
+                );
+                if self.answer(answer) {
+                    self.moments.drain(..(self.moments.len() + 1).saturating_sub(REWIND_DEPTH));
+                    self.moments.push_back(before);
+                    self.run_on();
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Tells whether the answer fits what is open.
+    fn answer(&mut self, answer: Move) -> bool {
+        let Some(take) = &mut self.take else { return false };
+        let Some((cue, place)) = take.open.pop_front() else {
+            return self.halt == Some(Prompt::Busy);
+        };
+        match (cue, answer) {
+            (Cue::Line(line), Move::Advance | Move::Step) => {
+                self.log.push(Past::Line(line.cue().clone()));
+                line.respond(());
+            }
+            (Cue::Breakpoint(stop), Move::Advance | Move::Step) => stop.respond(()),
+            (Cue::Action(action), Move::Reply(reply)) => {
+                let gave = reply.as_ref().map(|it| format!(" gives {it}")).unwrap_or_default();
+                self.log.push(Past::Aside(caption(&action) + &gave));
+                action.respond(reply);
+            }
+            (Cue::Choice(choice), Move::Pick(at))
+                if choice.options.get(at).is_some_and(|it| it.enabled) =>
+            {
+                let key = choice.options[at].key.clone();
+                self.log.push(Past::Pick(choice.cue().clone(), key.clone()));
+                return choice.pick(&key).is_ok();
+            }
+            (Cue::Choice(choice), Move::TimeOut) if choice.time_left().is_some() => {
+                self.log.push(Past::Aside("the time runs out".to_owned()));
+                let left = choice.time_left().unwrap_or_default();
+                take.session.tick(left, take.session.calendar() + left);
+                take.open.push_front((Cue::Choice(choice), place));
+            }
+            (cue, _) => {
+                take.open.push_front((cue, place));
+                return false;
+            }
+        }
+        true
+    }
+
+    /// Plays until the writer has something to answer.
+    fn run_on(&mut self) {
+        let Some(take) = &mut self.take else { return };
+        (self.halt, self.failed_at) = (None, None);
+        let mut waited = Duration::ZERO;
+        for _ in 0..UNSEEN_TURNS {
+            take.listen();
+            let ending = take.session.ending();
+            if (!take.open.is_empty() || !matches!(ending, Ok(None))) && !waited.is_zero() {
+                self.log.push(Past::Aside(passing(std::mem::take(&mut waited))));
+            }
+            self.halt = match ending {
+                Ok(ending) => ending.map(Prompt::Ended),
+                Err(error) => {
+                    self.failed_at = take.spot(take.probe.latest());
+                    Some(Prompt::Failed(error.to_string()))
+                }
+            };
+            match take.open.pop_front() {
+                Some((Cue::Tags(tags), _)) => {
+                    self.log.push(Past::Aside(format!("#{}", tags.tags.join("  #"))))
+                }
+                Some((Cue::Action(action), place)) if take.results(&action, place).is_empty() => {
+                    self.log.push(Past::Aside(caption(&action)));
+                    action.respond(None);
+                }
+                Some(asked) => return take.open.push_front(asked),
+                None if self.halt.is_some() => return,
+                None => {
+                    let before = take.session.calendar();
+                    if !take.session.jump_ahead() {
+                        self.halt = Some(Prompt::Failed("Nothing can move.".to_owned()));
+                        return;
+                    }
+                    waited += take.session.calendar().since(before);
+                }
+            }
+        }
+        self.halt = Some(Prompt::Busy);
+    }
+
+    /// Plays a trace, and leaves its last decisions to be rewound.
+    fn follow(&mut self, way: Way) -> Result<(), Unplayable> {
+        let Way { trace, end, source, snapshot } = way;
+        let play_to = |trace: &Trace| -> Result<Stopover, Unplayable> {
+            Ok(Harness::story((), source.load(&snapshot.files())?, None).play_to(trace, &[])?)
+        };
+        let mut take = Take::new(source.clone(), snapshot.clone(), None, 0)?;
+        let mut moment = |stopover: &Stopover| -> Result<Moment, Unplayable> {
+            take.session.take_over(&stopover.save, stopover.run, stopover.calendar)?;
+            let mut entries = stopover.transcript.entries();
+            entries = &entries[..entries.len() - usize::from(stopover.ends_with_open_cue)];
+            Ok(Moment {
+                save: take.session.save()?,
+                log: past(entries).len(),
+                is_at_breakpoint: false,
+            })
+        };
+        let written = trace.to_string();
+        let items = Vec::from_iter(written.split_terminator(','));
+        // The trace of a random draw belongs to the decision before it.
+        let ends = (0..items.len()).filter(|&end| !items[end].starts_with(['r', 'e']));
+        let shorter =
+            ends.rev().take(TRACE_DEPTH).filter_map(|end| items[..end].join(",").parse().ok());
+        let mut moments = VecDeque::new();
+        shorter
+            .filter_map(|it| moment(&play_to(&it).ok()?).ok())
+            .for_each(|it| moments.push_front(it));
+        let told = |transcript: &Transcript| past(transcript.entries());
+        let (log, halt) = match play_to(&trace) {
+            Ok(stopover) => {
+                let mut log = told(&stopover.transcript);
+                log.truncate(moment(&stopover)?.log);
+                (log, None)
+            }
+            Err(Unplayable::Stray(fault)) => {
+                (told(fault.transcript()), Some(Prompt::Failed(fault.message().to_owned())))
+            }
+            Err(other) => return Err(other),
+        };
+        self.begin(take);
+        (self.log, self.moments, self.halt, self.failed_at) = (log, moments, halt, end);
+        if self.halt.is_none() {
+            self.run_on();
+        }
+        Ok(())
+    }
+
+    pub(super) fn stage(&self) -> Stage {
+        let notice = self.notice.clone();
+        let Some((take, language)) = self.take.as_ref().zip(self.language.as_ref()) else {
+            return Stage { notice, ..Stage::default() };
+        };
+        let told = |past: &Past| match past {
+            Past::Line(line) => Told::Line(language.line(line).into_owned()),
+            Past::Aside(text) => Told::Aside(text.clone()),
+            Past::Pick(choice, key) => {
+                let picked =
+                    language.choice(choice).options.iter().find(|it| it.key == *key).cloned();
+                Told::Pick(picked.map(|option| option.text).unwrap_or_default())
+            }
+        };
+        let open = take.open.front().filter(|_| self.halt.is_none());
+        let place = open.and_then(|(_, place)| *place).or(take.probe.latest());
+        let at = self.failed_at.clone().or(take.spot(place));
+        let place = place.and_then(|place| take.outline.places.get(place.index()));
+        let prompt = open.map(|(cue, from)| match cue {
+            Cue::Line(line) => Prompt::Line(language.line(line).into_owned()),
+            Cue::Choice(choice) => {
+                Prompt::Choice(language.choice(choice).into_owned(), choice.time_left())
+            }
+            Cue::Action(action) => Prompt::Action(caption(action), take.results(action, *from)),
+            Cue::Breakpoint(_) => {
+                Prompt::Breakpoint(place.map(|it| it.label.clone()).unwrap_or_default())
+            }
+            Cue::Tags(_) => Prompt::Busy,
+        });
+        let fluent = take
+            .snapshot
+            .paths
+            .iter()
+            .filter_map(|it| it.strip_prefix("lang/")?.strip_suffix(".ftl"));
+        let own = take.session.story().map(|story| story.languages()).unwrap_or_default();
+        Stage {
+            log: self.log[self.log.len().saturating_sub(LOG_SHOWN)..].iter().map(told).collect(),
+            prompt: prompt.or(self.halt.clone()),
+            at,
+            variables: take.session.variables(),
+            languages: own.into_iter().chain(fluent.map(str::to_owned)).collect(),
+            language: language.tag().map(Into::into),
+            can_rewind: !self.moments.is_empty(),
+            notice,
+        }
+    }
+}
+
+fn caption(action: &Action) -> String {
+    action
+        .args()
+        .iter()
+        .fold(action.name().to_owned(), |caption, value| format!("{caption} {value}"))
+}
+
+fn passing(time: Duration) -> String {
+    format!("{} s pass", (time.as_secs_f64() * 100.0).round() / 100.0)
+}
+
+fn past(entries: &[Entry]) -> Vec<Past> {
+    let mut asked = None;
+    let past = entries.iter().filter_map(|entry| match entry {
+        Entry::Line(line) => Some(Past::Line(line.clone())),
+        Entry::Choice(choice) => {
+            asked = Some(choice);
+            None
+        }
+        Entry::Picked { number, .. } => {
+            Some(Past::Pick(asked?.clone(), asked?.pickable().nth(number - 1)?.key.clone()))
+        }
+        Entry::Waited(time) => Some(Past::Aside(passing(*time))),
+        Entry::TimedOut => Some(Past::Aside("the time runs out".to_owned())),
+        Entry::Cue { name, .. } => Some(Past::Aside(name.clone())),
+        _ => None,
+    });
+    past.collect()
+}

@@ -1,0 +1,206 @@
+//! Which stories a project holds, what is wrong with them, and their outlines.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::sync::Arc;
+
+use stagecue_graph::Catalog;
+use stagecue_host::{Formats, ProjectFile};
+use stagecue_story::{AnyStory, Files, Outline, PlaceId, Report, Severity, Words};
+
+use super::watch::FileKind;
+use crate::model::files::snapshot::{Snapshot, Spot};
+
+/// What a check of the whole project found.
+#[derive(Clone, Debug, Default)]
+pub struct Analysis {
+    /// Its errors, and then its warnings.
+    pub faults: Vec<Problem>,
+    pub(crate) stories: Vec<Story>,
+    /// Each speaker with their variants: those of the project file, or else those in use.
+    pub(crate) cast: BTreeMap<String, BTreeSet<String>>,
+    pub(crate) actions: BTreeSet<String>,
+    /// The game's blocks, and their listing to compare, unless the project file is at fault.
+    pub(crate) catalog: Option<(Catalog, String)>,
+}
+
+/// An error or a warning.
+#[derive(Clone, Debug)]
+pub struct Problem {
+    /// Which.
+    pub severity: Severity,
+    /// What is wrong.
+    pub message: String,
+    /// What to try.
+    pub help: Option<String>,
+    /// Where.
+    pub spot: Spot,
+    /// How many bytes are at fault.
+    pub length: usize,
+    /// Its line, counting from 1.
+    pub line: usize,
+}
+
+/// Files that play together.
+#[derive(Clone, Debug)]
+pub(crate) struct Story {
+    pub source: StorySource,
+    pub paths: BTreeSet<Arc<str>>,
+    /// As of the last time that it had no errors.
+    pub chart: Option<Arc<Chart>>,
+    pub is_sound: bool,
+}
+
+/// The files to load a story by. It starts in the first.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct StorySource(pub Vec<Arc<str>>);
+
+#[derive(Debug)]
+pub(crate) struct Chart {
+    pub outline: Outline,
+    pub start: Option<PlaceId>,
+    pub snapshot: Snapshot,
+}
+
+impl StorySource {
+    pub(crate) fn load(&self, files: &Files) -> Result<Box<dyn AnyStory>, Report> {
+        let paths = Vec::from_iter(self.0.iter().map(|path| &**path));
+        Formats::standard().load_all(files, &paths).next().unwrap_or_else(|| Err(Report::default()))
+    }
+}
+
+impl Analysis {
+    /// `earlier` tells which files belong to a story that now has errors.
+    pub(crate) fn of(snapshot: &Snapshot, earlier: &Self) -> Self {
+        let (files, mut analysis) = (snapshot.files(), Self::default());
+        let project = ProjectFile::read(&files);
+        let kind = |path: &Arc<str>| match files.read(path) {
+            // A file that was emptied, or whose making was undone, is no story yet.
+            Ok(source) if source.text().is_empty() => FileKind::Text,
+            Ok(source) => FileKind::of_text(path, source.text()),
+            Err(_) => FileKind::of(path).unwrap_or(FileKind::Text),
+        };
+        let mut firsts = Vec::from_iter(snapshot.paths.iter().map(|path| (path, kind(path))));
+        firsts.retain(|(_, kind)| *kind != FileKind::Text);
+        firsts.sort_by_key(|(path, kind)| (*kind != FileKind::YarnProject, start_rank(path)));
+        let mut reports = Vec::<(StorySource, Report)>::new();
+        for &(first, kind) in &firsts {
+            if analysis.stories.iter().any(|story| story.paths.contains(first)) {
+                continue;
+            }
+            let is_near =
+                |path: &str| path.starts_with(&first[..first.rfind('/').map_or(0, |at| at + 1)]);
+            let yarn = firsts
+                .iter()
+                .filter(|(path, kind)| *kind == FileKind::Yarn && is_near(path) && *path != first);
+            let yarn = Vec::from_iter(yarn.map(|(path, _)| (*path).clone()));
+            let (mut story, report) =
+                load(snapshot, &files, first, if kind == FileKind::Yarn { &yarn } else { &[] });
+            if !story.is_sound {
+                let was = earlier.stories.iter().find(|it| it.source.0[0] == *first);
+                story.paths.extend(was.iter().flat_map(|it| it.paths.iter().cloned()));
+                story.paths.extend(yarn.into_iter().filter(|_| kind == FileKind::YarnProject));
+                story.chart = was.and_then(|it| it.chart.clone());
+            }
+            analysis.stories.retain(|other| !story.paths.contains(&other.source.0[0]));
+            reports.retain(|(source, _)| !story.paths.contains(&source.0[0]) || !story.is_sound);
+            reports.push((story.source.clone(), report));
+            analysis.stories.push(story);
+        }
+        let reports = reports.iter().map(|(_, report)| report).chain(project.as_ref().err());
+        analysis.list_faults(snapshot, reports);
+        analysis.gather_names(project.as_ref().ok());
+        let catalog = project.ok().map(|it| it.blocks().cloned().unwrap_or_default());
+        analysis.catalog = catalog.map(|catalog| (catalog.clone(), catalog.to_json()));
+        analysis
+    }
+
+    pub(crate) fn story_of(&self, path: &str) -> Option<&Story> {
+        // Ink's source stands for its export.
+        let export = format!("{path}.json");
+        self.stories.iter().find(|it| it.paths.contains(path) || it.paths.contains(&*export))
+    }
+
+    fn list_faults<'a>(&mut self, snapshot: &Snapshot, reports: impl Iterator<Item = &'a Report>) {
+        let mut seen = HashSet::new();
+        for fault in reports.flat_map(Report::diagnostics) {
+            let location = fault.location();
+            if seen.insert((&location.path, location.span, fault.message())) {
+                self.faults.push(Problem {
+                    severity: fault.severity(),
+                    message: fault.message().to_owned(),
+                    help: fault.suggestion().map(str::to_owned),
+                    spot: snapshot.spot_of(location),
+                    length: location.span.range().len(),
+                    line: location.line,
+                });
+            }
+        }
+        self.faults.sort_by_key(|fault| fault.severity != Severity::Error);
+    }
+
+    fn gather_names(&mut self, project: Option<&ProjectFile>) {
+        let outlines =
+            || self.stories.iter().filter_map(|story| Some(&story.chart.as_ref()?.outline));
+        let lines = outlines().flat_map(|it| &it.texts).filter_map(|text| match &text.words {
+            Words::Line(line) => {
+                Some((line.speaker.clone()?, Vec::from_iter(line.variant.clone())))
+            }
+            _ => None,
+        });
+        let cast = project.and_then(ProjectFile::cast);
+        let listed =
+            cast.into_iter().flatten().map(|(name, it)| (name.clone(), it.variants.clone()));
+        for (speaker, variants) in listed.chain(lines.filter(|_| cast.is_none())) {
+            self.cast.entry(speaker).or_default().extend(variants);
+        }
+        self.actions = match project.and_then(ProjectFile::actions) {
+            Some(actions) => actions.keys().cloned().collect(),
+            None => outlines().flat_map(|it| &it.actions).map(|it| it.name.clone()).collect(),
+        };
+    }
+}
+
+/// How likely a story is to start in this file: the lower, the more.
+pub(crate) fn start_rank(path: &str) -> (usize, bool) {
+    let stem = path.rsplit('/').next().and_then(|name| name.split('.').next()).unwrap_or(path);
+    (path.matches('/').count(), !["main", "start", "story"].contains(&&*stem.to_lowercase()))
+}
+
+/// Loads a file alone, or with its `neighbours` if it needs them. Only Yarn names no files itself.
+fn load(
+    snapshot: &Snapshot,
+    files: &Files,
+    first: &Arc<str>,
+    neighbours: &[Arc<str>],
+) -> (Story, Report) {
+    let mut source = StorySource(vec![first.clone()]);
+    let mut loaded = source.load(files);
+    if let Some(alone) = loaded.as_ref().err().filter(|_| !neighbours.is_empty()) {
+        let together = StorySource([first].into_iter().chain(neighbours).cloned().collect());
+        let tried = together.load(files);
+        if tried.as_ref().err().is_none_or(|it| it.diagnostics().len() < alone.diagnostics().len())
+        {
+            (source, loaded) = (together, tried);
+        }
+    }
+    let mut paths = BTreeSet::from_iter(source.0.iter().cloned());
+    let (chart, report) = match loaded {
+        Ok(story) => {
+            paths.extend(story.paths().into_iter().map(Arc::from));
+            let outline = story.outline();
+            let is_yarn =
+                matches!(FileKind::of(first), Some(FileKind::Yarn | FileKind::YarnProject));
+            let start = outline
+                .iter()
+                .find(|(_, place)| !is_yarn || place.name.as_deref() == Some("Start"));
+            let chart =
+                Chart { start: start.map(|(id, _)| id), outline, snapshot: snapshot.clone() };
+            (Some(Arc::new(chart)), story.warnings().clone())
+        }
+        Err(report) => {
+            paths.extend(report.diagnostics().iter().map(|it| it.location().path.clone()));
+            (None, report)
+        }
+    };
+    (Story { source, paths, is_sound: chart.is_some(), chart }, report)
+}

@@ -1,0 +1,193 @@
+//! The questions that must be answered before anything else.
+
+use std::path::{Path, PathBuf};
+
+use egui::{Context, Frame, Id, Key, Modal, RichText, ScrollArea, TextEdit, Ui};
+use lucide_icons::Icon;
+
+use super::theme::{self, Colours};
+use super::widgets;
+use crate::model::work::watch::FileKind;
+use crate::model::{Keep, Workspace};
+
+#[derive(Debug)]
+pub(super) enum Dialog {
+    NewFile(String),
+    Open(Browser),
+    /// Unsaved work stands in the way of opening this, or else of quitting.
+    Leave(Option<PathBuf>),
+    Help,
+}
+
+#[derive(Debug)]
+pub(super) enum Answer {
+    Cancel,
+    Create(String),
+    Open(PathBuf),
+    Leave { saves: bool, to: Option<PathBuf> },
+}
+
+/// A path as it is typed, and what its folder holds.
+#[derive(Debug)]
+pub(super) struct Browser {
+    typed: String,
+    entries: Vec<(String, bool)>,
+}
+
+const GESTURES: [(&str, &str); 13] = [
+    ("Double-click the canvas", "Add a node"),
+    ("Drag from a port to a node", "Lead there"),
+    ("Drag from a port to nothing, or click it", "Add a node there"),
+    ("Right-click a port", "Cut its wire"),
+    ("Drag the canvas", "Select several nodes"),
+    ("Wheel, middle or right drag, Space and drag", "Move about"),
+    ("Ctrl and wheel, or pinch", "Zoom"),
+    ("Enter in a line or an option", "Write the next"),
+    ("Shift+Enter", "Break the line"),
+    ("Begin a line with Name: and a space", "Give it that speaker"),
+    ("{gold} in a line", "Show a variable"),
+    ("Tab", "Take a completion"),
+    ("Enter, or 1 to 9", "Go on, or pick, in the preview"),
+];
+
+fn modal<T>(
+    ctx: &Context,
+    title: &str,
+    content: impl FnOnce(&mut Ui) -> T,
+) -> egui::ModalResponse<T> {
+    Modal::new(Id::unique(title)).frame(Frame::window(&ctx.global_style()).inner_margin(20)).show(
+        ctx,
+        |ui| {
+            ui.set_width(450.0);
+            ui.spacing_mut().item_spacing = egui::vec2(8.0, 10.0);
+            ui.heading(title);
+            content(ui)
+        },
+    )
+}
+
+pub(super) fn conflict(ctx: &Context, path: &str) -> Option<Keep> {
+    let shown = modal(ctx, "This file has changed on disk", |ui| {
+        widgets::note(
+            ui,
+            &format!(
+                "Another program has written `{path}`, and you have unsaved changes to it here."
+            ),
+        );
+        widgets::note(
+            ui,
+            "If you take the disk's, Undo brings yours back. If you keep yours, the next save replaces the disk's.",
+        );
+        let choose = |ui: &mut Ui| {
+            let theirs = widgets::button(ui, Icon::HardDriveDownload, "Take the disk's")
+                .clicked()
+                .then_some(Keep::Theirs);
+            theirs
+                .or(widgets::button(ui, Icon::PenLine, "Keep mine").clicked().then_some(Keep::Mine))
+        };
+        ui.horizontal(choose).inner
+    });
+    shown.inner
+}
+
+impl Dialog {
+    pub(super) fn show(&mut self, ctx: &Context, workspace: &Workspace) -> Option<Answer> {
+        let shown = match self {
+            Self::NewFile(name) => modal(ctx, "New file", |ui| {
+                widgets::note(
+                    ui,
+                    "End its name with `.json` for a graph, `.c11r` for a script of blocks, or `.yarn`.",
+                );
+                let is_entered = line(ui, name, "File name");
+                let name = if name.contains('.') {
+                    name.trim().to_owned()
+                } else {
+                    format!("{}.json", name.trim())
+                };
+                buttons(ui, |ui| {
+                    (widgets::primary(ui, Icon::FilePlus, "Create").clicked() || is_entered)
+                        .then_some(Answer::Create(name))
+                })
+            }),
+            Self::Open(browser) => modal(ctx, "Open a folder or a file", |ui| browser.show(ui)),
+            Self::Leave(to) => modal(ctx, "Save your changes?", |ui| {
+                let unsaved = Vec::from_iter(workspace.unsaved().map(|path| format!("`{path}`")));
+                widgets::note(ui, &format!("There is unsaved work in {}.", unsaved.join(", ")));
+                buttons(ui, |ui| {
+                    let saves = widgets::primary(ui, Icon::Save, "Save all").clicked();
+                    (saves || ui.button("Discard").clicked())
+                        .then(|| Answer::Leave { saves, to: to.clone() })
+                })
+            }),
+            Self::Help => modal(ctx, "Mouse and keys", |ui| {
+                egui::Grid::new("gestures").spacing([20.0, 0.0]).show(ui, |ui| {
+                    for (gesture, effect) in GESTURES {
+                        ui.weak(gesture);
+                        ui.label(effect);
+                        ui.end_row();
+                    }
+                });
+                widgets::note(ui, "The menus show the other keys.");
+                ui.button("Close").clicked().then_some(Answer::Cancel)
+            }),
+        };
+        let is_dismissed = shown.should_close();
+        shown.inner.or(is_dismissed.then_some(Answer::Cancel))
+    }
+}
+
+/// Tells whether Enter was pressed.
+fn line(ui: &mut Ui, text: &mut String, name: &str) -> bool {
+    ui.add(TextEdit::singleline(text).hint_text(name).margin(6).desired_width(f32::INFINITY))
+        .accessible_name(name)
+        .request_focus();
+    ui.input(|it| it.key_pressed(Key::Enter))
+}
+
+fn buttons(ui: &mut Ui, first: impl FnOnce(&mut Ui) -> Option<Answer>) -> Option<Answer> {
+    ui.horizontal(|ui| first(ui).or(ui.button("Cancel").clicked().then_some(Answer::Cancel))).inner
+}
+
+impl Browser {
+    pub(super) fn at(path: &Path) -> Self {
+        let listed = path.read_dir().into_iter().flatten().flatten();
+        let mut entries = Vec::from_iter(
+            listed.filter_map(|it| Some((it.file_name().into_string().ok()?, it.path().is_dir()))),
+        );
+        entries.retain(|(name, is_folder)| {
+            !name.starts_with('.') && (*is_folder || FileKind::of(name).is_some())
+        });
+        entries.sort_by_key(|(name, is_folder)| (!is_folder, name.to_lowercase()));
+        entries.splice(..0, path.parent().map(|_| ("..".to_owned(), true)));
+        Self { typed: path.display().to_string(), entries }
+    }
+
+    fn show(&mut self, ui: &mut Ui) -> Option<Answer> {
+        let before = self.typed.clone();
+        let is_entered = line(ui, &mut self.typed, "Path");
+        let path = PathBuf::from(&self.typed);
+        if self.typed != before {
+            self.entries = Self::at(&path).entries;
+        }
+        let clicked = ScrollArea::vertical().auto_shrink(false).max_height(260.0).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            let is_clicked = |(name, is_folder): &&(String, bool)| {
+                let icon = theme::icon(if *is_folder { Icon::Folder } else { Icon::FileText })
+                    .color(Colours::of(ui).weak);
+                widgets::row(ui, false, (icon, RichText::new(name)), name).clicked()
+            };
+            self.entries.iter().filter(is_clicked).last().cloned()
+        });
+        match clicked.inner {
+            Some((name, true)) => {
+                *self = Self::at(&path.join(name).canonicalize().unwrap_or(path.clone()))
+            }
+            Some((name, false)) => return Some(Answer::Open(path.join(name))),
+            None => {}
+        }
+        buttons(ui, |ui| {
+            (widgets::primary(ui, Icon::FolderOpen, "Open this").clicked() || is_entered)
+                .then_some(Answer::Open(path))
+        })
+    }
+}

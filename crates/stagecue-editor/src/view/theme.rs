@@ -1,0 +1,267 @@
+//! Colours, fonts and icons.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use egui::epaint::text::VariationCoords;
+use egui::text::{LayoutJob, TextFormat};
+use egui::{
+    Color32, Context, FontData, FontDefinitions, FontFamily, FontId, RichText, Shadow, Stroke,
+    TextStyle, Theme, Ui, vec2,
+};
+use lucide_icons::Icon;
+use stagecue_story::{PlaceKind, Severity};
+use stagecue_test::FindingKind;
+
+use crate::model::board::{LINE, Tone};
+use crate::model::{Look, Mark, Ruler};
+
+/// The colours of one theme.
+#[derive(Debug)]
+pub(super) struct Colours {
+    pub canvas: Color32,
+    pub panel: Color32,
+    pub card: Color32,
+    /// A field, a row or a button.
+    pub well: Color32,
+    pub border: Color32,
+    pub text: Color32,
+    pub weak: Color32,
+    pub faint: Color32,
+    pub wire: Color32,
+    pub accent: Color32,
+    pub blue: Color32,
+    pub amber: Color32,
+    pub violet: Color32,
+    pub teal: Color32,
+    pub green: Color32,
+    pub pink: Color32,
+    pub red: Color32,
+    pub shadow: Color32,
+}
+
+const fn rgb(hex: u32) -> Color32 {
+    Color32::from_rgb((hex >> 16) as u8, (hex >> 8) as u8, hex as u8)
+}
+
+const DARK: Colours = Colours {
+    canvas: rgb(0x15171C),
+    panel: rgb(0x1C1F26),
+    card: rgb(0x252932),
+    well: rgb(0x2F343F),
+    border: rgb(0x363C48),
+    text: rgb(0xE4E7EC),
+    weak: rgb(0x9BA3B2),
+    faint: rgb(0x6C7483),
+    wire: rgb(0x7C8598),
+    accent: rgb(0x6EA8FE),
+    blue: rgb(0x7AB0FF),
+    amber: rgb(0xF2B95F),
+    violet: rgb(0xB89CFF),
+    teal: rgb(0x55CDC0),
+    green: rgb(0x6FD68A),
+    pink: rgb(0xF590BC),
+    red: rgb(0xFF7A78),
+    shadow: Color32::from_black_alpha(70),
+};
+
+const LIGHT: Colours = Colours {
+    canvas: rgb(0xECEEF2),
+    panel: rgb(0xF9FAFB),
+    card: rgb(0xFFFFFF),
+    well: rgb(0xEDEFF3),
+    border: rgb(0xD3D8E0),
+    text: rgb(0x1D222B),
+    weak: rgb(0x5A6372),
+    faint: rgb(0x8D95A3),
+    wire: rgb(0x8790A0),
+    accent: rgb(0x2569D6),
+    blue: rgb(0x2563C9),
+    amber: rgb(0xA96400),
+    violet: rgb(0x7146D0),
+    teal: rgb(0x087F75),
+    green: rgb(0x1B8A3E),
+    pink: rgb(0xBE3776),
+    red: rgb(0xCF2F2F),
+    shadow: Color32::from_black_alpha(22),
+};
+
+impl Colours {
+    pub(super) fn of(ui: &Ui) -> &'static Self {
+        if ui.visuals().dark_mode { &DARK } else { &LIGHT }
+    }
+
+    pub(super) fn tone(&self, tone: Tone) -> Color32 {
+        match tone {
+            Tone::Place(PlaceKind::Speech | PlaceKind::Section) => self.blue,
+            Tone::Place(PlaceKind::Question) | Tone::Comment => self.amber,
+            Tone::Place(PlaceKind::Logic) => self.violet,
+            Tone::Place(PlaceKind::Effect) => self.teal,
+            Tone::Place(_) | Tone::Value => self.weak,
+            Tone::Custom => self.pink,
+        }
+    }
+
+    /// Each speaker keeps one colour everywhere.
+    pub(super) fn speaker(&self, name: &str) -> Color32 {
+        let all = [self.blue, self.amber, self.teal, self.pink, self.violet, self.green];
+        all[name.bytes().fold(0_usize, |sum, byte| sum.wrapping_mul(31).wrapping_add(byte.into()))
+            % all.len()]
+    }
+
+    pub(super) fn mark(&self, mark: Mark) -> (Icon, Color32) {
+        match mark {
+            Mark::Playing => (Icon::Play, self.green),
+            Mark::Breakpoint => (Icon::OctagonPause, self.red),
+            Mark::Fault(_, Severity::Error) => (Icon::CircleX, self.red),
+            Mark::Fault(..) => (Icon::TriangleAlert, self.amber),
+            Mark::Finding(_, FindingKind::Stuck) => (Icon::Lock, self.red),
+            Mark::Finding(_, kind) if kind.is_warning() => (Icon::EyeOff, self.amber),
+            Mark::Finding(..) => (Icon::Bug, self.red),
+        }
+    }
+}
+
+pub(super) fn install(ctx: &Context) {
+    let mut fonts = FontDefinitions::default();
+    let inter = || FontData::from_static(damascene_fonts_inter::INTER_VARIABLE);
+    let mut strong = inter();
+    strong.tweak.coords = VariationCoords::new([(b"wght", 600.0)]);
+    let icons = FontData::from_static(lucide_icons::LUCIDE_FONT_BYTES);
+    let others = fonts.families[&FontFamily::Proportional].clone();
+    for (name, family, data) in [
+        ("text", FontFamily::Proportional, inter()),
+        ("strong", named("strong"), strong),
+        ("icons", named("icons"), icons),
+    ] {
+        fonts.font_data.insert(name.to_owned(), Arc::new(data));
+        fonts
+            .families
+            .insert(family, [name.to_owned()].into_iter().chain(others.clone()).collect());
+    }
+    ctx.set_fonts(fonts);
+    // The canvas takes these keys for its own zoom.
+    ctx.options_mut(|options| options.zoom_with_keyboard = false);
+    for (theme, colours) in [(Theme::Dark, &DARK), (Theme::Light, &LIGHT)] {
+        ctx.style_mut_of(theme, |style| restyle(style, colours));
+    }
+}
+
+fn restyle(style: &mut egui::Style, colours: &Colours) {
+    let sizes = [(TextStyle::Body, 13.0), (TextStyle::Button, 13.0), (TextStyle::Small, 11.5)];
+    style.text_styles.extend(sizes.map(|(text, size)| (text, FontId::proportional(size))));
+    style.text_styles.extend([
+        (TextStyle::Heading, strong(17.0)),
+        (TextStyle::Monospace, FontId::monospace(12.5)),
+    ]);
+    style.interaction.selectable_labels = false;
+    (style.spacing.item_spacing, style.spacing.button_padding) = (vec2(6.0, 5.0), vec2(8.0, 4.0));
+    style.spacing.interact_size.y = 24.0;
+    let visuals = &mut style.visuals;
+    (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) =
+        (colours.panel, colours.card, colours.canvas);
+    (visuals.window_stroke, visuals.weak_text_color) =
+        (Stroke::new(1.0, colours.border), Some(colours.weak));
+    (visuals.window_corner_radius, visuals.menu_corner_radius) = (10.into(), 8.into());
+    visuals.popup_shadow = Shadow { offset: [0, 6], blur: 18, spread: 0, color: colours.shadow };
+    (visuals.selection.bg_fill, visuals.selection.stroke) =
+        (colours.accent.gamma_multiply(0.25), Stroke::new(1.0, colours.accent));
+    visuals.text_cursor.stroke = Stroke::new(1.5, colours.accent);
+    visuals.indent_has_left_vline = false;
+    let widgets = &mut visuals.widgets;
+    let states = [
+        &mut widgets.noninteractive,
+        &mut widgets.inactive,
+        &mut widgets.hovered,
+        &mut widgets.active,
+        &mut widgets.open,
+    ];
+    let fills = [colours.panel, colours.well, colours.border, colours.border, colours.border];
+    for (state, fill) in states.into_iter().zip(fills) {
+        (state.bg_fill, state.weak_bg_fill, state.corner_radius, state.expansion) =
+            (fill, fill, 6.into(), 0.0);
+        (state.bg_stroke, state.fg_stroke.color) = (Stroke::NONE, colours.text);
+    }
+    widgets.noninteractive.bg_stroke = Stroke::new(1.0, colours.border);
+}
+
+fn named(family: &str) -> FontFamily {
+    FontFamily::Name(family.into())
+}
+
+pub(super) fn strong(size: f32) -> FontId {
+    FontId::new(size, named("strong"))
+}
+
+pub(super) fn icon_font(size: f32) -> FontId {
+    FontId::new(size, named("icons"))
+}
+
+pub(super) fn icon(icon: Icon) -> RichText {
+    RichText::new(icon.unicode()).font(icon_font(14.0))
+}
+
+/// A game names its icons as Lucide does. Any other name gets a plain one.
+pub(super) fn icon_named(name: &str) -> Icon {
+    Icon::try_from(name).unwrap_or(Icon::Puzzle)
+}
+
+pub(super) fn font(look: Look, zoom: f32) -> FontId {
+    match look {
+        Look::Prose => FontId::proportional(13.5 * zoom),
+        Look::Speaker => strong(12.5 * zoom),
+        Look::Code => FontId::monospace(12.5 * zoom),
+        Look::Aside => FontId::proportional(12.0 * zoom),
+    }
+}
+
+/// A field's text, with its `{expressions}` and `[markup]` set apart by colour.
+pub(super) fn job(text: &str, look: Look, zoom: f32, colours: &Colours) -> LayoutJob {
+    let plain = match look {
+        Look::Prose => colours.text,
+        Look::Speaker => colours.speaker(text),
+        Look::Code => colours.violet.lerp_to_gamma(colours.text, 0.45),
+        Look::Aside => colours.weak,
+    };
+    let format = |color| TextFormat {
+        line_height: Some(LINE * zoom),
+        ..TextFormat::simple(font(look, zoom), color)
+    };
+    let (mut job, mut rest) = (LayoutJob::default(), text);
+    while let Some(open) = rest.find(['{', '[']).filter(|_| look == Look::Prose) {
+        let (closer, colour) = if rest[open..].starts_with('{') {
+            ('}', colours.violet)
+        } else {
+            (']', colours.faint)
+        };
+        let is_doubled = rest.as_bytes().get(open + 1) == Some(&rest.as_bytes()[open]);
+        let end = if is_doubled {
+            open + 2
+        } else {
+            rest[open..].find(closer).map_or(rest.len(), |at| open + at + 1)
+        };
+        job.append(&rest[..open], 0.0, format(plain));
+        job.append(&rest[open..end], 0.0, format(if is_doubled { plain } else { colour }));
+        rest = &rest[end..];
+    }
+    job.append(rest, 0.0, format(plain));
+    job
+}
+
+/// How many lines each text has taken, so that an edit measures only what it changes.
+#[derive(Debug, Default)]
+pub(super) struct Measures(HashMap<egui::Id, usize>);
+
+pub(super) struct FontRuler<'a>(pub &'a Context, pub &'a mut Measures);
+
+impl Ruler for FontRuler<'_> {
+    fn lines(&mut self, text: &str, look: Look, width: f32) -> usize {
+        let Self(ctx, Measures(known)) = self;
+        *known.entry(egui::Id::unique((text, look, width as u32))).or_insert_with(|| {
+            let mut job = job(text, look, 1.0, &DARK);
+            // A little narrower than it is drawn, as text wraps a little differently at each zoom.
+            job.wrap.max_width = width - 3.0;
+            ctx.fonts_mut(|fonts| fonts.layout_job(job)).rows.len().max(1)
+        })
+    }
+}

@@ -1,0 +1,72 @@
+//! Small widgets that several panels use.
+
+use egui::text::LayoutJob;
+use egui::{Button, IntoAtoms, Response, RichText, TextFormat, TextStyle, Ui, vec2};
+use lucide_icons::Icon;
+
+use super::theme::{self, Colours};
+
+/// A button that is only an icon. `name` is its tooltip, and what a test finds it by.
+pub(super) fn icon_button(ui: &mut Ui, icon: Icon, name: &str) -> Response {
+    ui.spacing_mut().button_padding.x = 5.0;
+    let button =
+        Button::new(theme::icon(icon).color(Colours::of(ui).weak)).frame_when_inactive(false);
+    let response = ui.add(button).accessible_name(name).on_hover_text(name);
+    ui.spacing_mut().button_padding.x = 8.0;
+    response
+}
+
+pub(super) fn button(ui: &mut Ui, icon: Icon, name: &str) -> Response {
+    ui.add(Button::new((theme::icon(icon), name))).accessible_name(name)
+}
+
+pub(super) fn primary(ui: &mut Ui, icon: Icon, name: &str) -> Response {
+    let colours = Colours::of(ui);
+    let content = (
+        theme::icon(icon).color(colours.canvas),
+        RichText::new(name).font(theme::strong(13.0)).color(colours.canvas),
+    );
+    ui.add(Button::new(content).fill(colours.accent)).accessible_name(name)
+}
+
+/// A row of a list, as wide as there is room.
+pub(super) fn row<'a>(
+    ui: &mut Ui,
+    is_selected: bool,
+    content: impl IntoAtoms<'a>,
+    name: &str,
+) -> Response {
+    let button = Button::selectable(is_selected, content).right_text("").truncate();
+    ui.add(button.min_size(vec2(ui.available_width(), 0.0))).accessible_name(name)
+}
+
+pub(super) fn heading(ui: &mut Ui, text: &str) {
+    let text =
+        RichText::new(text.to_uppercase()).font(theme::strong(10.5)).extra_letter_spacing(0.6);
+    ui.label(text.color(Colours::of(ui).weak));
+}
+
+pub(super) fn note(ui: &mut Ui, text: &str) {
+    ui.add(egui::Label::new(message(ui, text, Colours::of(ui).weak)).wrap());
+}
+
+/// A message, with what it has between backticks set as code.
+pub(super) fn message(ui: &Ui, text: &str, colour: egui::Color32) -> LayoutJob {
+    let mut job = LayoutJob::default();
+    for (index, piece) in text.split('`').enumerate() {
+        let style = if index % 2 == 0 { TextStyle::Body } else { TextStyle::Monospace };
+        job.append(
+            piece,
+            0.0,
+            TextFormat {
+                valign: egui::Align::Center,
+                ..TextFormat::simple(style.resolve(ui.style()), colour)
+            },
+        );
+    }
+    job
+}
+
+pub(super) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
