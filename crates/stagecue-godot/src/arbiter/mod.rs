@@ -1,0 +1,4 @@
+//! The arbiter as a node.
+
+pub(crate) mod claim;
+pub(crate) mod node;

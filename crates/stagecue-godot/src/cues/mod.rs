@@ -1,0 +1,5 @@
+//! What stories ask of the game, and how GDScript answers.
+
+pub(crate) mod asked;
+pub(crate) mod open;
+pub(crate) mod responder;

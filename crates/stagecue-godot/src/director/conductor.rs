@@ -1,0 +1,271 @@
+//! The state behind the node, and one frame of it.
+
+use std::cell::{Cell, OnceCell, RefCell, RefMut};
+use std::collections::{BTreeMap, VecDeque};
+use std::rc::Rc;
+use std::time::{Duration, SystemTime};
+
+use godot::prelude::*;
+use stagecue::{Event, RunId, Timestamp};
+
+use super::announcing::{News, OnShow};
+use super::node::StagecueDirector;
+use super::run::StagecueRun;
+use super::runtime::{Heard, Point, Runtime, Settings};
+use super::scenes::SetUps;
+use super::variables::Values;
+use crate::calls::registry::Registry;
+use crate::calls::running::Running;
+use crate::cues::open::Open;
+use crate::cues::responder::StagecueResponder;
+use crate::engine::error::{Error, Result};
+use crate::engine::{emit_later, is_in_development};
+use crate::game::Game;
+use crate::project::root;
+use crate::project::watch::Watch;
+
+/// How often the story goes on within one frame, when it is answered at once.
+const ROUNDS: usize = 100;
+
+/// No cell is borrowed while a script runs, but for `runtime` during a function or a Rust scene.
+#[derive(Default)]
+pub(super) struct Conductor {
+    pub node: OnceCell<InstanceId>,
+    pub registry: Rc<Registry>,
+    pub set_ups: SetUps,
+    /// Built at first need, when the game has added its Callables.
+    runtime: RefCell<Option<Runtime>>,
+    watch: RefCell<Option<Watch>>,
+    pub calendar: Cell<Timestamp>,
+    pub runs: RefCell<BTreeMap<RunId, Gd<StagecueRun>>>,
+    pub news: RefCell<VecDeque<News>>,
+    pub on_show: RefCell<Vec<OnShow>>,
+    pub running: RefCell<VecDeque<Running>>,
+    /// That of the action which is being called.
+    pub responder: RefCell<Option<Gd<StagecueResponder>>>,
+    pub unfilled: RefCell<Vec<Point>>,
+    /// The variables as listeners last heard of them.
+    pub seen: RefCell<Option<Values>>,
+    pub may_have_changed: Cell<bool>,
+    is_ticking: Cell<bool>,
+    pub is_saving: Cell<bool>,
+    pub is_loading: Cell<bool>,
+}
+
+/// Sets a flag for as long as it lives.
+pub(super) struct Raised<'a>(&'a Cell<bool>);
+
+impl<'a> Raised<'a> {
+    pub(super) fn new(flag: &'a Cell<bool>, refusal: &str) -> Result<Self> {
+        if flag.replace(true) { Err(Error::misuse(refusal)) } else { Ok(Self(flag)) }
+    }
+}
+
+impl Drop for Raised<'_> {
+    fn drop(&mut self) {
+        self.0.set(false);
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Reason {
+    /// A story that the edit has broken keeps the old ones playing.
+    Edit,
+    Addition,
+}
+
+impl Conductor {
+    /// A handler may have freed it.
+    pub(super) fn node(&self) -> Option<Gd<StagecueDirector>> {
+        Gd::try_from_instance_id(*self.node.get()?).ok()
+    }
+
+    pub(super) fn emit(&self, signal: &str, args: &[Variant]) {
+        self.node().map(|mut node| node.emit_signal(signal, args));
+    }
+
+    pub(super) fn listeners(&self, signal: &str) -> usize {
+        self.node().map_or(0, |node| node.get_signal_connection_list(signal).len())
+    }
+
+    /// The runtime if there is one yet.
+    pub(super) fn built(&self) -> Result<Option<RefMut<'_, Runtime>>> {
+        let runtime = self.runtime.try_borrow_mut().map_err(|_| Error::MidStep)?;
+        Ok(RefMut::filter_map(runtime, Option::as_mut).ok())
+    }
+
+    /// The runtime, with all that the game has added.
+    pub(super) fn runtime(&self) -> Result<RefMut<'_, Runtime>> {
+        let is_stale = self.built()?.map(|runtime| self.is_stale(&runtime));
+        match is_stale {
+            None => self.rebuild(Reason::Addition)?,
+            Some(true) => self.rebuild(Reason::Addition).unwrap_or_else(|error| error.show()),
+            Some(false) => {}
+        }
+        self.built()?.ok_or_else(freed)
+    }
+
+    fn is_stale(&self, runtime: &Runtime) -> bool {
+        let has_more = self.registry.take_change()
+            && !self.registry.signatures().iter().all(|it| runtime.signatures.contains(it));
+        self.set_ups.take_change()
+            || has_more
+            || self.settings().is_ok_and(|it| it != runtime.settings)
+    }
+
+    fn settings(&self) -> Result<Settings> {
+        Ok(self.node().ok_or_else(freed)?.bind().settings())
+    }
+
+    /// Reads the stories anew, and moves every run over to them. The game hears only of a line or
+    /// a choice that has changed: open cues keep their responders, and no action is called twice.
+    pub(super) fn rebuild(&self, reason: Reason) -> Result {
+        self.built()?;
+        self.deliver_answers();
+        let (node, settings) = (self.node().ok_or_else(freed)?, self.settings()?);
+        let mut slot = self.runtime.borrow_mut();
+        let root = match slot.as_mut() {
+            Some(old) if old.settings.root == settings.root => old.stories.root.clone(),
+            _ => root::find(&settings.root)?,
+        };
+        self.watch.replace(is_in_development().then(|| Watch::new(root.clone())));
+        self.registry.take_change();
+        self.set_ups.take_change();
+        let seed = node.bind().seed();
+        let mut new = Runtime::new(root, settings, seed, &self.registry, &self.set_ups)?;
+        if let Some(old) = slot.as_mut() {
+            if let Some(faults) =
+                new.stories.broken_since(&old.stories).filter(|_| reason == Reason::Edit)
+            {
+                return Err(faults);
+            }
+            let refused = |why| Error::misuse(format!("the stories play on as they were: {why}"));
+            old.director.save().and_then(|save| new.director.load(&save)).map_err(refused)?;
+        }
+        for run in new.director.runs() {
+            self.run_object(&run).bind_mut().follow(run);
+        }
+        // Dropping the old one withdraws its requests, which those sent again then replace.
+        let had_runs = slot.replace(new).is_some_and(|old| !old.director.runs().is_empty());
+        drop(slot);
+        if had_runs {
+            self.advance(None)?;
+        }
+        self.may_have_changed.set(true);
+        self.on_show.borrow_mut().iter_mut().for_each(OnShow::forget_locale);
+        Ok(())
+    }
+
+    pub(super) fn tick(&self, dt: Duration) -> Result {
+        let _ticking = Raised::new(&self.is_ticking, "`tick` cannot be called during a tick")?;
+        if self.built()?.is_none() {
+            return Ok(());
+        }
+        let watches = self.node().is_some_and(|node| node.bind().watches());
+        if watches && self.watch.borrow_mut().as_mut().is_some_and(Watch::has_changed) {
+            self.rebuild(Reason::Edit).unwrap_or_else(|error| error.show());
+        }
+        self.deliver_answers();
+        let mut dt = Some(dt);
+        for _ in 0..ROUNDS {
+            self.advance(dt.take())?;
+            if !self.announce() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn calendar(&self) -> Timestamp {
+        if self.node().is_some_and(|node| node.bind().follows_clock()) {
+            self.calendar.set(SystemTime::now().into());
+        }
+        self.calendar.get()
+    }
+
+    /// Ticks or settles the core, and queues what it sends.
+    fn advance(&self, dt: Option<Duration>) -> Result {
+        let (Some(node), Some(mut runtime)) = (self.node(), self.built()?) else { return Ok(()) };
+        self.remember_variables(&runtime);
+        let Runtime { director, history, .. } = &mut *runtime;
+        director.set_calendar(self.calendar());
+        let upcoming = director.upcoming();
+        let may_move = upcoming.ready
+            || upcoming.frames
+            || upcoming.timer.zip(dt).is_some_and(|(left, dt)| left <= dt);
+        self.may_have_changed.update(|already| already || may_move);
+        let mut game = Game::new(node.instance_id());
+        match dt {
+            Some(dt) => director.tick(dt, &mut game),
+            None => director.settle(&mut game),
+        }
+        if let Some(history) = history {
+            // A scene that cannot be saved still plays; `save` would say why it cannot.
+            let _unsaved = history.record(director, || {
+                let point = Point::default();
+                self.unfilled.borrow_mut().push(point.clone());
+                point
+            });
+        }
+        while let Some(heard) = runtime.listener.try_next() {
+            let news = self.hear(heard, &runtime);
+            self.news.borrow_mut().extend(news);
+        }
+        Ok(())
+    }
+
+    fn hear(&self, heard: Heard, runtime: &Runtime) -> Option<News> {
+        let event = match heard {
+            Heard::Asked(asked) => {
+                let mut on_show = self.on_show.borrow_mut();
+                let restored = asked.status().is_restored;
+                let mut others = on_show.iter().filter(|_| restored);
+                let open = Open::new(others.try_fold(asked, |asked, it| it.open.adopt(asked))?);
+                on_show.push(OnShow::new(open.clone()));
+                return Some(News::Cue(open));
+            }
+            Heard::Tags(tags) => return Some(News::Tags(tags)),
+            Heard::Event(event) => event,
+        };
+        let object = |id: &RunId, scene: &str| {
+            let mut runs = self.runs.borrow_mut();
+            let new = || StagecueRun::new(runtime.director.run(*id), scene, event.stage().name());
+            runs.entry(*id).or_insert_with(new).clone()
+        };
+        match event.cue() {
+            Event::Started { run, scene, .. } => Some(News::Started(object(run, scene))),
+            Event::Ended { run, scene, outcome, .. } => {
+                let ended = object(run, scene);
+                self.runs.borrow_mut().remove(run);
+                Some(News::Ended(ended, outcome.clone()))
+            }
+            _ => None,
+        }
+    }
+
+    /// For a node that is being freed. Nothing may be left waiting on it.
+    pub(super) fn close(&self) {
+        for shown in self.on_show.take() {
+            shown
+                .open
+                .release()
+                .into_iter()
+                .for_each(|it| emit_later(&it.upcast(), "withdrawn", &[]));
+        }
+        self.running.take().iter_mut().for_each(Running::follow_run);
+        let unheard = self.news.take().into_iter().filter_map(|news| match news {
+            News::Ended(run, outcome) => Some((run, outcome)),
+            _ => None,
+        });
+        let cut_short =
+            self.runs.take().into_values().map(|run| (run, stagecue::Outcome::Cancelled));
+        for (mut run, outcome) in unheard.chain(cut_short) {
+            let result = run.bind_mut().end(outcome);
+            emit_later(&run.upcast(), "ended", &[result]);
+        }
+    }
+}
+
+fn freed() -> Error {
+    Error::misuse("the director has been freed")
+}

@@ -1,0 +1,118 @@
+//! The core director with its stories. Another takes its place whenever those are read anew.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+use stagecue::{Director, Event, History, Listener, Notice, State, Subscription, Timestamp};
+use stagecue_story::Tags;
+
+use super::scenes::SetUps;
+use crate::calls::formats::formats;
+use crate::calls::registry::Registry;
+use crate::calls::signature::Signature;
+use crate::cues::asked::Asked;
+use crate::engine::error::{Error, Result};
+use crate::engine::files::Folder;
+use crate::engine::locale;
+use crate::game::Game;
+use crate::project::blocks::{project_file, with_listed};
+use crate::project::language::Language;
+use crate::project::stories::Stories;
+
+pub(super) struct Runtime {
+    pub director: Director<Game>,
+    pub stories: Stories,
+    pub language: Language,
+    pub listener: Listener<Heard>,
+    pub history: Option<History<Point>>,
+    /// What it was built with, listed or added.
+    pub signatures: Vec<Signature>,
+    pub settings: Settings,
+}
+
+/// The properties of the node that a runtime is built on.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Settings {
+    pub root: String,
+    pub rewind_depth: usize,
+}
+
+pub(super) enum Heard {
+    Asked(Asked),
+    Tags(Notice<Tags>),
+    Event(Notice<Event>),
+}
+
+/// What is saved beside the director.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Beside {
+    pub calendar: Timestamp,
+    /// The dictionary of the `saving` signal, in Godot's binary form and then base64.
+    pub game: String,
+}
+
+/// It is filled once the tick is over, as the game's scripts may call the director.
+pub(super) type Point = Rc<OnceCell<Beside>>;
+
+/// As a state slot it is under the save's checksum. It is empty but during a save or a load.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Slot(pub Option<Beside>);
+
+impl State for Slot {
+    const NAME: &str = "stagecue.godot";
+}
+
+impl Runtime {
+    pub(super) fn new(
+        root: Folder,
+        settings: Settings,
+        seed: u64,
+        registry: &Rc<Registry>,
+        set_ups: &SetUps,
+    ) -> Result<Self> {
+        let mut director = Director::with_seed(seed);
+        director.register_state::<Slot>()?;
+        let listener = director.connect(subscription())?;
+        set_ups.apply(&mut director)?;
+        let project = project_file(&root).inspect_err(Error::show).unwrap_or_default();
+        let signatures = with_listed(&project, registry.signatures());
+        let stories = Stories::load(root, &formats(&signatures, registry), &mut director);
+        let language = Language::for_locale(locale(), &stories);
+        let mut runtime =
+            Self { director, stories, language, listener, history: None, signatures, settings };
+        runtime.forget_history()?;
+        Ok(runtime)
+    }
+
+    pub(super) fn forget_history(&mut self) -> Result {
+        let depth = Some(self.settings.rewind_depth).filter(|depth| *depth > 0);
+        self.history = depth.map(|it| History::new(&mut self.director, "main", it)).transpose()?;
+        Ok(())
+    }
+
+    /// That of Godot's locale as it now is.
+    pub(super) fn language(&mut self) -> &Language {
+        let locale = locale();
+        if locale != self.language.locale {
+            self.language = Language::for_locale(locale, &self.stories);
+        }
+        &self.language
+    }
+
+    pub(super) fn slot(&mut self) -> Result<&mut Option<Beside>> {
+        Ok(&mut self.director.states_mut().get_mut::<Slot>()?.0)
+    }
+}
+
+fn subscription() -> Subscription<Heard> {
+    Subscription::new("StagecueDirector")
+        .handle(|it| Heard::Asked(Asked::Line(it)))
+        .participate(|it| Heard::Asked(Asked::Line(it)))
+        .handle(|it| Heard::Asked(Asked::Choice(it)))
+        .handle(|it| Heard::Asked(Asked::Action(it)))
+        .participate(|it| Heard::Asked(Asked::Everyone(it)))
+        .handle(|it| Heard::Asked(Asked::Block(it)))
+        .observe(Heard::Tags)
+        .observe(Heard::Event)
+}

@@ -1,0 +1,142 @@
+//! The variables of all stories, by one name each.
+
+use std::collections::{BTreeMap, HashMap};
+
+use godot::prelude::*;
+use serde_json::Value as Json;
+use stagecue_story::wording::{nearest, quoted};
+use stagecue_story::{Owner, Variable};
+
+use super::conductor::Conductor;
+use super::runtime::Runtime;
+use crate::engine::error::{Error, Result};
+use crate::engine::values::{from_json, to_json};
+
+pub(super) type Values = BTreeMap<String, Json>;
+
+struct Listed {
+    story: usize,
+    variable: Variable,
+    /// The file or the stage that has it. Nothing for one that all graphs share.
+    owner: Option<String>,
+}
+
+impl Listed {
+    fn name(&self) -> &str {
+        &self.variable.id.name
+    }
+
+    fn full_name(&self) -> String {
+        self.owner.as_ref().map_or(self.name().to_owned(), |it| format!("{it}#{}", self.name()))
+    }
+}
+
+fn list(Runtime { director, stories, .. }: &Runtime) -> Vec<Listed> {
+    let mut listed = Vec::new();
+    for (index, story) in stories.loaded.iter().enumerate() {
+        let file =
+            (stories.graphs != Some(index)).then(|| story.paths().into_iter().next()).flatten();
+        listed.extend(story.variables(director).into_iter().map(|variable| {
+            let owner = match &variable.id.owner {
+                Owner::File(path) => Some(path.clone()),
+                Owner::Run(id) => director.run(*id).map(|run| run.stage().name().to_owned()),
+                _ => file.clone(),
+            };
+            Listed { story: index, variable, owner }
+        }));
+    }
+    listed
+}
+
+fn values(runtime: &Runtime) -> Values {
+    let listed = list(runtime);
+    let mut counts = HashMap::<&str, usize>::new();
+    listed.iter().for_each(|it| *counts.entry(it.name()).or_default() += 1);
+    let name =
+        |it: &Listed| if counts[it.name()] == 1 { it.name().to_owned() } else { it.full_name() };
+    let known = listed.iter().filter(|it| !it.variable.value.is_null());
+    known.map(|it| (name(it), it.variable.value.clone())).collect()
+}
+
+fn find(runtime: &Runtime, written: &str) -> Result<Listed> {
+    let (owner, name) =
+        written.rsplit_once('#').map_or((None, written), |(it, name)| (Some(it), name));
+    let owner = owner.map(|it| runtime.stories.root.path_to(it).unwrap_or(it));
+    let mut listed = list(runtime);
+    listed.retain(|it| owner.is_none() || it.owner.as_deref() == owner);
+    // Yarn's `$` may be left out, and a shared variable goes before the files' own.
+    let closeness = |it: &Listed| {
+        let is_meant = it.name() == name || it.name().strip_prefix('$') == Some(name);
+        is_meant.then_some((it.name() == name, it.owner.is_none()))
+    };
+    let Some(best) = listed.iter().filter_map(closeness).max() else {
+        let hint = nearest(name, listed.iter().map(Listed::name));
+        let hint = hint.map(|it| format!("; did you mean {}?", quoted(it))).unwrap_or_default();
+        return Err(Error::misuse(format!(
+            "no sound story has a variable {}{hint}",
+            quoted(written)
+        )));
+    };
+    listed.retain(|it| closeness(it) == Some(best));
+    match <[Listed; 1]>::try_from(listed) {
+        Ok([only]) => Ok(only),
+        Err(several) => {
+            let names = Vec::from_iter(several.iter().take(3).map(|it| quoted(&it.full_name())));
+            let (name, names) = (quoted(name), names.join(" or "));
+            Err(Error::misuse(format!(
+                "several files have their own {name}; write it like {names}"
+            )))
+        }
+    }
+}
+
+impl Conductor {
+    pub(super) fn variable(&self, name: &str) -> Result<Variant> {
+        Ok(from_json(&find(&*self.runtime()?, name)?.variable.value))
+    }
+
+    pub(super) fn variables(&self) -> Result<VarDictionary> {
+        Ok(from_json(&values(&*self.runtime()?).into_iter().collect()).to())
+    }
+
+    pub(super) fn set_variable(&self, name: &str, value: &Variant) -> Result {
+        let value = to_json(value)
+            .map_err(|why| Error::misuse(format!("cannot set {}: {why}", quoted(name))))?;
+        let mut runtime = self.runtime()?;
+        self.remember_variables(&runtime);
+        let found = find(&runtime, name)?;
+        let Runtime { director, stories, .. } = &mut *runtime;
+        stories.loaded[found.story]
+            .set(director, &found.variable.id, value)
+            .map_err(Error::misuse)?;
+        drop(runtime);
+        self.may_have_changed.set(true);
+        self.announce_variables();
+        Ok(())
+    }
+
+    /// Call it before anything that may change one. While nobody listens, nothing is kept.
+    pub(super) fn remember_variables(&self, runtime: &Runtime) {
+        let kept = self.seen.take();
+        let is_heard = self.node().is_some_and(|it| it.has_connections("variable_changed"));
+        self.seen.replace(is_heard.then(|| kept.unwrap_or_else(|| values(runtime))));
+    }
+
+    pub(super) fn announce_variables(&self) {
+        if !self.may_have_changed.take() || self.seen.borrow().is_none() {
+            return;
+        }
+        let Ok(Some(now)) = self.built().map(|runtime| runtime.map(|it| values(&it))) else {
+            return;
+        };
+        let before = self.seen.replace(Some(now.clone())).unwrap_or_default();
+        for (name, value) in now.iter().filter(|(name, value)| before.get(*name) != Some(value)) {
+            // A handler may have set it again, and then that has been announced.
+            let is_current =
+                self.seen.borrow().as_ref().is_some_and(|it| it.get(name) == Some(value));
+            if is_current {
+                self.emit("variable_changed", vslice![name.as_str(), from_json(value)]);
+            }
+        }
+    }
+}

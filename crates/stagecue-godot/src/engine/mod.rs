@@ -1,0 +1,55 @@
+//! Godot's services, its files, its values and its errors, in the shapes that the rest needs.
+
+pub(crate) mod error;
+pub(crate) mod files;
+pub(crate) mod values;
+
+use std::path::PathBuf;
+
+use godot::classes::{Engine, Os};
+use godot::prelude::*;
+
+/// When a node does its work.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, GodotConvert, Var, Export)]
+#[godot(via = i64)]
+pub enum ProcessCallback {
+    #[default]
+    Idle,
+    Physics,
+    Manual,
+}
+
+/// Calls a method of one of the engine's singletons.
+pub(crate) fn call(singleton: &str, method: &str, args: &[Variant]) -> Variant {
+    let singleton = Engine::singleton().get_singleton(singleton);
+    singleton.map(|mut it| it.call(method, args)).unwrap_or_default()
+}
+
+pub(crate) fn locale() -> String {
+    call("TranslationServer", "get_locale", &[]).to_string()
+}
+
+/// The one of `languages` that Godot would pick for `locale`.
+pub(crate) fn nearest_language(locale: &str, languages: Vec<String>) -> Option<String> {
+    let likeness = |language: &str| {
+        call("TranslationServer", "compare_locales", vslice![locale, language]).to::<i64>()
+    };
+    let scored = languages.into_iter().rev().map(|language| (likeness(&language), language));
+    scored.filter(|(score, _)| *score > 0).max_by_key(|(score, _)| *score).map(|(_, it)| it)
+}
+
+/// Whether `res://` is a folder that can be edited, and not an exported pack.
+pub(crate) fn is_in_development() -> bool {
+    Os::singleton().has_feature("editor")
+}
+
+pub(crate) fn on_disk(path: &str) -> PathBuf {
+    call("ProjectSettings", "globalize_path", vslice![path]).to_string().into()
+}
+
+/// Emits a signal once the engine is idle, and keeps its object alive until then.
+pub(crate) fn emit_later(object: &Gd<Object>, signal: &str, args: &[Variant]) {
+    let bound: VarArray = [signal.to_variant()].iter().chain(args).cloned().collect();
+    let emit = object.callable("emit_signal").bindv(&bound).unbind(1);
+    emit.to_variant().call("call_deferred", &[object.to_variant()]);
+}

@@ -1,0 +1,5 @@
+extends SceneTree
+
+
+func _initialize() -> void:
+	root.add_child(Runner.new())
