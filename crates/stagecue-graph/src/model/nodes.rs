@@ -94,7 +94,7 @@ impl Writer<'_> {
     }
 
     fn say(&mut self, at: &At, say: &Say, next: &[BlockId]) -> Written {
-        let Say { speaker, text, variant, condition, tags: _, text_bytes: _ } = say;
+        let Say { speaker, text, variant, condition, own_names: _, tags: _, text_bytes: _ } = say;
         let holds = self.holds(at.within.call, condition.as_ref())?;
         self.draft.check(holds);
         self.leave_unless_any(at, &[holds], next);

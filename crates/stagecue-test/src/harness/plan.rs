@@ -77,5 +77,6 @@ pub(crate) struct Plain<G> {
     pub(crate) premises: Premises,
     pub(crate) setup: Weak<Start<G>>,
     pub(crate) roles: Vec<Rc<Role<G>>>,
+    pub(crate) tick: Tick<G>,
     pub(crate) tick_limit: u64,
 }

@@ -68,7 +68,8 @@ impl<G: 'static, T: 'static> Harness<G, T> {
         if let Some(premises) = premises {
             let Plan { setup, roles, tick_limit, .. } = &harness.plan;
             let (setup, roles, tick_limit) = (Rc::downgrade(setup), roles.clone(), *tick_limit);
-            outlined.plain.get_or_init(|| Plain { premises, setup, roles, tick_limit });
+            let tick = harness.plan.tick.clone();
+            outlined.plain.get_or_init(|| Plain { premises, setup, roles, tick, tick_limit });
         }
         (harness.plan.story, harness.plan.sampled_actions) = (Some(outlined), sampled.into());
         harness

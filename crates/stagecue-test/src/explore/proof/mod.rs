@@ -72,6 +72,7 @@ fn of_the_test<G>(plan: &Plan<G>, story: &Outlined<G>, search: &Search) -> Optio
         signals,
         systems,
         invariants,
+        tick,
         tick_limit,
         // No model reads the game or the calendar, and it takes every draw.
         rebuild: _,
@@ -90,6 +91,7 @@ fn of_the_test<G>(plan: &Plan<G>, story: &Outlined<G>, search: &Search) -> Optio
         (!roles.iter().all(is_same), "the test's own listeners"),
         (!signals.is_empty(), "the test's signals"),
         (!systems.is_empty(), "the test's systems"),
+        (!Rc::ptr_eq(tick, &plain.tick), "the engine that ticks the director"),
         (!invariants.is_empty(), "the test's invariants"),
         (*tick_limit < plain.tick_limit, "the test's limit on ticks"),
         (!search.lines.is_empty(), "the lines that the test expects"),

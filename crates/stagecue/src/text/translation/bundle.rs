@@ -139,10 +139,12 @@ impl Translation {
                 content_with_own.insert(whereabouts.key.clone());
             }
             // A save's backlog still has its lines under the names that they had then.
-for former in text.earlier.iter().filter(|key| !self.file.parts.contains_key(key) && !source.by_key.contains_key(key)) {
-self.elsewhere.insert(former.clone(), whereabouts.clone());
-}
-if whereabouts.key != text.key || !whereabouts.moved.is_empty() {
+            for former in text.earlier.iter().filter(|key| {
+                !self.file.parts.contains_key(key) && !source.by_key.contains_key(key)
+            }) {
+                self.elsewhere.insert(former.clone(), whereabouts.clone());
+            }
+            if whereabouts.key != text.key || !whereabouts.moved.is_empty() {
                 self.elsewhere.insert(text.key.clone(), whereabouts);
             }
         }

@@ -41,7 +41,8 @@ impl Numbers {
         let request =
             DataRequest { id: DataIdentifierBorrowed::for_locale(&language), ..Default::default() };
         let found = DataProvider::<PluralsCardinalV1>::load(&Baked, request);
-        let is_known = found.is_ok_and(|it| !it.metadata.locale.unwrap_or(language).is_unknown()) || ONE_FORM.split(' ').any(|it| it == locale.id.language.as_str());
+        let is_known = found.is_ok_and(|it| !it.metadata.locale.unwrap_or(language).is_unknown())
+            || ONE_FORM.split(' ').any(|it| it == locale.id.language.as_str());
         Some(Self { locale: if is_known { locale } else { locale!("en") }, is_known })
     }
 
