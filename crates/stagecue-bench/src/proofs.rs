@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 use stagecue_graph::{Blocks, Files, Story};
 use stagecue_test::{FindingKind, Harness};
 
-use crate::contest::{Entrant, Unit, Workload, time_each};
+use crate::contest::{Entrant, Keep, Unit, Workload, time_each};
 
 const FLAGS: usize = 20;
 const TOPICS: usize = 40;
@@ -20,6 +20,7 @@ pub(crate) fn workloads() -> Vec<Workload> {
         ours: Entrant::new("stagecue", move || prove(chapters)),
         peers: Vec::new(),
         floor: None,
+        keep: Keep::Best,
     };
     vec![row("proof_quest", 1), row("proof_quest_long", 10)]
 }
