@@ -69,6 +69,14 @@ enum Seen {
     Barrier,
 }
 
+fn subscription() -> Subscription<Seen> {
+    Subscription::new("history")
+        .observe(|line| Seen::Moment(Moment::Line(line)))
+        .observe(|choice| Seen::Moment(Moment::Choice(choice)))
+        .observe(|_: Notice<Barrier>| Seen::Barrier)
+        .observe(Seen::Event)
+}
+
 struct Point<W> {
     moment: Moment,
     save: Save,
@@ -129,16 +137,11 @@ impl<W> History<W> {
         stage: impl Into<Stage>,
         capacity: usize,
     ) -> Result<Self> {
-        let subscription = Subscription::new("history")
-            .observe(|line| Seen::Moment(Moment::Line(line)))
-            .observe(|choice| Seen::Moment(Moment::Choice(choice)))
-            .observe(|_: Notice<Barrier>| Seen::Barrier)
-            .observe(Seen::Event);
         Ok(Self {
             stage: stage.into(),
             capacity,
             points: VecDeque::new(),
-            seen: director.connect(subscription)?,
+            seen: director.connect(subscription())?,
             unrecorded: None,
             rewinding: false,
         })
@@ -192,12 +195,32 @@ impl<W> History<W> {
         self.catch_up();
         let past = self.points.len() - self.showing();
         let reloaded = reload()?;
+        self.outlast_load(past);
+        Ok(reloaded)
+    }
+
+    /// Like [`across_reload`](Self::across_reload), for a host that reloads by making another
+    /// director. It loads `save`, which the present one has just made, into `next`, and follows that.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Director::load`]. It then stays with the present director.
+    pub fn hand_over<G: 'static>(&mut self, next: &mut Director<G>, save: &Save) -> Result {
+        self.catch_up();
+        let past = self.points.len() - self.showing();
+        let seen = next.connect(subscription())?;
+        next.load(save)?;
+        self.seen = seen;
+        self.outlast_load(past);
+        Ok(())
+    }
+
+    fn outlast_load(&mut self, past: usize) {
         // The restored cue makes its point anew.
         self.points.truncate(past);
         self.points.iter_mut().for_each(|point| point.predates_edit = true);
         self.rewinding = true;
         self.catch_up();
-        Ok(reloaded)
     }
 
     /// The lines and choices that it can go back to, latest first.
