@@ -98,6 +98,17 @@ impl Language {
         Ok(())
     }
 
+    /// Has the Fluent file on show follow the edits of these texts, for a game with several stories.
+    ///
+    /// # Errors
+    ///
+    /// If it uses a name that two of them share. The story's own text is shown then.
+    pub fn fit(&mut self, strings: &Strings) -> Result<(), Error> {
+        let Some(Words::Fluent(words, source)) = &mut self.words else { return Ok(()) };
+        let fitted = strings.fit(words).map_err(|problem| report_of(source, [problem]));
+        Ok(fitted.inspect_err(|_| self.words = None)?)
+    }
+
     /// The tag of the translation on show.
     pub fn tag(&self) -> Option<Cow<'_, str>> {
         self.words.as_ref().and(self.origin.as_ref()).map(Origin::tag)
