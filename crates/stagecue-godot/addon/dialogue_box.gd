@@ -37,6 +37,7 @@ var text_label := RichTextLabel.new()
 ## Holds a [Button] for each option. Those that a choice does not need are hidden.
 var option_list := VBoxContainer.new()
 
+var _option_window := ScrollContainer.new()
 var _time_bar := ProgressBar.new()
 var _next_mark := Label.new()
 var _cues: Array[Cue] = []
@@ -61,37 +62,30 @@ func _init() -> void:
 	add_child(column, false, INTERNAL_MODE_FRONT)
 	_add_part(column, speaker_label, &"StagecueSpeaker")
 	_add_part(column, text_label, &"StagecueText")
-	_add_part(column, option_list, &"")
+	column.add_child(_option_window)
+	_add_part(_option_window, option_list, &"")
 	_add_part(column, _time_bar, &"StagecueTimeBar")
 	_add_part(column, _next_mark, &"StagecueNextMark")
 	text_label.bbcode_enabled = true
 	text_label.fit_content = true
 	text_label.size_flags_vertical = SIZE_EXPAND_FILL
 	text_label.visible_characters_behavior = TextServer.VC_CHARS_AFTER_SHAPING
+	_option_window.horizontal_scroll_mode = ScrollContainer.SCROLL_MODE_DISABLED
+	_option_window.follow_focus = true
+	option_list.size_flags_horizontal = SIZE_EXPAND_FILL
+	option_list.minimum_size_changed.connect(_fit_options)
 	_time_bar.show_percentage = false
 	_time_bar.step = 0.0
 	_next_mark.horizontal_alignment = HORIZONTAL_ALIGNMENT_RIGHT
 
 
-func _ready() -> void:
-	if position == Vector2.ZERO and anchor_right == 0.0 and get_parent() is not Container:
-		_lie_along_the_bottom()
-	if not has_theme_stylebox(&"panel", theme_type_variation):
-		_pad_the_panel()
-	text_label.custom_effects = effects
-	hide()
-
-
-func _process(delta: float) -> void:
-	_refresh()
-	var cue := _shown
-	if cue and cue.line:
-		if cue.typewriter.is_done():
-			cue.read_for += delta
-		cue.typewriter.tick(delta)
-		if auto_advance > 0.0 and cue.read_for >= auto_advance and cue.responder.is_open():
-			cue.responder.respond()
-	_draw_progress()
+# Unlike `_ready` and `_process`, this is not replaced by that of a script which extends the box.
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_READY:
+		_set_up()
+	elif what == NOTIFICATION_INTERNAL_PROCESS:
+		# As the director's tick is.
+		_type_on.call_deferred(get_process_delta_time())
 
 
 func _unhandled_input(event: InputEvent) -> void:
@@ -118,6 +112,36 @@ func next() -> void:
 		_draw_progress()
 
 
+func _set_up() -> void:
+	if position == Vector2.ZERO and anchor_right == 0.0 and get_parent() is not Container:
+		_lie_along_the_bottom()
+	if not has_theme_stylebox(&"panel", theme_type_variation):
+		_pad_the_panel()
+	text_label.custom_effects = effects
+	set_process_internal(true)
+	visible = _shown != null
+	_draw_words()
+	# By then its parent has connected to its signals.
+	_catch_up.call_deferred()
+
+
+func _catch_up() -> void:
+	if is_instance_valid(director):
+		director.catch_up(_take)
+
+
+func _type_on(delta: float) -> void:
+	_refresh()
+	var cue := _shown
+	if cue and cue.line:
+		if cue.typewriter.is_done():
+			cue.read_for += delta
+		cue.typewriter.tick(delta)
+		if auto_advance > 0.0 and cue.read_for >= auto_advance and cue.responder.is_open():
+			cue.responder.respond()
+	_draw_progress()
+
+
 func _set_director(new: StagecueDirector) -> void:
 	if is_instance_valid(director):
 		director.line_requested.disconnect(_take)
@@ -129,10 +153,18 @@ func _set_director(new: StagecueDirector) -> void:
 		director.choice_requested.connect(_take)
 		# A load may come from the menu of a paused game.
 		director.loaded.connect(_refresh.unbind(1))
+		if is_node_ready():
+			_catch_up.call_deferred()
 
 
 func _take(text: RefCounted, responder: StagecueResponder) -> void:
-	if stage and stage != text.get(&"stage"):
+	var its_stage: String = text.get(&"stage")
+	if not _shows(its_stage):
+		var asked := director.line_requested if text is StagecueLine else director.choice_requested
+		if responder.is_open() and asked.get_connections().all(_is_box_of_another.bind(its_stage)):
+			responder.fail("no StagecueDialogueBox shows the stage `%s`" % its_stage)
+		return
+	if _cues.any(func(known: Cue) -> bool: return known.responder == responder):
 		return
 	var cue := Cue.new()
 	cue.responder = responder
@@ -141,6 +173,16 @@ func _take(text: RefCounted, responder: StagecueResponder) -> void:
 	text.connect(&"changed", _reword)
 	_cues.append(cue)
 	_refresh()
+
+
+func _shows(its_stage: String) -> bool:
+	return stage in ["", its_stage]
+
+
+func _is_box_of_another(connection: Dictionary, its_stage: String) -> bool:
+	var listener: Callable = connection.callable
+	var box := listener.get_object() as StagecueDialogueBox
+	return box and listener.get_method() == &"_take" and not box._shows(its_stage)
 
 
 # Shows the oldest cue that is open, unless its run is paused.
@@ -179,7 +221,7 @@ func _draw_words() -> void:
 	if not _shown:
 		return
 	text_label.size.x = _inner_width()
-	option_list.visible = _shown.choice != null
+	_option_window.visible = _shown.choice != null
 	var line := _shown.line
 	if _shown.choice:
 		line = _shown.choice.prompt if _shown.choice.prompt else _shown.choice.follows
@@ -219,8 +261,17 @@ func _draw_options(options: Array[StagecueOption]) -> void:
 			button.disabled = not option.enabled
 			button.focus_mode = FOCUS_ALL if option.enabled else FOCUS_NONE
 	var first := options.find_custom(func(option: StagecueOption) -> bool: return option.enabled)
-	if is_inside_tree():
+	_fit_options()
+	_option_window.scroll_vertical = 0
+	if is_inside_tree() and first >= 0:
 		option_list.get_child(first).grab_focus()
+
+
+# More options than fit in half of the screen are scrolled.
+func _fit_options() -> void:
+	if is_inside_tree():
+		var needed := option_list.get_combined_minimum_size().y
+		_option_window.custom_minimum_size.y = minf(needed, get_viewport_rect().size.y / 2.0)
 
 
 func _add_button() -> void:
@@ -242,7 +293,7 @@ func _inner_width() -> float:
 	return size.x - get_theme_stylebox(&"panel").get_minimum_size().x
 
 
-func _add_part(column: VBoxContainer, part: Control, variation: StringName) -> void:
+func _add_part(column: Container, part: Control, variation: StringName) -> void:
 	part.theme_type_variation = variation
 	part.mouse_filter = MOUSE_FILTER_IGNORE
 	column.add_child(part)

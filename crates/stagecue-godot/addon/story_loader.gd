@@ -38,6 +38,12 @@ func _get_resource_script_class(path: String) -> String:
 	return "StagecueStory" if _is_story(path) else ""
 
 
+# An export of chosen scenes has only the scripts that something depends on.
+func _get_dependencies(_path: String, _add_types: bool) -> PackedStringArray:
+	var scripts: Array[Script] = [get_script(), StagecueStory]
+	return scripts.map(func(script: Script) -> String: return script.resource_path)
+
+
 func _load(_path: String, _original_path: String, _use_sub_threads: bool, _cache_mode: int) -> Variant:
 	return StagecueStory.new()
 

@@ -3,17 +3,20 @@
 use godot::prelude::*;
 use stagecue::{Claim, CommandEnd};
 
+use super::node::Offer;
 use crate::engine::emit_later;
 
 /// A hold or a command on a `StagecueArbiter`.
 ///
 /// It stands whether or not you keep it. An action that returns a command waits for it, and a skip
-/// completes it.
+/// completes it. A hold that an action returns lasts until the run ends, and is saved with it.
 #[derive(Debug, GodotClass)]
 #[class(no_init)]
 pub(crate) struct StagecueClaim {
     claim: Option<Claim>,
     end: Option<CommandEnd>,
+    /// For a hold, its arbiter and what it holds.
+    pub(crate) hold: Option<(InstanceId, Offer)>,
     base: Base<RefCounted>,
 }
 
@@ -52,12 +55,18 @@ impl StagecueClaim {
     pub(crate) fn rescind(&mut self) {
         self.end_as(CommandEnd::Rescinded);
     }
+
+    /// Ends it now, as if it had played to its end.
+    #[func]
+    pub(crate) fn complete(&mut self) {
+        self.end_as(CommandEnd::Completed);
+    }
 }
 
 impl StagecueClaim {
     /// Without a claim, it is one that was refused.
     pub(super) fn new(claim: Option<Claim>) -> Gd<Self> {
-        let mut this = Gd::from_init_fn(|base| Self { claim, end: None, base });
+        let mut this = Gd::from_init_fn(|base| Self { claim, end: None, hold: None, base });
         this.bind_mut().has_ended();
         this
     }
@@ -69,7 +78,7 @@ impl StagecueClaim {
         self.end.is_some()
     }
 
-    pub(crate) fn end_as(&mut self, end: CommandEnd) {
+    fn end_as(&mut self, end: CommandEnd) {
         if self.end.is_none() {
             self.end = self.claim.take().and_then(|mut it| it.outcome()).or(Some(end));
             emit_later(&self.to_gd().upcast(), "ended", vslice![self.get_outcome()]);

@@ -1,4 +1,5 @@
 //! The arbiter as a node.
 
 pub(crate) mod claim;
+pub(crate) mod holds;
 pub(crate) mod node;

@@ -3,12 +3,14 @@
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
+use godot::classes::Engine;
+use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use stagecue::{Arbiter, Change, Claim, ClaimKind, Priority};
 
 use super::claim::StagecueClaim;
-use crate::engine::ProcessCallback;
 use crate::engine::error::{Error, Result};
+use crate::engine::frames::{ProcessCallback, on_frame};
 use crate::engine::values::type_name;
 
 /// After the systems that submit, and after a director.
@@ -28,15 +30,30 @@ pub(crate) struct StagecueArbiter {
     /// The player that it drives. Claims are then the names of its animations.
     #[export(node_path = ("AnimationPlayer"))]
     animation_player: NodePath,
-    /// When it picks the winner. Use Physics if systems submit in `_physics_process`, and Manual to
-    /// call `resolve` yourself.
+    /// When it picks the winner. With Manual, call `resolve` yourself.
     #[export]
     process_callback: ProcessCallback,
     /// A Rust scene borrows it during a tick.
     pub(crate) arbiter: Option<Arbiter<Variant>>,
     claims: Vec<Gd<StagecueClaim>>,
+    /// In drawn frames and in physics frames, which do not take turns.
+    submitted: [Submitted; 2],
     is_commanding: bool,
     base: Base<Node>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Offer {
+    pub source: &'static str,
+    pub value: Variant,
+    pub priority: i32,
+}
+
+/// What was submitted in the latest whole frame of a kind, and since.
+#[derive(Debug, Default)]
+struct Submitted {
+    latest: Vec<Offer>,
+    coming: Vec<Offer>,
 }
 
 #[godot_api]
@@ -45,18 +62,17 @@ impl INode for StagecueArbiter {
         base.to_init_gd().set_process_priority(LATE);
         base.to_init_gd().set_physics_process_priority(LATE);
         let (animation_player, process_callback, claims, is_commanding) = Default::default();
-        let arbiter = Some(Arbiter::new());
-        Self { animation_player, process_callback, arbiter, claims, is_commanding, base }
+        let (arbiter, submitted) = (Some(Arbiter::new()), Default::default());
+        Self { animation_player, process_callback, arbiter, claims, submitted, is_commanding, base }
     }
 
-    #[func(gd_self)]
-    fn process(this: Gd<Self>, _delta: f64) {
-        Self::resolve_in(this, ProcessCallback::Idle);
-    }
-
-    #[func(gd_self)]
-    fn physics_process(this: Gd<Self>, _delta: f64) {
-        Self::resolve_in(this, ProcessCallback::Physics);
+    fn on_notification(&mut self, what: NodeNotification) {
+        on_frame(self, what, |mut this, frame, _| {
+            let is_its_frame = this.bind_mut().end_frame(frame);
+            if is_its_frame {
+                Self::resolve(this);
+            }
+        });
     }
 }
 
@@ -77,18 +93,37 @@ impl StagecueArbiter {
     fn changed(value: Variant);
 
     /// Offers a value for this frame. Give each system its own `source`. A loser is not told: it
-    /// wins once those above it stop.
+    /// wins once those above it stop. From `_physics_process`, it lasts until the next physics frame.
     #[func]
     fn submit(&mut self, source: String, value: Variant, priority: i32) {
-        self.claim(&value, |it| it.submit(intern(source), value.clone(), Priority(priority)));
+        let source = intern(source);
+        if self.process_callback == ProcessCallback::Manual {
+            self.claim(&value, |it| it.submit(source, value.clone(), Priority(priority)));
+        } else if self.check(&value).inspect_err(Error::show).is_ok() {
+            let frame = match Engine::singleton().is_in_physics_frame() {
+                true => ProcessCallback::Physics,
+                false => ProcessCallback::Idle,
+            };
+            let coming = &mut self.submitted[frame as usize].coming;
+            coming.retain(|it| (it.source, it.priority) != (source, priority));
+            coming.push(Offer { source, value, priority });
+        }
     }
 
     /// Offers a value in every frame, until it is rescinded.
     #[func]
-    fn hold(&mut self, source: String, value: Variant, priority: i32) -> Gd<StagecueClaim> {
-        let claim =
-            self.claim(&value, |it| it.hold(intern(source), value.clone(), Priority(priority)));
-        self.keep(claim)
+    pub(super) fn hold(
+        &mut self,
+        source: String,
+        value: Variant,
+        priority: i32,
+    ) -> Gd<StagecueClaim> {
+        let source = intern(source);
+        let claim = self.claim(&value, |it| it.hold(source, value.clone(), Priority(priority)));
+        let mut claim = self.keep(claim);
+        claim.bind_mut().hold =
+            Some((self.base().instance_id(), Offer { source, value, priority }));
+        claim
     }
 
     /// Plays an animation once from its start. It lasts until that ends, or it is rescinded or
@@ -103,6 +138,8 @@ impl StagecueArbiter {
     /// Takes back every claim of `source`.
     #[func]
     fn rescind(&mut self, source: String) {
+        let offers = self.submitted.iter_mut().flat_map(|it| [&mut it.latest, &mut it.coming]);
+        offers.for_each(|offers| offers.retain(|it| it.source != source));
         self.arbiter().map_or_else(|error| error.show(), |it| it.rescind(&source));
     }
 
@@ -170,13 +207,18 @@ impl StagecueArbiter {
 type Decision = (Change<Variant>, Option<Gd<Node>>);
 
 impl StagecueArbiter {
-    fn resolve_in(this: Gd<Self>, callback: ProcessCallback) {
-        if this.bind().process_callback == callback {
-            Self::resolve(this);
-        }
+    /// Tells whether it resolves in frames of this kind.
+    fn end_frame(&mut self, frame: ProcessCallback) -> bool {
+        let Submitted { latest, coming } = &mut self.submitted[frame as usize];
+        *latest = std::mem::take(coming);
+        self.process_callback == frame
     }
 
     fn decide(&mut self) -> Result<Option<Decision>> {
+        let offers = self.submitted.iter().flat_map(|it| it.latest.iter().chain(&it.coming));
+        for Offer { source, value, priority } in Vec::from_iter(offers.cloned()) {
+            self.arbiter()?.submit(source, value, Priority(priority));
+        }
         let change = self.arbiter()?.resolve().map(|change| match change {
             Change::Set(value) => Change::Set(value.clone()),
             Change::Play(value) => Change::Play(value.clone()),

@@ -1,16 +1,15 @@
 //! One registered Callable, and calling it.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
+use godot::classes::ClassDb;
 use godot::prelude::*;
 use stagecue_graph::Done;
 use stagecue_story::{Type, Value};
 
 use super::hints::{self, Hints};
-use super::signature::{Kind, Port, Signature, full_name, short_name};
+use super::signature::{Kind, Port, Signature, full_name, readings, short_name};
 use crate::cues::asked::Reply;
 use crate::engine::error::{Error, Result};
-use crate::engine::values::{from_value, to_value, type_name};
+use crate::engine::values::{from_value, strings, to_value, type_name};
 
 pub(crate) const FREED: &str = "the object of its Callable has been freed";
 
@@ -45,17 +44,14 @@ impl Callee {
         if !self.callable.is_valid() {
             return Err(Error::misuse(FREED));
         }
-        let fitted = self.knows_inputs.then(|| self.signature.fit(args));
-        let fitted = fitted.transpose().map_err(Error::Misuse)?;
-        let args = Vec::from_iter(fitted.as_deref().unwrap_or(args).iter().map(from_value));
-        // `callv` gives null for a call that Godot refuses. Only this way tells, by a panic.
-        let call = AssertUnwindSafe(|| self.callable.to_variant().call("call", &args));
-        catch_unwind(call).map_err(|_| {
-            let types = Vec::from_iter(args.iter().map(type_name)).join(", ");
-            Error::misuse(format!(
-                "its Callable cannot take the arguments ({types}); a lambda needs `input` to have \
-                 them converted"
-            ))
+        let returned = match self.knows_inputs {
+            true => try_call(&self.callable, &self.signature.fit(args).map_err(Error::Misuse)?),
+            // Godot refuses a call before it runs any of it, and takes no word for a number.
+            false => readings(args).find_map(|args| try_call(&self.callable, &args)),
+        };
+        returned.ok_or_else(|| {
+            let types = Vec::from_iter(args.iter().map(|it| type_name(&from_value(it)))).join(", ");
+            Error::misuse(format!("its Callable cannot take the arguments ({types})"))
         })
     }
 
@@ -105,4 +101,16 @@ impl Callee {
             Err(why) => Err(Error::misuse(format!("its output `{port}`: {why}"))),
         })
     }
+}
+
+/// Nothing if Godot refuses the arguments. Of the ways to call, only an `Expression` tells quietly.
+fn try_call(callable: &Callable, args: &[Value]) -> Option<Variant> {
+    let names = Vec::from_iter((0..=args.len()).map(|index| format!("a{index}")));
+    let source = format!("a0.call({})", names[1..].join(", "));
+    let inputs =
+        VarArray::from_iter([callable.to_variant()].into_iter().chain(args.iter().map(from_value)));
+    let expression = ClassDb::singleton().instantiate("Expression");
+    expression.call("parse", vslice![source, strings(&names)]);
+    let returned = expression.call("execute", vslice![inputs, Variant::nil(), false]);
+    (!expression.call("has_execute_failed", &[]).booleanize()).then_some(returned)
 }

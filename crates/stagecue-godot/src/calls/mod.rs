@@ -7,3 +7,4 @@ mod hints;
 pub(crate) mod registry;
 pub(crate) mod running;
 pub(crate) mod signature;
+pub(crate) mod waiter;

@@ -1,22 +1,21 @@
 //! An action or a block that has been called, and what it waits for.
 
-use std::cell::OnceCell;
 use std::rc::Rc;
 
-use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
-use stagecue::CommandEnd;
 
 use super::callee::{Callee, FREED};
+use super::signature::Kind;
+use super::waiter::{Waiter, Waiters};
 use crate::arbiter::claim::StagecueClaim;
+use crate::arbiter::holds::Holds;
 use crate::cues::asked::{Asked, Reply};
 use crate::cues::open::Open;
 use crate::cues::responder::StagecueResponder;
 use crate::engine::error::{Error, Result};
+use crate::engine::values::to_value;
 
-/// Longer than any tween, in seconds.
-const FOREVER: f64 = 1e9;
-
+/// It lasts for as long as the action does, even if the story has gone on, so that a load can stop it.
 pub(crate) struct Running {
     callee: Rc<Callee>,
     open: Rc<Open>,
@@ -26,16 +25,11 @@ pub(crate) struct Running {
 
 enum Wait {
     Over(Variant),
-    Coroutine(Emission),
-    Signal(Emission),
-    Tween { tween: Gd<Object>, finished: Emission, is_paused: bool },
-    Claim(Gd<StagecueClaim>),
-}
-
-/// The next emission of a signal. It does not keep the object alive, and so learns of its end.
-struct Emission {
-    object: Option<InstanceId>,
-    first_argument: Rc<OnceCell<Variant>>,
+    Coroutine(Waiter),
+    Signal(Waiter),
+    Tween(Waiter),
+    Command(Gd<StagecueClaim>),
+    Hold(Gd<StagecueClaim>),
 }
 
 impl Running {
@@ -44,80 +38,107 @@ impl Running {
         open: Rc<Open>,
         responder: Gd<StagecueResponder>,
         returned: Variant,
+        waiters: &Waiters,
     ) -> Self {
-        Self { callee, open, responder, wait: Wait::new(returned) }
+        Self { callee, open, responder, wait: Wait::new(returned, waiters) }
     }
 
-    /// Does to a tween or a claim what was done to the run. A tween may call the game's scripts.
+    /// Does to the wait what was done to the run. That may call the game's scripts.
     pub(crate) fn follow_run(&mut self) {
         let (status, is_open) = (self.open.status(), self.responder.bind().is_open());
+        let is_skipping = status.is_skipping && is_open;
         match &mut self.wait {
-            Wait::Tween { tween, is_paused, finished }
-                if !finished.has_come() && is_playing(tween) =>
-            {
-                if status.is_skipping
-                    && is_open
-                    && tween.call("get_loops_left", &[]).to::<i64>() >= 0
-                {
-                    tween.call("custom_step", vslice![FOREVER]);
-                }
-                if status.is_withdrawn || status.is_skipping {
-                    tween.call("kill", &[]);
-                } else if std::mem::replace(is_paused, status.is_paused) != status.is_paused {
-                    tween.call(if status.is_paused { "pause" } else { "play" }, &[]);
-                }
+            // A coroutine runs on after a cancel, which puts nothing back that it has half done.
+            Wait::Tween(_) | Wait::Command(_) | Wait::Hold(_) if status.is_withdrawn => self.stop(),
+            Wait::Tween(waiter) if is_skipping => {
+                waiter.hurry();
+                // One that loops for ever has no end to jump to.
+                waiter.stop();
             }
-            Wait::Claim(claim) if status.is_withdrawn => claim.bind_mut().rescind(),
-            Wait::Claim(claim) if status.is_skipping => {
-                claim.bind_mut().end_as(CommandEnd::Completed)
+            Wait::Coroutine(waiter) | Wait::Signal(waiter) if is_skipping => waiter.hurry(),
+            Wait::Coroutine(waiter) | Wait::Signal(waiter) | Wait::Tween(waiter) => {
+                waiter.set_paused(status.is_paused && is_open);
             }
+            Wait::Command(claim) if is_skipping => claim.bind_mut().complete(),
             _ => {}
         }
     }
 
-    /// Answers the story if the wait is over, and tells whether there is more to wait for.
-    pub(crate) fn goes_on(&mut self) -> bool {
-        if !self.responder.bind().is_open() {
-            // What was withdrawn has yet to be stopped.
-            return match &mut self.wait {
-                Wait::Tween { tween, finished, .. } => {
-                    self.open.status().is_withdrawn && !finished.has_come() && is_playing(tween)
-                }
-                Wait::Claim(claim) => {
-                    self.open.status().is_withdrawn && !claim.bind_mut().has_ended()
-                }
-                _ => false,
-            };
+    /// Keeps it from doing anything more.
+    pub(crate) fn stop(&mut self) {
+        match &mut self.wait {
+            Wait::Coroutine(waiter) | Wait::Signal(waiter) | Wait::Tween(waiter) => waiter.stop(),
+            Wait::Command(claim) | Wait::Hold(claim) => claim.bind_mut().rescind(),
+            Wait::Over(_) => {}
         }
-        match self.look() {
+    }
+
+    /// Answers the story if the wait is over, and tells whether there is more to wait for.
+    pub(crate) fn goes_on(&mut self, holds: &Holds, waiters: &Waiters) -> bool {
+        let is_open = self.responder.bind().is_open();
+        match self.look(holds, waiters) {
             Ok(None) => return true,
-            Ok(Some(reply)) => drop(self.responder.bind().answer(|| Ok(reply))),
-            Err(why) => self.open.fail(why),
+            Ok(Some(returned)) if is_open => match self.reply(&returned) {
+                Ok(reply) => drop(self.responder.bind().answer(|| Ok(reply))),
+                Err(why) => self.open.fail(why),
+            },
+            Ok(Some(_)) => {}
+            Err(why) => {
+                self.stop();
+                if is_open {
+                    self.open.fail(why);
+                }
+            }
         }
         false
     }
 
-    fn look(&mut self) -> Result<Option<Reply>> {
+    /// What it has come to, if it is over.
+    fn look(&mut self, holds: &Holds, waiters: &Waiters) -> Result<Option<Variant>> {
         let lost = |what| Err(Error::misuse(format!("the object that it {what} has been freed")));
         let is_freed = !self.callee.callable.is_valid();
+        let is_block = self.callee.signature.kind == Kind::Block;
         match &mut self.wait {
-            Wait::Over(returned) => {
-                let returned = returned.clone();
-                self.reply(&returned).map(Some)
+            Wait::Over(returned) => Ok(Some(returned.clone())),
+            Wait::Hold(claim) => {
+                match self.open.asked().filter(|_| self.open.is_waiting()).and_then(|it| it.run()) {
+                    Some(run) => holds.keep(run, claim.clone())?,
+                    None => claim.bind_mut().rescind(),
+                }
+                Ok(Some(Variant::nil()))
             }
-            Wait::Coroutine(end) if end.has_come() => {
-                self.wait = Wait::new(end.first_argument.get().cloned().unwrap_or_default());
-                self.look()
+            Wait::Command(claim) if claim.clone().bind_mut().has_ended() => {
+                Ok(Some(Variant::nil()))
             }
-            Wait::Signal(end) | Wait::Tween { finished: end, .. } if end.has_come() => {
-                Ok(Some(Reply::Nothing))
+            Wait::Coroutine(waiter) if waiter.result().is_some() => {
+                self.wait = Wait::new(waiter.result().unwrap_or_default(), waiters);
+                self.look(holds, waiters)
+            }
+            // A signal may well carry what is no use to a story.
+            Wait::Signal(waiter) | Wait::Tween(waiter) if waiter.result().is_some() => {
+                let is_result = |it: &Variant| match is_block {
+                    true => it.get_type() == VariantType::DICTIONARY,
+                    false => to_value(it).is_ok(),
+                };
+                Ok(Some(waiter.result().filter(is_result).unwrap_or_default()))
             }
             _ if is_freed => Err(Error::misuse(FREED)),
-            Wait::Coroutine(end) if end.is_lost() => lost("awaits"),
-            Wait::Signal(end) if end.is_lost() => lost("waits for"),
-            Wait::Coroutine(_) | Wait::Signal(_) => Ok(None),
-            Wait::Tween { tween, .. } => Ok((!is_playing(tween)).then_some(Reply::Nothing)),
-            Wait::Claim(claim) => Ok(claim.bind_mut().has_ended().then_some(Reply::Nothing)),
+            Wait::Coroutine(waiter) => {
+                if waiter.is_lost() {
+                    lost("awaits")
+                } else {
+                    Ok(None)
+                }
+            }
+            Wait::Signal(waiter) => {
+                if waiter.is_lost() {
+                    lost("waits for")
+                } else {
+                    Ok(None)
+                }
+            }
+            Wait::Tween(waiter) => Ok(waiter.is_lost().then(Variant::nil)),
+            Wait::Command(_) => Ok(None),
         }
     }
 
@@ -130,44 +151,21 @@ impl Running {
 }
 
 impl Wait {
-    fn new(returned: Variant) -> Self {
+    fn new(returned: Variant, waiters: &Waiters) -> Self {
         if let Ok(signal) = returned.try_to::<Signal>() {
-            return Self::Signal(Emission::of(&signal));
+            return Self::Signal(waiters.for_signal(&signal));
         }
         let Ok(object) = returned.try_to::<Gd<Object>>() else { return Self::Over(returned) };
-        let emission = |signal: &str| Emission::of(&Signal::from_object_signal(&object, signal));
         if object.is_class("GDScriptFunctionState") {
-            Self::Coroutine(emission("completed"))
+            Self::Coroutine(waiters.for_coroutine(returned))
         } else if object.is_class("Tween") {
-            Self::Tween { finished: emission("finished"), tween: object, is_paused: false }
+            Self::Tween(waiters.for_signal(&Signal::from_object_signal(&object, "finished")))
         } else {
-            object.try_cast().map_or(Self::Over(returned), Self::Claim)
+            match object.try_cast::<StagecueClaim>() {
+                Ok(claim) if claim.bind().hold.is_some() => Self::Hold(claim),
+                Ok(claim) => Self::Command(claim),
+                Err(_) => Self::Over(returned),
+            }
         }
     }
-}
-
-impl Emission {
-    fn of(signal: &Signal) -> Self {
-        let first_argument = Rc::new(OnceCell::new());
-        let noted = first_argument.clone();
-        let note = Callable::from_fn("stagecue", move |args| {
-            noted.get_or_init(|| args.first().map(|it| (*it).clone()).unwrap_or_default());
-        });
-        if signal.object().is_some() {
-            signal.connect_flags(&note, ConnectFlags::ONE_SHOT);
-        }
-        Self { object: signal.object_id(), first_argument }
-    }
-
-    fn has_come(&self) -> bool {
-        self.first_argument.get().is_some()
-    }
-
-    fn is_lost(&self) -> bool {
-        !self.object.is_some_and(InstanceId::lookup_validity)
-    }
-}
-
-fn is_playing(tween: &Gd<Object>) -> bool {
-    tween.clone().call("is_valid", &[]).booleanize()
 }

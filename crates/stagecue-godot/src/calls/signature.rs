@@ -86,6 +86,23 @@ fn read_word(word: &Value, ty: Type) -> Option<Value> {
     }
 }
 
+/// The arguments as they are, and then with each choice of their words read as numbers or bools.
+pub(super) fn readings(args: &[Value]) -> impl Iterator<Item = Vec<Value>> {
+    const MOST_WORDS: usize = 10;
+    let read = |word| {
+        let types = [Type::Bool, Type::Int, Type::Float];
+        types.into_iter().find_map(|ty| read_word(word, ty)?.fit(ty).ok())
+    };
+    let words = args.iter().enumerate().filter_map(|(index, word)| Some((index, read(word)?)));
+    let words = Vec::from_iter(words.take(MOST_WORDS));
+    (0..1_u32 << words.len()).map(move |chosen| {
+        let mut args = args.to_vec();
+        let read = words.iter().enumerate().filter(|(bit, _)| chosen >> bit & 1 == 1);
+        read.for_each(|(_, (index, value))| args[*index] = value.clone());
+        args
+    })
+}
+
 impl Port {
     pub(crate) fn value(name: impl Into<String>, ty: Type) -> Self {
         Self { name: name.into(), ty: Some(ty), ..Self::default() }

@@ -81,7 +81,7 @@ impl Asked {
             && self.content() == other.content()
     }
 
-    fn run(&self) -> Option<RunId> {
+    pub(crate) fn run(&self) -> Option<RunId> {
         with_request!(self, it => it.run())
     }
 

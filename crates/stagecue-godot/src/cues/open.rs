@@ -53,6 +53,11 @@ impl Open {
         responder
     }
 
+    /// That which its signal had, once it has been offered.
+    pub(crate) fn first_responder(&self) -> Option<Gd<StagecueResponder>> {
+        self.responders.borrow().first().cloned()
+    }
+
     /// Keeps any answer back until `offer` has told every listener.
     pub(crate) fn while_offered(&self, offer: impl FnOnce()) {
         self.is_offered.set(true);

@@ -14,9 +14,9 @@ use crate::calls::running::Running;
 use crate::calls::signature::{Kind, short_name};
 use crate::cues::asked::Asked;
 use crate::cues::open::Open;
-use crate::engine::error::{Result, show_error};
+use crate::engine::error::{Error, Result, show_error};
 use crate::engine::values::{from_value, strings};
-use crate::project::language::Language;
+use crate::project::language::Translator;
 use crate::text::choice::StagecueChoice;
 use crate::text::line::StagecueLine;
 
@@ -51,35 +51,46 @@ impl OnShow {
     }
 
     /// Makes or renews its text, and gives that if it has changed.
-    fn translate(&mut self, language: &Language) -> Option<Gd<Object>> {
-        if self.locale == language.locale {
+    fn translate(&mut self, translator: &mut Translator<'_>) -> Option<Gd<Object>> {
+        if self.locale == translator.language.locale {
             return None;
         }
-        self.locale.clone_from(&language.locale);
+        self.locale.clone_from(&translator.language.locale);
         let asked = self.open.asked()?;
-        let translated = |line| StagecueLine::new(line, &language.line(line), asked.stage());
+        let (run, stage) = (asked.run(), asked.stage());
         match (&*asked, &mut self.text) {
             (Asked::Line(line), Some(Text::Line(shown))) => {
-                let differs = shown.bind_mut().reword(&language.line(line));
-                return differs.then(|| shown.clone().upcast());
+                let differs = shown.bind_mut().reword(&translator.line(line, run));
+                differs.then(|| shown.clone().upcast())
             }
-            (Asked::Choice(choice), Some(Text::Choice(shown))) => {
-                shown
-                    .bind_mut()
-                    .word(&language.choice(choice), choice.follows.as_ref().map(translated));
-                return Some(shown.clone().upcast());
+            (Asked::Line(line), text) => {
+                *text =
+                    Some(Text::Line(StagecueLine::new(line, &translator.line(line, run), stage)));
+                None
             }
-            (Asked::Line(line), _) => self.text = Some(Text::Line(translated(line))),
-            (Asked::Choice(choice), _) => {
-                let mut shown = StagecueChoice::new(asked.stage());
-                shown
-                    .bind_mut()
-                    .word(&language.choice(choice), choice.follows.as_ref().map(translated));
-                self.text = Some(Text::Choice(shown));
+            (Asked::Choice(choice), text) => {
+                let follows = choice.follows.as_ref();
+                let follows =
+                    follows.map(|it| StagecueLine::new(it, &translator.line(it, run), stage));
+                let (mut shown, is_renewed) = match text {
+                    Some(Text::Choice(shown)) => (shown.clone(), true),
+                    _ => (StagecueChoice::new(stage), false),
+                };
+                shown.bind_mut().word(&translator.choice(choice, run), follows);
+                *text = Some(Text::Choice(shown.clone()));
+                is_renewed.then(|| shown.upcast())
             }
-            _ => {}
+            _ => None,
         }
-        None
+    }
+}
+
+impl Text {
+    fn signal_and_argument(&self) -> (&'static str, Variant) {
+        match self {
+            Self::Line(line) => ("line_requested", line.to_variant()),
+            Self::Choice(choice) => ("choice_requested", choice.to_variant()),
+        }
     }
 }
 
@@ -150,7 +161,7 @@ impl Conductor {
     /// Hands the core every answer that is complete, so that a save holds it.
     pub(super) fn deliver_answers(&self) {
         let mut running = self.running.take();
-        running.retain_mut(Running::goes_on);
+        running.retain_mut(|it| it.goes_on(&self.holds, &self.waiters));
         self.running.borrow_mut().append(&mut running);
         self.on_show.borrow().iter().for_each(|it| it.open.deliver());
     }
@@ -160,9 +171,9 @@ impl Conductor {
             return;
         }
         let Ok(Some(mut runtime)) = self.built() else { return };
-        let language = runtime.language();
+        let mut translator = runtime.translator();
         let changed = Vec::from_iter(
-            self.on_show.borrow_mut().iter_mut().filter_map(|it| it.translate(language)),
+            self.on_show.borrow_mut().iter_mut().filter_map(|it| it.translate(&mut translator)),
         );
         drop(runtime);
         for mut text in changed {
@@ -191,20 +202,32 @@ impl Conductor {
         let text =
             || self.on_show.borrow().iter().rfind(|it| Rc::ptr_eq(&it.open, open))?.text.clone();
         // One that a handler's own call brought out has no text yet.
-        let (signal, text) = match text().or_else(|| {
+        let text = text().or_else(|| {
             self.follow_locale();
             text()
-        }) {
-            Some(Text::Line(line)) => ("line_requested", line.to_variant()),
-            Some(Text::Choice(choice)) => ("choice_requested", choice.to_variant()),
-            None => return,
-        };
+        });
+        let Some((signal, text)) = text.as_ref().map(Text::signal_and_argument) else { return };
         if self.listeners(signal) == 0 {
             return open.fail(format_args!(
-                "nothing is connected to `{signal}`; add a StagecueDialogueBox"
+                "nothing is connected to `{signal}`; add a StagecueDialogueBox, and set its `director`"
             ));
         }
         self.emit(signal, vslice![text, open.responder(1)]);
+    }
+
+    pub(super) fn catch_up(&self, listener: &Callable) -> Result {
+        if !listener.is_valid() || listener.get_argument_count() != 2 {
+            return Err(Error::misuse("`catch_up` needs a Callable of a text and a responder"));
+        }
+        let open = Vec::from_iter(self.on_show.borrow().iter().filter_map(|it| {
+            Some((it.text.as_ref()?.signal_and_argument().1, it.open.first_responder()?))
+        }));
+        for (text, responder) in open {
+            if responder.bind().is_open() {
+                listener.call(vslice![text, responder]);
+            }
+        }
+        Ok(())
     }
 
     fn offer_call(&self, open: &Rc<Open>, name: &str, args: &[Value], whom: Whom) {
@@ -240,9 +263,10 @@ impl Conductor {
         self.responder.take();
         match returned {
             Ok(returned) => {
-                let mut running = Running::new(callee, open.clone(), responder, returned);
+                let mut running =
+                    Running::new(callee, open.clone(), responder, returned, &self.waiters);
                 running.follow_run();
-                if running.goes_on() {
+                if running.goes_on(&self.holds, &self.waiters) {
                     self.running.borrow_mut().push_back(running);
                 }
             }
@@ -262,15 +286,17 @@ impl Conductor {
 
     pub(super) fn backlog(&self) -> Result<Array<Gd<StagecueLine>>> {
         let Some(mut runtime) = self.built()? else { return Ok(Array::new()) };
-        runtime.language();
-        let language = &runtime.language;
-        let entries = runtime.director.states().get::<Backlog>()?.entries();
+        let mut translator = runtime.translator();
+        let entries = translator.director.states().get::<Backlog>()?.entries();
         let lines = entries.filter_map(|entry| match &entry.said {
-            Said::Line(line) => Some(StagecueLine::new(line, &language.line(line), &entry.stage)),
+            Said::Line(line) => {
+                Some(StagecueLine::new(line, &translator.line(line, Some(entry.run)), &entry.stage))
+            }
             Said::Pick(option) => {
                 let mut choice = Choice::new();
                 (choice.id, choice.options) = (entry.choice_id.clone(), vec![option.clone()]);
-                Some(StagecueLine::of_pick(language.choice(&choice).options.first()?, &entry.stage))
+                let shown = translator.choice(&choice, Some(entry.run));
+                Some(StagecueLine::of_pick(shown.options.first()?, &entry.stage))
             }
             _ => None,
         });

@@ -14,8 +14,10 @@ use super::run::StagecueRun;
 use super::runtime::{Heard, Point, Runtime, Settings};
 use super::scenes::SetUps;
 use super::variables::Values;
+use crate::arbiter::holds::Holds;
 use crate::calls::registry::Registry;
 use crate::calls::running::Running;
+use crate::calls::waiter::Waiters;
 use crate::cues::open::Open;
 use crate::cues::responder::StagecueResponder;
 use crate::engine::error::{Error, Result};
@@ -41,6 +43,8 @@ pub(super) struct Conductor {
     pub news: RefCell<VecDeque<News>>,
     pub on_show: RefCell<Vec<OnShow>>,
     pub running: RefCell<VecDeque<Running>>,
+    pub waiters: Waiters,
+    pub holds: Holds,
     /// That of the action which is being called.
     pub responder: RefCell<Option<Gd<StagecueResponder>>>,
     pub unfilled: RefCell<Vec<Point>>,
@@ -140,7 +144,9 @@ impl Conductor {
                 return Err(faults);
             }
             let refused = |why| Error::misuse(format!("the stories play on as they were: {why}"));
-            old.director.save().and_then(|save| new.director.load(&save)).map_err(refused)?;
+            new.take_over(old).map_err(refused)?;
+        } else {
+            new.forget_history()?;
         }
         for run in new.director.runs() {
             self.run_object(&run).bind_mut().follow(run);
@@ -165,6 +171,7 @@ impl Conductor {
         if watches && self.watch.borrow_mut().as_mut().is_some_and(Watch::has_changed) {
             self.rebuild(Reason::Edit).unwrap_or_else(|error| error.show());
         }
+        self.holds.claim_loaded();
         self.deliver_answers();
         let mut dt = Some(dt);
         for _ in 0..ROUNDS {
@@ -176,8 +183,12 @@ impl Conductor {
         Ok(())
     }
 
+    pub(super) fn follows_clock(&self) -> bool {
+        self.node().is_some_and(|node| node.bind().follows_clock())
+    }
+
     pub(super) fn calendar(&self) -> Timestamp {
-        if self.node().is_some_and(|node| node.bind().follows_clock()) {
+        if self.follows_clock() {
             self.calendar.set(SystemTime::now().into());
         }
         self.calendar.get()
@@ -208,6 +219,7 @@ impl Conductor {
             });
         }
         while let Some(heard) = runtime.listener.try_next() {
+            self.may_have_changed.set(true);
             let news = self.hear(heard, &runtime);
             self.news.borrow_mut().extend(news);
         }
@@ -237,6 +249,7 @@ impl Conductor {
             Event::Ended { run, scene, outcome, .. } => {
                 let ended = object(run, scene);
                 self.runs.borrow_mut().remove(run);
+                self.holds.end_with(*run);
                 Some(News::Ended(ended, outcome.clone()))
             }
             _ => None,
@@ -253,6 +266,7 @@ impl Conductor {
                 .for_each(|it| emit_later(&it.upcast(), "withdrawn", &[]));
         }
         self.running.take().iter_mut().for_each(Running::follow_run);
+        self.holds.load(Vec::new());
         let unheard = self.news.take().into_iter().filter_map(|news| match news {
             News::Ended(run, outcome) => Some((run, outcome)),
             _ => None,

@@ -19,8 +19,9 @@ use crate::calls::builder::StagecueSignature;
 use crate::calls::signature::Kind;
 use crate::cues::responder::StagecueResponder;
 use crate::engine::error::{Error, Result};
+use crate::engine::frames::{ProcessCallback, on_frame};
+use crate::engine::is_in_development;
 use crate::engine::values::seconds;
-use crate::engine::{ProcessCallback, is_in_development};
 use crate::project::{blocks, root};
 use crate::text::choice::StagecueChoice;
 use crate::text::line::StagecueLine;
@@ -58,7 +59,7 @@ pub struct StagecueDirector {
     #[init(val = true)]
     watch: bool,
     /// The time that delayed events go by, in Unix seconds. Setting it turns `real_calendar` off,
-    /// for a game with a calendar of its own. That is saved.
+    /// for a game with a calendar of its own. Both are saved.
     #[var(get, set, usage_flags = [NONE])]
     calendar: PhantomVar<f64>,
     /// Why the latest call that failed did so.
@@ -70,17 +71,12 @@ pub struct StagecueDirector {
 
 #[godot_api]
 impl INode for StagecueDirector {
-    #[func(gd_self)]
-    fn process(this: Gd<Self>, delta: f64) {
-        Self::tick_in(this, ProcessCallback::Idle, delta);
-    }
-
-    #[func(gd_self)]
-    fn physics_process(this: Gd<Self>, delta: f64) {
-        Self::tick_in(this, ProcessCallback::Physics, delta);
-    }
-
     fn on_notification(&mut self, what: NodeNotification) {
+        on_frame(self, what, |this, frame, delta| {
+            if this.bind().process_callback == frame {
+                Self::tick(this, delta);
+            }
+        });
         // It does not tick behind a paused game's options menu.
         if what == NodeNotification::TRANSLATION_CHANGED {
             self.base_mut().call_deferred("_follow_locale", &[]);
@@ -180,12 +176,19 @@ impl StagecueDirector {
         Self::get_run(this, stage).inspect(|run| run.bind().skip(false));
     }
 
+    /// Calls `listener` with each line and choice that is open, and its responder. It is for a
+    /// dialogue box that may have missed their signals, as in a scene that has just been entered.
+    #[func(gd_self)]
+    fn catch_up(this: Gd<Self>, listener: Callable) {
+        Self::code(this, |it| it.catch_up(&listener));
+    }
+
     /// Lets stories do something: a graph's `action`, a Yarn command or an ink `EXTERNAL`. It
     /// replaces any earlier Callable of its name.
     ///
-    /// The story waits while the Callable awaits, and for a Tween, a Signal or a `StagecueClaim`
-    /// that it returns. A skip finishes such a Tween or claim, and a cancel or a load stops it. An
-    /// action that is under way in a save is called again after a load.
+    /// The story waits while the Callable awaits, and for a Tween, a Signal or an arbiter's command
+    /// that it returns. A skip finishes the tween, timer, animation or command that it waits for. A
+    /// load or a rewind stops it there, and calls again any action that was under way in the save.
     #[func(gd_self)]
     fn add_action(this: Gd<Self>, name: String, callable: Callable) -> Gd<StagecueSignature> {
         Self::add(&this, Kind::Action, &name, callable)
@@ -263,7 +266,7 @@ impl StagecueDirector {
     }
 
     /// Writes a save in one step, so that a crash leaves the old one whole. It overwrites nothing
-    /// but a save.
+    /// but a save. Give it a path in `user://`.
     #[func(gd_self)]
     fn save_file(this: Gd<Self>, path: String) -> global::Error {
         Self::code(this, |it| it.save_file(&path))
@@ -286,7 +289,8 @@ impl StagecueDirector {
     /// goes back through `loaded`.
     #[func(gd_self)]
     fn rewind(this: Gd<Self>, #[opt(default = 1)] count: i64) -> bool {
-        Self::attempt(this, |it| it.rewind(count.try_into().unwrap_or(0))).unwrap_or_default()
+        let negative = |_| Error::misuse(format!("cannot rewind by {count}"));
+        Self::attempt(this, |it| it.rewind(count.try_into().map_err(negative)?)).unwrap_or_default()
     }
 
     /// The latest 200 lines and picks, oldest first, skipped ones too.
@@ -340,6 +344,7 @@ impl StagecueDirector {
     pub(super) fn conductor(this: &Gd<Self>) -> Rc<Conductor> {
         let conductor = this.bind().conductor.clone();
         conductor.node.get_or_init(|| this.instance_id());
+        conductor.holds.director.get_or_init(|| this.instance_id());
         conductor
     }
 
@@ -369,12 +374,6 @@ impl StagecueDirector {
         StagecueSignature::add(Self::conductor(this).registry.clone(), kind, name, callable)
     }
 
-    fn tick_in(this: Gd<Self>, callback: ProcessCallback, delta: f64) {
-        if this.bind().process_callback == callback {
-            Self::tick(this, delta);
-        }
-    }
-
     pub(super) fn settings(&self) -> Settings {
         let root = crate::engine::files::plain_path(&self.root);
         Settings { root, rewind_depth: self.rewind_depth as usize }
@@ -391,6 +390,10 @@ impl StagecueDirector {
 
     pub(super) fn follows_clock(&self) -> bool {
         self.real_calendar
+    }
+
+    pub(super) fn follow_clock(&mut self, follows: bool) {
+        self.real_calendar = follows;
     }
 }
 

@@ -8,6 +8,7 @@ use stagecue::{Director, Event, History, Listener, Notice, State, Subscription, 
 use stagecue_story::Tags;
 
 use super::scenes::SetUps;
+use crate::arbiter::holds::SavedHold;
 use crate::calls::formats::formats;
 use crate::calls::registry::Registry;
 use crate::calls::signature::Signature;
@@ -17,13 +18,13 @@ use crate::engine::files::Folder;
 use crate::engine::locale;
 use crate::game::Game;
 use crate::project::blocks::{project_file, with_listed};
-use crate::project::language::Language;
+use crate::project::language::{Language, Translator};
 use crate::project::stories::Stories;
 
 pub(super) struct Runtime {
     pub director: Director<Game>,
     pub stories: Stories,
-    pub language: Language,
+    language: Language,
     pub listener: Listener<Heard>,
     pub history: Option<History<Point>>,
     /// What it was built with, listed or added.
@@ -48,7 +49,10 @@ pub(super) enum Heard {
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Beside {
     pub calendar: Timestamp,
-    /// The dictionary of the `saving` signal, in Godot's binary form and then base64.
+    /// Whether the game keeps that itself, and does not follow the system's clock.
+    pub has_own_calendar: bool,
+    pub holds: Vec<SavedHold>,
+    /// The dictionary of the `saving` signal, packed.
     pub game: String,
 }
 
@@ -79,25 +83,43 @@ impl Runtime {
         let signatures = with_listed(&project, registry.signatures());
         let stories = Stories::load(root, &formats(&signatures, registry), &mut director);
         let language = Language::for_locale(locale(), &stories);
-        let mut runtime =
-            Self { director, stories, language, listener, history: None, signatures, settings };
-        runtime.forget_history()?;
-        Ok(runtime)
+        Ok(Self { director, stories, language, listener, history: None, signatures, settings })
     }
 
-    pub(super) fn forget_history(&mut self) -> Result {
+    /// Goes on with the runs of `old`, and with what it can rewind to.
+    pub(super) fn take_over(&mut self, old: &mut Self) -> stagecue::Result {
+        let save = old.director.save()?;
+        let has_same_depth = old.settings.rewind_depth == self.settings.rewind_depth;
+        match old.history.as_mut().filter(|_| has_same_depth) {
+            Some(history) => {
+                history.hand_over(&mut self.director, &save)?;
+                self.history = old.history.take();
+            }
+            None => {
+                self.forget_history()?;
+                self.director.load(&save)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn forget_history(&mut self) -> stagecue::Result {
         let depth = Some(self.settings.rewind_depth).filter(|depth| *depth > 0);
         self.history = depth.map(|it| History::new(&mut self.director, "main", it)).transpose()?;
         Ok(())
     }
 
-    /// That of Godot's locale as it now is.
-    pub(super) fn language(&mut self) -> &Language {
+    /// For Godot's locale as it now is.
+    pub(super) fn translator(&mut self) -> Translator<'_> {
         let locale = locale();
         if locale != self.language.locale {
             self.language = Language::for_locale(locale, &self.stories);
         }
-        &self.language
+        Translator {
+            language: &mut self.language,
+            stories: &self.stories,
+            director: &self.director,
+        }
     }
 
     pub(super) fn slot(&mut self) -> Result<&mut Option<Beside>> {

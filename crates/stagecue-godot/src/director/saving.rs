@@ -9,10 +9,11 @@ use stagecue_story::Source;
 use super::announcing::News;
 use super::conductor::{Conductor, Raised};
 use super::runtime::{Beside, Runtime};
-use crate::engine::error::{Error, Result};
+use crate::calls::running::Running;
+use crate::engine::error::{Error, Result, show_error};
 use crate::engine::files::{Folder, read};
-use crate::engine::values::check_plain;
-use crate::engine::{call, on_disk};
+use crate::engine::on_disk;
+use crate::engine::values::{pack, unpack};
 use crate::project::root::is_story;
 
 const MOST_BYTES: usize = 1 << 30;
@@ -27,8 +28,9 @@ enum Handles {
 impl Conductor {
     pub(super) fn save(&self) -> Result<String> {
         self.runtime()?;
-        let beside = self.gather()?;
+        let game = self.gather()?;
         self.deliver_answers();
+        let beside = self.beside(game);
         let mut runtime = self.runtime()?;
         *runtime.slot()? = Some(beside);
         let save = runtime.director.save();
@@ -37,14 +39,21 @@ impl Conductor {
     }
 
     pub(super) fn save_file(&self, file: &str) -> Result {
-        let (save, file) = (self.save()?, SaveFile::new(on_disk(file))?);
-        Ok(replace_file(file.path(), save.as_bytes())?)
+        let path = on_disk(file);
+        if file.starts_with("res://") || !path.is_absolute() {
+            let why = "an exported game could not; use a path such as user://slot.save";
+            return Err(Error::misuse(format!("cannot save to `{file}`, as {why}")));
+        }
+        let save = self.save()?;
+        let made = path.parent().map_or(Ok(()), std::fs::create_dir_all);
+        made.map_err(|why| Error::misuse(format!("cannot make the folder of {file}: {why}")))?;
+        Ok(replace_file(SaveFile::new(path)?.path(), save.as_bytes())?)
     }
 
     pub(super) fn load(&self, text: &str) -> Result {
         let save = Save::from_json(text)?;
         self.go_back(Handles::End, |runtime| match runtime.director.load(&save) {
-            Ok(_) => Ok(Some(runtime.slot()?.take().unwrap_or_default())),
+            Ok(_) => Ok(Some(runtime.slot()?.take().unwrap_or_else(|| self.new_game()))),
             Err(error) => Err(blame(runtime, error)),
         })
         .map(drop)
@@ -61,7 +70,7 @@ impl Conductor {
     }
 
     pub(super) fn reset(&self, seed: u64) -> Result {
-        let beside = Beside { calendar: self.calendar(), game: String::new() };
+        let beside = self.new_game();
         self.go_back(Handles::End, |runtime| {
             Ok(runtime.director.reset(seed).map(|()| Some(beside))?)
         })
@@ -78,21 +87,28 @@ impl Conductor {
     /// Gives the rewind points of the latest tick their share of the game.
     pub(super) fn fill_points(&self) {
         for point in self.unfilled.take() {
-            let filled =
-                self.gather().map(|beside| point.get_or_init(|| beside)).inspect_err(Error::show);
+            let filled = self.gather().map(|game| point.get_or_init(|| self.beside(game)));
+            let filled = filled.inspect_err(Error::show);
             if let (Err(_), Ok(Some(mut runtime))) = (filled, self.built()) {
-                runtime.forget_history().unwrap_or_else(|error| error.show());
+                runtime.forget_history().unwrap_or_else(show_error);
             }
         }
     }
 
-    fn gather(&self) -> Result<Beside> {
+    fn gather(&self) -> Result<String> {
         let _saving = Raised::new(&self.is_saving, "a handler of `saving` cannot save")?;
         let game = VarDictionary::new().to_variant();
         self.emit("saving", std::slice::from_ref(&game));
-        check_plain(&game).map_err(|why| Error::misuse(format!("cannot save the game: {why}")))?;
-        let game = call("Marshalls", "variant_to_base64", &[game]).to_string();
-        Ok(Beside { calendar: self.calendar(), game })
+        pack(&game).map_err(|why| Error::misuse(format!("cannot save the game: {why}")))
+    }
+
+    fn beside(&self, game: String) -> Beside {
+        Beside { game, holds: self.holds.save(), ..self.new_game() }
+    }
+
+    fn new_game(&self) -> Beside {
+        let (calendar, has_own_calendar) = (self.calendar(), !self.follows_clock());
+        Beside { calendar, has_own_calendar, ..Beside::default() }
     }
 
     /// Tells whether `load` went anywhere.
@@ -111,6 +127,8 @@ impl Conductor {
         self.remember_variables(&runtime);
         let Some(beside) = load(&mut runtime)? else { return Ok(false) };
         self.calendar.set(beside.calendar);
+        self.node().iter_mut().for_each(|it| it.bind_mut().follow_clock(!beside.has_own_calendar));
+        self.holds.load(beside.holds);
         self.may_have_changed.set(true);
 
         let unheard = self.news.take().into_iter().filter_map(|news| match news {
@@ -130,16 +148,16 @@ impl Conductor {
         drop(runtime);
 
         self.announce_withdrawals();
+        // What they had yet to do belongs to a game that is gone.
+        self.running.take().iter_mut().for_each(Running::stop);
         ended.into_iter().for_each(|(run, outcome)| self.announce_end(run, outcome));
-        self.emit("loaded", vslice![unpack(&beside.game)]);
+        self.emit(
+            "loaded",
+            vslice![unpack(&beside.game).try_to::<VarDictionary>().unwrap_or_default()],
+        );
         self.announce_variables();
         Ok(true)
     }
-}
-
-fn unpack(game: &str) -> VarDictionary {
-    let game = (!game.is_empty()).then(|| call("Marshalls", "base64_to_variant", vslice![game]));
-    game.and_then(|it| it.try_to().ok()).unwrap_or_default()
 }
 
 /// A save that is inside a faulty story is refused for lack of it, which is not the cause.

@@ -26,6 +26,10 @@ impl Listed {
         &self.variable.id.name
     }
 
+    fn is_of_a_run(&self) -> bool {
+        matches!(self.variable.id.owner, Owner::Run(_))
+    }
+
     fn full_name(&self) -> String {
         self.owner.as_ref().map_or(self.name().to_owned(), |it| format!("{it}#{}", self.name()))
     }
@@ -50,10 +54,14 @@ fn list(Runtime { director, stories, .. }: &Runtime) -> Vec<Listed> {
 
 fn values(runtime: &Runtime) -> Values {
     let listed = list(runtime);
-    let mut counts = HashMap::<&str, usize>::new();
-    listed.iter().for_each(|it| *counts.entry(it.name()).or_default() += 1);
-    let name =
-        |it: &Listed| if counts[it.name()] == 1 { it.name().to_owned() } else { it.full_name() };
+    let mut counts = HashMap::<_, usize>::new();
+    listed.iter().for_each(|it| *counts.entry((it.name(), it.is_of_a_run())).or_default() += 1);
+    // One that comes and goes with a run must not change the name of one that lasts.
+    let name = |it: &Listed| {
+        let count = |of_runs| counts.get(&(it.name(), of_runs)).copied().unwrap_or_default();
+        let rivals = count(false) + if it.is_of_a_run() { count(true) } else { 0 };
+        if rivals == 1 { it.name().to_owned() } else { it.full_name() }
+    };
     let known = listed.iter().filter(|it| !it.variable.value.is_null());
     known.map(|it| (name(it), it.variable.value.clone())).collect()
 }
@@ -67,7 +75,7 @@ fn find(runtime: &Runtime, written: &str) -> Result<Listed> {
     // Yarn's `$` may be left out, and a shared variable goes before the files' own.
     let closeness = |it: &Listed| {
         let is_meant = it.name() == name || it.name().strip_prefix('$') == Some(name);
-        is_meant.then_some((it.name() == name, it.owner.is_none()))
+        is_meant.then_some((it.name() == name, it.owner.is_none(), !it.is_of_a_run()))
     };
     let Some(best) = listed.iter().filter_map(closeness).max() else {
         let hint = nearest(name, listed.iter().map(Listed::name));

@@ -6,12 +6,13 @@ use std::rc::Rc;
 use godot::prelude::*;
 use stagecue::Director;
 use stagecue_host::Formats;
+use stagecue_story::Code;
 
 use crate::calls::formats::formats;
 use crate::engine::error::{Error, show_fault};
 use crate::engine::files::Folder;
 use crate::project::blocks::{project_file, with_listed};
-use crate::project::language::{self, fluent_tags};
+use crate::project::language;
 use crate::project::root::{all_roots, is_story};
 use crate::project::stories::Stories;
 use crate::project::watch::Watch;
@@ -44,6 +45,8 @@ impl Checker {
                     let new = report
                         .diagnostics()
                         .iter()
+                        // `stagecue check --lang` tells how far a translation has got.
+                        .filter(|it| it.code() != Code::UNTRANSLATED)
                         .filter(|it| shown.insert(format!("{root}{it}")));
                     new.for_each(|fault| show_fault(root, fault));
                 }
@@ -70,10 +73,7 @@ fn findings(root: &Folder) -> Vec<Error> {
     let (stories, files) =
         (Stories::load(root.clone(), &formats, &mut Director::new()), root.files());
     let errors = stories.faults().filter(|(path, _)| is_story(&files, path)).map(|(_, it)| it);
-    let lesser =
-        stories.loaded.iter().flat_map(|it| [project.check(&files, &**it), it.warnings().clone()]);
-    let tags = fluent_tags(root);
-    let translations =
-        tags.iter().filter_map(|tag| language::read(root, tag, stories.graph_story()).err());
-    errors.chain(lesser.map(|report| root.faulty(report))).chain(translations).collect()
+    let lesser = stories.iter().flat_map(|it| [project.check(&files, it), it.warnings().clone()]);
+    let lesser = lesser.map(|report| root.faulty(report));
+    errors.chain(lesser).chain(language::findings(&stories)).collect()
 }

@@ -2,22 +2,13 @@
 
 pub(crate) mod error;
 pub(crate) mod files;
+pub(crate) mod frames;
 pub(crate) mod values;
 
 use std::path::PathBuf;
 
 use godot::classes::{Engine, Os};
 use godot::prelude::*;
-
-/// When a node does its work.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, GodotConvert, Var, Export)]
-#[godot(via = i64)]
-pub enum ProcessCallback {
-    #[default]
-    Idle,
-    Physics,
-    Manual,
-}
 
 /// Calls a method of one of the engine's singletons.
 pub(crate) fn call(singleton: &str, method: &str, args: &[Variant]) -> Variant {

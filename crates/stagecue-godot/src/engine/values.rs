@@ -5,6 +5,7 @@ use godot::prelude::*;
 use serde_json::Value as Json;
 use stagecue_story::{Type, Value};
 
+use super::call;
 use super::error::{Error, Result};
 
 const DEEPEST: usize = 64;
@@ -89,8 +90,19 @@ fn plain_to_json(variant: &Variant) -> Result<Json> {
     }
 }
 
+/// Plain data in Godot's binary form, and then base64.
+pub(crate) fn pack(variant: &Variant) -> Result<String> {
+    check_plain(variant)?;
+    Ok(call("Marshalls", "variant_to_base64", std::slice::from_ref(variant)).to_string())
+}
+
+pub(crate) fn unpack(packed: &str) -> Variant {
+    let unpack = || call("Marshalls", "base64_to_variant", vslice![packed]);
+    if packed.is_empty() { Variant::nil() } else { unpack() }
+}
+
 /// Refuses what would mean nothing in another process, which Godot would store as a number.
-pub(crate) fn check_plain(variant: &Variant) -> Result {
+fn check_plain(variant: &Variant) -> Result {
     fn check(variant: &Variant, keys: &mut Vec<Variant>) -> Result {
         let place = || String::from_iter(keys.iter().take(4).map(|key| format!("[{key}]")));
         let inner: Vec<_> = match variant.get_type() {

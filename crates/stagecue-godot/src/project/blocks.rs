@@ -63,6 +63,10 @@ pub(crate) fn write(root: &Folder, added: Vec<Signature>) -> Result {
     // Deleting the list is the way to start it anew.
     let is_named = settings.contains(&name);
     if !is_named && project_file(root)?.blocks().is_none() {
+        if settings.contains("\"blocks\"") {
+            let file = root.join(ProjectFile::PATH);
+            return Err(Error::misuse(format!("{file}: give `blocks` a path, such as {name}")));
+        }
         match text(root, DEFAULT_LIST)?.map(|it| Catalog::from_json(&it)) {
             Some(Err(why)) => {
                 return Err(Error::misuse(format!("{}: {why}", root.join(DEFAULT_LIST))));

@@ -5,3 +5,4 @@ pub(crate) mod language;
 pub(crate) mod root;
 pub(crate) mod stories;
 pub(crate) mod watch;
+mod yarn;

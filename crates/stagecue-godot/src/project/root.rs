@@ -43,18 +43,28 @@ fn is_graph(text: &str) -> bool {
     text.contains("\"nodes\"") && types.any(|it| TELLING_TYPES.contains(&it.as_str()))
 }
 
-/// Each folder that has a project file. With none, it is the deepest that holds every story.
+/// Each folder that has a project file, or else translations. With none, it is the deepest that holds
+/// every story.
 pub(crate) fn all_roots() -> Vec<Folder> {
     let game = Folder::of_game();
-    let (files, mut paths) = (game.files(), game.list().files);
+    let (files, paths) = (game.files(), game.list().files);
     let around = |path: &String| Folder::around(&game.join(path));
     let projects = paths.iter().filter(|path| path.rsplit('/').next() == Some(PROJECT_FILE));
     let projects = Vec::from_iter(projects.map(around));
     if !projects.is_empty() {
         return projects;
     }
-    paths.retain(|path| is_story(&files, path));
-    Vec::from_iter(common_ancestor(&paths.iter().map(around).collect()))
+    let stories = BTreeSet::from_iter(paths.iter().filter(|it| is_story(&files, it)).map(around));
+    // A translation knows a graph by its path, so a story in a new place must not move the root.
+    let languages = paths.iter().filter(|path| has_extension(path, &["ftl"])).map(around);
+    let mut translated = BTreeSet::from_iter(
+        languages.filter_map(|it| it.parent().filter(|above| above.join("lang/") == it.join(""))),
+    );
+    translated.retain(|root| stories.iter().any(|it| root.path_to(&it.join("")).is_some()));
+    match translated.is_empty() {
+        true => Vec::from_iter(common_ancestor(&stories)),
+        false => Vec::from_iter(translated),
+    }
 }
 
 fn common_ancestor(folders: &BTreeSet<Folder>) -> Option<Folder> {
@@ -73,7 +83,8 @@ pub(crate) fn find(chosen: &str) -> Result<Folder> {
         [] => Ok(Folder::of_game()),
         [root] => Ok(root.clone()),
         [one, another, ..] => Err(Error::misuse(format!(
-            "both {one} and {another} have a {PROJECT_FILE}; set the director's `root` to one"
+            "both {one} and {another} have a {PROJECT_FILE} or translations; set the director's \
+             `root` to one"
         ))),
     }
 }

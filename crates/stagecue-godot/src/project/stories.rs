@@ -1,6 +1,7 @@
 //! Every story below a root, read at once. A faulty one stops only those that need it.
 
-use std::collections::{BTreeMap, HashSet};
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
 use stagecue::{Director, Play};
@@ -9,6 +10,7 @@ use stagecue_host::Formats;
 use stagecue_story::{AnyStory, Fault, Files, Report, Source, Span, Value};
 
 use super::root::{has_extension, may_be_story};
+use super::yarn;
 use crate::engine::error::{Error, Result, errors};
 use crate::engine::files::Folder;
 use crate::game::Game;
@@ -21,6 +23,10 @@ pub(crate) struct Stories {
     /// The place in `loaded` of all the graphs, which are one story.
     pub graphs: Option<usize>,
     by_path: BTreeMap<String, std::result::Result<usize, Rc<Report>>>,
+    /// The node that each Yarn file starts at.
+    openings: OnceCell<HashMap<String, String>>,
+    /// A Yarn or an ink story plays as a scene that is named after its first file.
+    by_scene: HashMap<String, usize>,
 }
 
 impl Stories {
@@ -33,15 +39,17 @@ impl Stories {
         paths.retain(|path| may_be_story(&files, path));
         // A Yarn project has first call on the files that it lists.
         paths.sort_by_key(|path| !has_extension(path, &["yarnproject"]));
-        let (graphs, others): (Vec<_>, Vec<_>) = paths
+        let (graph_paths, others): (Vec<_>, Vec<_>) = paths
             .iter()
             .map(String::as_str)
             .partition(|path| formats.of(&files, path).name() == "graph");
 
-        let mut stories = Self { root, loaded: Vec::new(), graphs: None, by_path: BTreeMap::new() };
-        if let Some(story) = stories.load_graphs(formats, &files, graphs) {
+        let (loaded, graphs, by_path, openings, by_scene) = Default::default();
+        let mut stories = Self { root, loaded, graphs, by_path, openings, by_scene };
+        if let Some(story) = stories.load_graphs(formats, &files, graph_paths) {
             stories.graphs = stories.add(story, director);
         }
+        let mut loose = Vec::new();
         for path in others {
             if stories.knows(path) {
                 continue;
@@ -51,8 +59,16 @@ impl Stories {
                 Err,
             );
             match loaded {
-                Ok(story) => drop(stories.add(story, director)),
+                Ok(story) if has_extension(path, &["yarn"]) => loose.push((path, story)),
+                Ok(story) => stories.add_named(path, story, director),
                 Err(report) => stories.refuse([path], &report),
+            }
+        }
+        let users = yarn::users(stories.iter().chain(loose.iter().map(|(_, it)| &**it)));
+        for (path, story) in loose {
+            match yarn::check_unshared(&files, path, &users) {
+                Ok(()) => stories.add_named(path, story, director),
+                Err(report) => stories.refuse([path], &report.into()),
             }
         }
         stories
@@ -101,6 +117,12 @@ impl Stories {
         found.filter(|_| has_extension(path, &["yarn"]))
     }
 
+    fn add_named(&mut self, path: &str, story: Story, director: &mut Director<Game>) {
+        if let Some(index) = self.add(story, director) {
+            self.by_scene.insert(path.rsplit('/').next().unwrap_or(path).to_owned(), index);
+        }
+    }
+
     fn add(&mut self, story: Story, director: &mut Director<Game>) -> Option<usize> {
         let (paths, index) = (story.paths(), self.loaded.len());
         if let Err(error) = story.register(director) {
@@ -119,8 +141,13 @@ impl Stories {
         self.by_path.extend(paths.into_iter().map(|path| (path.to_owned(), Err(report.clone()))));
     }
 
-    pub(crate) fn graph_story(&self) -> Option<&dyn AnyStory<Game>> {
-        self.graphs.map(|index| &*self.loaded[index])
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &dyn AnyStory<Game>> {
+        self.loaded.iter().map(|it| &**it)
+    }
+
+    /// The place in `loaded` of the Yarn or ink story that plays as this scene.
+    pub(crate) fn of_scene(&self, scene: &str) -> Option<usize> {
+        self.by_scene.get(scene).copied()
     }
 
     pub(crate) fn knows(&self, path: &str) -> bool {
@@ -172,6 +199,13 @@ impl Stories {
         if !args.is_empty() {
             return Err(Error::misuse(format!("{file} takes no `args`; use `set_variable`")));
         }
+        let entry = match entry {
+            None if has_extension(path, &["yarn"]) => {
+                let opening = self.openings.get_or_init(|| yarn::openings(self.iter())).get(path);
+                Some(&**opening.ok_or_else(|| Error::misuse(format!("{file} has no node")))?)
+            }
+            given => given,
+        };
         Ok(self.loaded[index].start(entry).returning())
     }
 

@@ -96,3 +96,48 @@ func test_an_animation_that_is_not_there_is_refused() -> void:
 	check_error("not int")
 	await frames()
 	check(playing(), "walk")
+
+
+func test_a_submission_from_physics_lasts_until_the_next_physics_frame() -> void:
+	var changes: Array = []
+	var submit := arbiter.submit.bind("ability", "carry", 1)
+	Engine.physics_ticks_per_second = 20
+	get_tree().physics_frame.connect(submit)
+	await frames(6)
+	arbiter.changed.connect(changes.append)
+	await frames(12)
+	get_tree().physics_frame.disconnect(submit)
+	check([playing(), changes], ["carry", []])
+	await frames(6)
+	Engine.physics_ticks_per_second = 60
+	check(changes, ["walk"])
+
+
+func test_a_hold_that_an_action_returns_lasts_as_long_as_its_run_and_is_saved() -> void:
+	arbiter.name = "Arbiter"
+	var story := yarn("One\n<<pose>>\nTwo")
+	var begin := func() -> void:
+		restart()
+		listen()
+		director.process_callback = StagecueDirector.PROCESS_IDLE
+		director.add_action("pose", arbiter.hold.bind("cutscene", "carry", 1))
+	var note := func() -> void:
+		await frames()
+		heard.append(playing())
+	begin.call()
+	start(story)
+	next()
+	await note.call()
+	var save := director.save()
+	director.rewind()
+	await note.call()
+	check(heard, ["One", "Two", "carry", "One", "walk"])
+	next()
+	begin.call()
+	await note.call()
+	director.load(save)
+	director.load(director.save())
+	await note.call()
+	next()
+	await note.call()
+	check(heard, ["walk", "Two", "carry", "walk"])

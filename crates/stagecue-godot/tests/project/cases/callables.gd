@@ -183,15 +183,12 @@ func test_wrong_arguments_fail_the_run_and_name_the_port() -> void:
 	check(calls, [])
 
 
-func test_a_lambda_needs_ports_to_take_words_as_numbers() -> void:
-	var story := yarn("<<shake 2>>")
-	var shake := func(times: int) -> void: calls.append(times)
+func test_a_lambda_gets_words_as_its_types_want_them() -> void:
+	var shake := func(times: int, what: String, by: float, hard: bool) -> void: calls.append([times, what, by, hard])
 	director.add_action("shake", shake)
-	check_failed(start(story), "cannot take the arguments (String)", "`input`")
-	check_error("call")
-	director.add_action("shake", shake).input("times", TYPE_INT)
-	start(story)
-	check(calls, [2])
+	start(yarn("<<shake 2 07 0.5 true>>"))
+	check(calls, [[2, "07", 0.5, true]])
+	check_failed(start(yarn("<<shake often>>", "bad.yarn")), "`shake`", "cannot take the arguments (String)")
 
 
 func test_wrong_results_fail_the_run() -> void:
@@ -243,6 +240,23 @@ func test_adding_later_disturbs_nothing_that_is_playing() -> void:
 	tick()
 	check([heard, calls.size()], [["One", "Two", "8"], 1])
 	check(director.get_run(), run)
+
+
+func test_adding_later_keeps_the_way_back_and_what_was_asked_of_a_run() -> void:
+	listen()
+	start(yarn("One\nTwo\nThree"))
+	var aside := director.play(graph([{"type": "wait", "seconds": 9}]), "", "aside")
+	next()
+	aside.cancel()
+	director.add_function("double", double)
+	director.get_variables()
+	next()
+	check(aside.outcome, StagecueRun.CANCELLED)
+	check(director.rewind(2))
+	tick()
+	check(heard, ["One", "Two", "Three", "One"])
+	director.load(director.save())
+	check(director.rewind(), false)
 
 
 func test_the_list_of_blocks_is_written_for_tools() -> void:

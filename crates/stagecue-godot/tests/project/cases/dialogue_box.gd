@@ -121,3 +121,47 @@ func test_a_theme_styles_it() -> void:
 	await show_story(yarn("Mara: Hi"))
 	check(box.get_theme_stylebox(&"panel"), panel)
 	check(box.speaker_label.get_theme_color(&"font_color"), Color.GOLD)
+
+
+func test_a_box_that_comes_late_shows_the_open_line() -> void:
+	listen()
+	start(yarn("One"))
+	box.letters_per_second = 0.0
+	box.director = director
+	add_child(box)
+	await frames()
+	check([box.visible, shown()], [true, "One"])
+
+
+func test_a_line_on_a_stage_that_no_box_shows_fails_its_run() -> void:
+	box.stage = "phone"
+	check_failed(await show_story(yarn("One")), "no StagecueDialogueBox shows the stage `main`")
+
+
+func test_it_does_not_blink_between_lines() -> void:
+	box.letters_per_second = 0.0
+	await show_story(yarn("One\nTwo"))
+	box.visibility_changed.connect(heard.append.bind("blink"))
+	await press_accept()
+	check([shown(), heard], ["Two", []])
+
+
+func test_many_options_stay_on_the_screen() -> void:
+	await show_story(graph([ask(range(60).map(func(it: int) -> String: return "o%d" % it))]))
+	await frames()
+	check(box.size.y < get_viewport().get_visible_rect().size.y / 2.0 + 150.0)
+
+
+func test_a_name_stays_text_in_yarn_and_ink() -> void:
+	const NAME := "[b]A[/b]: [img]x[/img]"
+	var declarations := {"global decl": ["ev", "str", "^", "/str", {"VAR=": "name"}, "/ev", "end", null]}
+	var in_ink := ink(["ev", {"VAR?": "name"}, "out", "/ev", "\n", "end", declarations])
+	var in_yarn := yarn('<<declare $name = "">>\n{$name}')
+	box.letters_per_second = 0.0
+	director.set_variable("$name", NAME)
+	director.set_variable("name", NAME)
+	await show_story(in_yarn)
+	check(shown(), NAME)
+	director.play_with(in_ink, {"queued": true})
+	await press_accept()
+	check([box.visible, shown(), director.get_run().story], [true, NAME, "main.ink.json"])

@@ -50,3 +50,14 @@ func test_an_edit_that_removes_the_open_line_is_refused() -> void:
 	check_error("play on as they were")
 	next()
 	check(heard, ["One", "Two"])
+
+
+func test_a_rewind_goes_back_past_an_edit() -> void:
+	listen()
+	start(yarn("One\nTwo"))
+	next()
+	yarn("One\nTwo\nThree")
+	wait_for_the_watch()
+	check(director.rewind())
+	tick()
+	check(heard, ["One", "Two", "One"])

@@ -56,3 +56,45 @@ func test_a_faulty_translation_is_shown_and_the_source_is_used() -> void:
 	start(gate())
 	check_error("de.ftl:2")
 	check(heard, ["Halt, Ann!"])
+
+
+func test_a_message_chooses_by_a_variable_that_its_line_does_not_show() -> void:
+	listen()
+	write("lang/fr.ftl", "lineu003aready = { $gender ->\n [f] Prête\n *[m] Prêt\n}\n")
+	yarn('<<declare $gender = "m">>', "another.yarn")
+	TranslationServer.set_locale("fr")
+	start(yarn('<<declare $gender = "f">>\nReady #line:ready'))
+	check(heard, ["Prête"])
+
+
+func test_a_message_that_cannot_be_filled_in_is_shown_with_its_line() -> void:
+	listen()
+	write("lang/de.ftl", "\nmain-json-halt = Halt, { $nmae }!\n")
+	TranslationServer.set_locale("de")
+	start(gate())
+	check_error("de.ftl:2", "nmae")
+	check(heard, ["Halt, Ann!"])
+
+
+func test_a_table_is_only_for_its_own_story() -> void:
+	listen()
+	var project := {"projectFileVersion": 3, "localisation": {"de": {"strings": "de.csv"}}}
+	for row: Array in [["inn", "Hello", "Hallo"], ["jail", "Halt", "Stopp"]]:
+		write(row[0] + "/de.csv", "language,id,text\nde,line:hi,%s\n" % row[2])
+		write("%s/%s.yarnproject" % [row[0], row[0]], JSON.stringify(project))
+		yarn(row[1] + " #line:hi", row[0] + "/main.yarn")
+	TranslationServer.set_locale("de")
+	start(folder + "/jail/main.yarn")
+	check(heard, ["Stopp"])
+
+
+func test_a_story_in_a_new_place_does_not_move_a_root_that_has_translations() -> void:
+	var story := graph([say("Hi", "hi")], {}, "tale/act/main.json")
+	write("tale/lang/fr.ftl", "act-main-json-hi = Salut")
+	var stray := yarn("Lost", "stray.yarn")
+	listen()
+	director.root = ""
+	TranslationServer.set_locale("fr")
+	start(story)
+	check(heard, ["Salut"])
+	check_failed(director.play(stray), "is outside")

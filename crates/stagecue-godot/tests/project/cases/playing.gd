@@ -203,3 +203,54 @@ func test_an_endless_story_that_is_answered_at_once_lets_the_frame_end() -> void
 	var run := start(graph([act("spin", [], {"id": "top", "next": "top"})]))
 	check(heard.size(), 100)
 	check(run.has_ended(), false)
+
+
+func test_a_yarn_file_starts_at_a_node_of_its_own() -> void:
+	listen()
+	write("inn.yarnproject", '{ "projectFileVersion": 3 }')
+	yarn("Hall")
+	start(write("cellar.yarn", "title: Cellar\n---\nDamp\n===\ntitle: Vault\n---\nDry\n===\n"))
+	check(heard, ["Damp"])
+
+
+func test_yarn_files_share_a_variable_only_in_a_project_and_say_so() -> void:
+	listen()
+	var setter := yarn("<<declare $met = false>>\n<<set $met to true>>")
+	var reader := write("b.yarn", "title: B\n---\n<<if $met>>\nAgain\n<<endif>>\n===\n")
+	check(start(setter).outcome, StagecueRun.FINISHED)
+	check_failed(start(reader), "b.yarn:3", "main.yarn has `$met` too", ".yarnproject")
+	write("all.yarnproject", '{ "projectFileVersion": 3 }')
+	restart()
+	listen()
+	start(setter)
+	start(reader)
+	check(heard, ["Again"])
+
+
+func test_a_script_on_the_node_does_not_stop_its_ticks() -> void:
+	var script := GDScript.new()
+	script.source_code = "extends StagecueDirector\nfunc _process(_delta: float) -> void:\n\tpass\n"
+	script.reload()
+	director.set_script(script)
+	director.process_callback = StagecueDirector.PROCESS_IDLE
+	var run := director.play(graph([]))
+	await frames()
+	check(run.outcome, StagecueRun.FINISHED)
+
+
+func test_an_action_or_a_function_may_free_the_director_with_its_level() -> void:
+	var stories := [yarn("<<leave>>\n<<leave>>"), graph([{"type": "end", "value": "game.quit()"}])]
+	for story: String in stories:
+		var level := Node.new()
+		add_child(level)
+		director = new_director()
+		director.reparent(level)
+		director.process_callback = StagecueDirector.PROCESS_IDLE
+		var leave := func() -> int:
+			level.free()
+			return 1
+		director.add_action("leave", leave)
+		director.add_function("quit", leave)
+		var run := director.play(story)
+		await run.wait()
+		check([run.outcome, is_instance_valid(director)], [StagecueRun.CANCELLED, false])

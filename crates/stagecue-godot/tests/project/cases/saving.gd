@@ -23,10 +23,10 @@ func test_a_save_goes_on_in_a_new_director() -> void:
 		listen()
 		start(story)
 		next()
-		check(director.save_file(folder + "/slot.save"), OK)
+		check(director.save_file("user://saves/slot.save"), OK)
 		restart()
 		listen()
-		check(director.load_file(folder + "/slot.save"), OK)
+		check(director.load_file("user://saves/slot.save"), OK)
 		tick()
 		check(responder.is_restored())
 		next()
@@ -131,7 +131,9 @@ func test_a_bad_save_changes_nothing() -> void:
 		check_error("save")
 	check(director.load_file("user://none.save"), ERR_FILE_NOT_FOUND)
 	check_error("there is no file")
-	check(director.save_file(folder + "/main.json"), FAILED)
+	check(director.save_file("res://slot.save"), ERR_INVALID_PARAMETER)
+	check_error("an exported game could not", "user://")
+	check(director.save_file(ProjectSettings.globalize_path(folder + "/main.json")), FAILED)
 	check_error("is not a save")
 	next()
 	check(heard, ["One", "Two"])
@@ -208,7 +210,6 @@ func test_a_delayed_event_waits_for_the_calendar_across_a_save() -> void:
 	var save := director.save()
 	restart()
 	listen()
-	director.real_calendar = false
 	director.load(save)
 	tick()
 	check([director.calendar, heard], [1000.0, []])
@@ -232,3 +233,37 @@ func test_a_seed_fixes_the_dice() -> void:
 		start(story)
 		rolls[heard[0]] = true
 	check(rolls.size(), 3)
+
+
+func test_an_action_that_responds_before_it_saves_is_not_called_again() -> void:
+	listen()
+	keep_gold()
+	var saves: Array[String] = []
+	director.add_action(
+		"checkpoint",
+		func() -> void:
+			earn()
+			director.get_responder().respond()
+			saves.append(director.save())
+	)
+	start(yarn("<<checkpoint>>\nSafe"))
+	director.load(saves[0])
+	tick()
+	check([gold, saves.size(), heard], [1, 1, ["Safe", "Safe"]])
+
+
+func test_a_save_outlasts_a_new_story_that_moves_the_root() -> void:
+	var story := graph([say("One"), say("{gold}")], {"gold": 1}, "act/main.json")
+	director.root = ""
+	listen()
+	start(story)
+	director.set_variable("gold", 2)
+	var save := director.save()
+	graph([say("Other")], {}, "other.json")
+	restart()
+	director.root = ""
+	listen()
+	check(director.load(save), OK)
+	tick()
+	next()
+	check(heard, ["One", "2"])

@@ -59,3 +59,10 @@ func test_a_wrong_name_or_value_says_why() -> void:
 	check_error("cannot be changed")
 	check(director.error_message, "`toll` cannot be changed")
 	check(director.get_variable("gold"), 3)
+
+
+func test_a_variable_of_a_run_does_not_rename_one_that_lasts() -> void:
+	listen()
+	graph([], {"n": 1}, "a.json")
+	start(graph([say("One")], {"n": {"value": 2, "scope": "run"}}))
+	check([director.get_variables(), director.get_variable("n")], [{"n": 1, "main#n": 2}, 1])

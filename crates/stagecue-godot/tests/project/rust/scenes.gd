@@ -61,6 +61,7 @@ func test_scenes_and_stories_call_each_other() -> void:
 
 
 func test_a_missing_node_fails_only_its_run() -> void:
+	hero.free()
 	rust("register")
 	var run := director.play_with("entrance", {"args": 8})
 	tick()
