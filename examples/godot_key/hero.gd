@@ -8,8 +8,6 @@ const SPEED := 260.0
 
 var can_move := true
 var is_carrying := false
-## The animation that a cutscene holds, or nothing.
-var pose := ""
 
 @onready var _arbiter: StagecueArbiter = $Arbiter
 
@@ -22,8 +20,6 @@ func _process(delta: float) -> void:
 	_arbiter.submit("movement", "walk" if direction else "idle", Rank.MOVEMENT)
 	if is_carrying and not direction:
 		_arbiter.submit("ability", "carry", Rank.ABILITY)
-	if pose:
-		_arbiter.submit("cutscene", pose, Rank.CUTSCENE)
 	$Body/Arm/Key.visible = is_carrying
 
 
@@ -31,5 +27,6 @@ func animate(animation: String) -> StagecueClaim:
 	return _arbiter.command("cutscene", animation, Rank.COMMAND)
 
 
-func set_pose(animation: String) -> void:
-	pose = animation
+## An action that returns a hold keeps it until its cutscene is over, and in saves.
+func pose(animation: String) -> StagecueClaim:
+	return _arbiter.hold("cutscene", animation, Rank.CUTSCENE)

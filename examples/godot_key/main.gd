@@ -5,7 +5,7 @@ const REACH := 40.0
 
 ## All that a save or a rewind has to put back, beside the story's own variables.
 const SAVED: Array[NodePath] = [
-	^"Hero:position", ^"Hero:scale", ^"Hero:pose", ^"Camera:position", ^"Camera:zoom", ^"Gate/Bars:position"
+	^"Hero:position", ^"Hero:scale", ^"Camera:position", ^"Camera:zoom", ^"Gate/Bars:position"
 ]
 
 @export var found_the_key: StagecueStory
@@ -18,12 +18,11 @@ const SAVED: Array[NodePath] = [
 func _ready() -> void:
 	director.add_action("pan_to", pan_to).doc("Moves the camera to the Hero or the Gate.")
 	director.add_action("animate", hero.animate).doc("Plays one of the hero's animations to its end.")
-	director.add_action("pose", hero.set_pose).doc("Holds a pose until the cutscene is over.")
+	director.add_action("pose", hero.pose).doc("Holds a pose until the cutscene is over.")
 	director.write_blocks()
 	director.saving.connect(_on_saving)
 	director.loaded.connect(_on_loaded)
 	director.variable_changed.connect(_on_variable_changed)
-	director.run_ended.connect(hero.set_pose.bind("").unbind(1))
 
 
 func _process(delta: float) -> void:

@@ -38,10 +38,14 @@ func _get_resource_script_class(path: String) -> String:
 	return "StagecueStory" if _is_story(path) else ""
 
 
-# An export of chosen scenes has only the scripts that something depends on.
+# An export of chosen scenes has only what those depend on.
 func _get_dependencies(_path: String, _add_types: bool) -> PackedStringArray:
 	var scripts: Array[Script] = [get_script(), StagecueStory]
-	return scripts.map(func(script: Script) -> String: return script.resource_path)
+	var paths: PackedStringArray = scripts.map(func(script: Script) -> String: return script.resource_path)
+	var extension := paths[0].get_base_dir().path_join("stagecue.gdextension")
+	if FileAccess.file_exists(extension):
+		paths.append(extension)
+	return paths
 
 
 func _load(_path: String, _original_path: String, _use_sub_threads: bool, _cache_mode: int) -> Variant:

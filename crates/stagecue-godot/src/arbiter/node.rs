@@ -11,6 +11,7 @@ use stagecue::{Arbiter, Change, Claim, ClaimKind, Priority};
 use super::claim::StagecueClaim;
 use crate::engine::error::{Error, Result};
 use crate::engine::frames::{ProcessCallback, on_frame};
+use crate::engine::nested;
 use crate::engine::values::type_name;
 
 /// After the systems that submit, and after a director.
@@ -151,29 +152,8 @@ impl StagecueArbiter {
 
     /// Picks this frame's winner. The node calls it, unless its `process_callback` is Manual.
     #[func(gd_self)]
-    fn resolve(mut this: Gd<Self>) {
-        let decided = this.bind_mut().decide();
-        let (change, player) = match decided {
-            Ok(Some(decided)) => decided,
-            Ok(None) => return,
-            Err(error) => return error.show(),
-        };
-        // The player emits signals, whose handlers may claim.
-        if let Some(mut player) = player {
-            let finished = this.callable("_on_animation_finished");
-            if !player.is_connected("animation_finished", &finished) {
-                player.connect("animation_finished", &finished);
-            }
-            drive(&mut player, &change);
-        }
-        if this.is_instance_valid() {
-            let value = if let Change::Set(value) | Change::Play(value) = change {
-                value
-            } else {
-                Variant::nil()
-            };
-            this.emit_signal("changed", &[value]);
-        }
+    fn resolve(this: Gd<Self>) {
+        nested(|| Self::play_winner(this)).unwrap_or_else(|error| error.show());
     }
 
     /// The value that won last, or `null`.
@@ -212,6 +192,26 @@ impl StagecueArbiter {
         let Submitted { latest, coming } = &mut self.submitted[frame as usize];
         *latest = std::mem::take(coming);
         self.process_callback == frame
+    }
+
+    fn play_winner(mut this: Gd<Self>) -> Result {
+        let Some((change, player)) = this.bind_mut().decide()? else { return Ok(()) };
+        // The player emits signals, whose handlers may claim.
+        if let Some(mut player) = player {
+            let finished = this.callable("_on_animation_finished");
+            if !player.is_connected("animation_finished", &finished) {
+                player.connect("animation_finished", &finished);
+            }
+            drive(&mut player, &change);
+        }
+        let value = match change {
+            Change::Set(value) | Change::Play(value) => value,
+            Change::Clear => Variant::nil(),
+        };
+        if this.is_instance_valid() {
+            this.emit_signal("changed", &[value]);
+        }
+        Ok(())
     }
 
     fn decide(&mut self) -> Result<Option<Decision>> {

@@ -158,8 +158,10 @@ impl Wait {
         let Ok(object) = returned.try_to::<Gd<Object>>() else { return Self::Over(returned) };
         if object.is_class("GDScriptFunctionState") {
             Self::Coroutine(waiters.for_coroutine(returned))
-        } else if object.is_class("Tween") {
+        } else if object.is_class("Tween") || object.is_class("Tweener") {
             Self::Tween(waiters.for_signal(&Signal::from_object_signal(&object, "finished")))
+        } else if object.is_class("SceneTreeTimer") {
+            Self::Signal(waiters.for_signal(&Signal::from_object_signal(&object, "timeout")))
         } else {
             match object.try_cast::<StagecueClaim>() {
                 Ok(claim) if claim.bind().hold.is_some() => Self::Hold(claim),

@@ -25,9 +25,8 @@ var _has_let_go := false
 
 
 func wait_for(awaited: Signal) -> void:
-	_note(awaited)
-	if awaited.get_object():
-		awaited.connect(_finish, CONNECT_ONE_SHOT)
+	if awaited.get_object() and awaited.connect(_finish, CONNECT_ONE_SHOT) == OK:
+		_note(awaited)
 
 
 func follow(coroutine: Object) -> void:

@@ -20,8 +20,8 @@ use crate::calls::signature::Kind;
 use crate::cues::responder::StagecueResponder;
 use crate::engine::error::{Error, Result};
 use crate::engine::frames::{ProcessCallback, on_frame};
-use crate::engine::is_in_development;
 use crate::engine::values::seconds;
+use crate::engine::{is_in_development, nested};
 use crate::project::{blocks, root};
 use crate::text::choice::StagecueChoice;
 use crate::text::line::StagecueLine;
@@ -186,8 +186,8 @@ impl StagecueDirector {
     /// Lets stories do something: a graph's `action`, a Yarn command or an ink `EXTERNAL`. It
     /// replaces any earlier Callable of its name.
     ///
-    /// The story waits while the Callable awaits, and for a Tween, a Signal or an arbiter's command
-    /// that it returns. A skip finishes the tween, timer, animation or command that it waits for. A
+    /// The story waits while the Callable awaits, and for a Tween, a timer, a Signal or an arbiter's
+    /// command that it returns. A skip finishes the tween, timer, animation or command that it waits for. A
     /// load or a rewind stops it there, and calls again any action that was under way in the save.
     #[func(gd_self)]
     fn add_action(this: Gd<Self>, name: String, callable: Callable) -> Gd<StagecueSignature> {
@@ -350,7 +350,7 @@ impl StagecueDirector {
 
     /// The node is not bound during `work`, so that scripts can call it.
     fn attempt<T>(mut this: Gd<Self>, work: impl FnOnce(&Conductor) -> Result<T>) -> Result<T> {
-        work(&Self::conductor(&this)).inspect_err(|error| {
+        nested(|| work(&Self::conductor(&this))).inspect_err(|error| {
             error.show();
             if this.is_instance_valid() {
                 this.bind_mut().error_message = GString::from(&error.to_string());

@@ -17,6 +17,9 @@ use crate::project::root::{all_roots, is_story};
 use crate::project::stories::Stories;
 use crate::project::watch::Watch;
 
+/// A game is expected to have functions of its own, and translations that are under way.
+const UNREMARKABLE: [Code; 2] = [Code::STAND_IN, Code::UNTRANSLATED];
+
 #[derive(Debug)]
 pub(super) struct Checker {
     watch: Watch,
@@ -45,8 +48,7 @@ impl Checker {
                     let new = report
                         .diagnostics()
                         .iter()
-                        // `stagecue check --lang` tells how far a translation has got.
-                        .filter(|it| it.code() != Code::UNTRANSLATED)
+                        .filter(|it| !UNREMARKABLE.contains(&it.code()))
                         .filter(|it| shown.insert(format!("{root}{it}")));
                     new.for_each(|fault| show_fault(root, fault));
                 }

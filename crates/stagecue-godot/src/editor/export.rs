@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use godot::classes::{EditorExportPlugin, FileAccess, IEditorExportPlugin};
 use godot::prelude::*;
 
+use crate::engine::error::show_error;
 use crate::engine::files::Folder;
 use crate::project::blocks::{list_path, project_file};
 use crate::project::root::{PROJECT_FILE, all_roots, has_extension, is_story, may_be_story};
@@ -14,6 +15,8 @@ use crate::project::root::{PROJECT_FILE, all_roots, has_extension, is_story, may
 #[class(init, tool, internal, base = EditorExportPlugin)]
 pub(super) struct StagecueExport {
     added: BTreeSet<String>,
+    has_files: bool,
+    has_library: bool,
     base: Base<EditorExportPlugin>,
 }
 
@@ -24,16 +27,27 @@ impl IEditorExportPlugin for StagecueExport {
     }
 
     fn export_begin(&mut self, _: PackedStringArray, _: bool, _: GString, _: u32) {
-        self.added = needed();
+        (self.added, self.has_files, self.has_library) = (needed(), false, false);
         for file in self.added.clone() {
             self.base_mut().add_file(&file, &FileAccess::get_file_as_bytes(&file), false);
         }
     }
 
     fn export_file(&mut self, path: GString, _: GString, _: PackedStringArray) {
+        self.has_files = true;
+        self.has_library |= has_extension(&path.to_string(), &["gdextension"]);
         // A table may be one of Godot's own translations as well.
         if self.added.contains(&path.to_string()) && !has_extension(&path.to_string(), &["csv"]) {
             self.base_mut().skip();
+        }
+    }
+
+    fn export_end(&mut self) {
+        if self.has_files && !self.has_library {
+            show_error(
+                "this export lacks the addon, and cannot play stories; add `addons/stagecue/*` to \
+                 the files that its preset includes",
+            );
         }
     }
 

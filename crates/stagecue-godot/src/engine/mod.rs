@@ -5,10 +5,13 @@ pub(crate) mod files;
 pub(crate) mod frames;
 pub(crate) mod values;
 
+use std::cell::Cell;
 use std::path::PathBuf;
 
 use godot::classes::{Engine, Os};
 use godot::prelude::*;
+
+use self::error::{Error, Result};
 
 /// Calls a method of one of the engine's singletons.
 pub(crate) fn call(singleton: &str, method: &str, args: &[Variant]) -> Variant {
@@ -43,4 +46,23 @@ pub(crate) fn emit_later(object: &Gd<Object>, signal: &str, args: &[Variant]) {
     let bound: VarArray = [signal.to_variant()].iter().chain(args).cloned().collect();
     let emit = object.callable("emit_signal").bindv(&bound).unbind(1);
     emit.to_variant().call("call_deferred", &[object.to_variant()]);
+}
+
+/// Runs what may call scripts that call back. Without end, that would overflow the stack before
+/// GDScript's own limit is reached.
+pub(crate) fn nested<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    const DEEPEST: usize = 32;
+    thread_local!(static DEPTH: Cell<usize> = const { Cell::new(0) });
+    struct Level;
+    impl Drop for Level {
+        fn drop(&mut self) {
+            DEPTH.set(DEPTH.get() - 1);
+        }
+    }
+    let (depth, _level) = (DEPTH.replace(DEPTH.get() + 1), Level);
+    if depth >= DEEPEST {
+        let why = format!("handlers have called back {DEEPEST} levels deep; one sets itself off");
+        return Err(Error::misuse(why));
+    }
+    work()
 }

@@ -6,6 +6,7 @@ use godot::prelude::*;
 use stagecue::reveal::Typewriter;
 
 use super::bbcode;
+use crate::engine::nested;
 use crate::engine::values::seconds;
 
 /// Shows a line letter by letter, for a dialogue box of your own.
@@ -91,8 +92,14 @@ impl StagecueTypewriter {
         let mut events = Vec::from_iter(std::iter::from_fn(|| own.typing.next_event()));
         events.retain(|_| !own.is_silent);
         drop(own);
-        for event in events {
-            this.signals().event_reached().emit(event.name(), event.value().unwrap_or_default());
-        }
+        let announced = nested(|| {
+            for event in events {
+                this.signals()
+                    .event_reached()
+                    .emit(event.name(), event.value().unwrap_or_default());
+            }
+            Ok(())
+        });
+        announced.unwrap_or_else(|error| error.show());
     }
 }

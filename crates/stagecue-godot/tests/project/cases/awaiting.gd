@@ -194,3 +194,14 @@ func test_a_tween_that_is_killed_ends_the_wait() -> void:
 	tick()
 	check(returning.outcome, StagecueRun.FINISHED)
 	check_failed(awaiting, "`dim`", "has been freed")
+
+
+func test_a_tweener_or_a_timer_that_is_returned_is_waited_for() -> void:
+	director.add_action("lift", func() -> Tweener: return create_tween().tween_property(mover, "position:y", 9.0, 0.1))
+	director.add_action("rest", func() -> SceneTreeTimer: return get_tree().create_timer(0.1))
+	director.process_callback = StagecueDirector.PROCESS_IDLE
+	var run := start(yarn("<<lift>>\n<<rest>>"))
+	await frames(10)
+	check([mover.position.y, run.has_ended()], [9.0, false])
+	await frames(10)
+	check(run.outcome, StagecueRun.FINISHED)

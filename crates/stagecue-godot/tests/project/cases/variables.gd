@@ -66,3 +66,11 @@ func test_a_variable_of_a_run_does_not_rename_one_that_lasts() -> void:
 	graph([], {"n": 1}, "a.json")
 	start(graph([say("One")], {"n": {"value": 2, "scope": "run"}}))
 	check([director.get_variables(), director.get_variable("n")], [{"n": 1, "main#n": 2}, 1])
+
+
+func test_a_handler_that_sets_itself_off_is_stopped_before_the_stack_overflows() -> void:
+	graph([], {"n": 0})
+	director.variable_changed.connect(func(_name: String, n: int) -> void: director.set_variable("n", n + 1))
+	director.set_variable("n", 1)
+	check_error("levels deep")
+	check(director.get_variable("n"), 32)
