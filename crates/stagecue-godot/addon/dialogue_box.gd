@@ -272,6 +272,8 @@ func _fit_options() -> void:
 	if is_inside_tree():
 		var needed := option_list.get_combined_minimum_size().y
 		_option_window.custom_minimum_size.y = minf(needed, get_viewport_rect().size.y / 2.0)
+		# It would cut off the outline of the focus.
+		_option_window.clip_contents = needed > _option_window.custom_minimum_size.y
 
 
 func _add_button() -> void:

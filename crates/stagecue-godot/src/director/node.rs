@@ -32,12 +32,12 @@ use crate::text::line::StagecueLine;
 /// the tree's pause and `Engine.time_scale`. One story plays on a stage at a time, and stages play
 /// side by side.
 ///
-/// A handler of any of its signals, and an action, may call any of its methods.
+/// A handler of its signals, and an action, may play, save and load.
 #[derive(GodotClass)]
 #[class(init, base = Node)]
 pub struct StagecueDirector {
     /// The folder of its stories, with translations in `lang`. If empty, it is the folder of the
-    /// game's `stagecue.json`, or else the deepest folder that holds every story.
+    /// game's `stagecue.json` or of its `lang`, or else the deepest folder that holds every story.
     #[export(dir)]
     root: GString,
     /// When it ticks. With Manual, call `tick` yourself.

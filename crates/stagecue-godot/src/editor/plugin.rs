@@ -22,6 +22,7 @@ const PROGRAM: &str = "stagecue-editor";
 struct StagecuePlugin {
     export: Option<Gd<StagecueExport>>,
     checker: Option<Checker>,
+    has_retyped: bool,
     /// The programs that it has started, by their file.
     editors: HashMap<String, Child>,
     base: Base<EditorPlugin>,
@@ -48,6 +49,11 @@ impl IEditorPlugin for StagecuePlugin {
 
     fn process(&mut self, _delta: f64) {
         self.checker.get_or_insert_with(Checker::new).check_if_saved();
+        let dock = call("EditorInterface", "get_resource_filesystem", &[]);
+        if !self.has_retyped && !dock.call("is_scanning", &[]).booleanize() {
+            self.has_retyped = true;
+            retype_stories(&dock);
+        }
         self.editors.retain(|_, editor| matches!(editor.try_wait(), Ok(None)));
     }
 
@@ -68,6 +74,19 @@ impl IEditorPlugin for StagecuePlugin {
                  stagecue's source, or give its path in Editor Settings, as {PROGRAM_SETTING}"
             )),
             Err(why) => show_error(format_args!("cannot start `{program}`: {why}")),
+        }
+    }
+}
+
+/// Godot remembers as JSON each story that it met before it had the addon's loader.
+fn retype_stories(dock: &Variant) {
+    let game = Folder::of_game();
+    let files = game.files();
+    for path in game.list().files {
+        let file = game.join(&path).to_variant();
+        let is_json = dock.call("get_file_type", std::slice::from_ref(&file)).to_string() == "JSON";
+        if is_json && is_story(&files, &path) {
+            dock.call("call_deferred", vslice!["update_file", file]);
         }
     }
 }

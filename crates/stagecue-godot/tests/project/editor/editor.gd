@@ -19,6 +19,18 @@ func test_stories_show_in_the_file_dock() -> void:
 		check(load(story) is StagecueStory)
 
 
+func test_a_story_that_was_there_before_the_addon_is_one_too() -> void:
+	check(EditorInterface.get_resource_filesystem().get_file_type("res://editor/early.json"), "Resource")
+
+
+func test_a_faulty_message_of_a_translation_appears_too() -> void:
+	write("stagecue.json", "{}")
+	graph([say("Hi", "hi")])
+	var french := write("lang/fr.ftl", "\nmain-json-hi = Salut, { $who }\n")
+	await until(has_logged.bind(french))
+	check_error(french + ":2", "who")
+
+
 func test_a_fault_appears_with_its_line_when_the_file_is_saved() -> void:
 	write("stagecue.json", '{ "cast": { "Mara": {} } }')
 	var story := yarn("Mara: Hi")
@@ -48,12 +60,12 @@ func test_opening_a_story_starts_the_editor() -> void:
 	settings.set_setting(SETTING, "stagecue-editor")
 
 
+# Headless, Godot reads no help from scripts, such as that of the dialogue box.
 func test_the_classes_have_help() -> void:
 	var samples := {
 		"StagecueDirector": "Starts a story in the next tick",
 		"StagecueResponder": "A second answer is a warning",
 		"StagecueArbiter": "Offers a value for this frame",
-		"StagecueDialogueBox": "How fast it types",
 	}
 	var editor := EditorInterface.get_script_editor()
 	for type: String in samples:
