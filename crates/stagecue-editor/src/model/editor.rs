@@ -85,17 +85,16 @@ impl fmt::Debug for Setup {
 
 /// # Files
 impl Editor {
-    /// Opens a folder, or a file in its project. A story's file need not exist yet.
+    /// Opens the project that a folder or a file is in. A story's file need not exist yet.
     ///
     /// # Errors
     ///
     /// If the folder cannot be listed, or the file cannot be read.
     pub fn open(target: &Path, setup: &Setup) -> Result<Self, Refusal> {
-        let (root, path) = match target.is_dir() {
-            true => (target.to_owned(), None),
-            false => Project::around(target, None)
-                .map(|(it, path)| (it.root().to_owned(), Some(path)))?,
-        };
+        let is_folder = target.is_dir();
+        let inside = if is_folder { target.join(ProjectFile::PATH) } else { target.to_owned() };
+        let (project, path) = Project::around(&inside, None)?;
+        let root = project.root().to_owned();
         let root = root.join(".").canonicalize().map_err(|cause| Refusal::Folder(root, cause))?;
         let mut workspace = Workspace::new(root.clone(), watch::list(&root)?);
         let project = ProjectFile::read(&workspace.snapshot().files()).ok();
@@ -117,23 +116,30 @@ impl Editor {
             upkeep,
             kind,
         };
-        match path {
-            Some(path) if editor.workspace.buffer(&path).is_some() || target.exists() => {
-                editor.show(&path)?
-            }
-            Some(path) => editor.create(&path)?,
-            None => editor.show_first_story(),
+        if is_folder {
+            editor.show_first_story(path.trim_end_matches(ProjectFile::PATH));
+        } else if editor.workspace.buffer(&path).is_some() || target.exists() {
+            editor.show(&path)?;
+        } else if FileKind::of(&path).is_some() {
+            editor.create(&path)?;
+        } else {
+            return Err(Refusal::NoSuchTarget(target.to_owned()));
         }
         Ok(editor)
     }
 
-    fn show_first_story(&mut self) {
+    /// A file with recovered work comes first, and then those in `folder`.
+    fn show_first_story(&mut self, folder: &str) {
         let mut paths = self.workspace.paths().to_vec();
         paths.retain(|path| {
             !matches!(FileKind::of(path), Some(FileKind::Text | FileKind::YarnProject))
         });
-        paths.sort_by_key(|path| (self.workspace.buffer(path).is_none(), start_rank(path)));
-        paths.iter().any(|path| self.show(path).is_ok() && self.kind != FileKind::Text);
+        paths.sort_by_key(|path| {
+            (self.workspace.buffer(path).is_none(), !path.starts_with(folder), start_rank(path))
+        });
+        if !paths.iter().any(|path| self.show(path).is_ok() && self.kind != FileKind::Text) {
+            self.current = None;
+        }
     }
 
     /// Its files.
@@ -279,7 +285,10 @@ impl Editor {
         let open = self.documents.get_mut(&path).zip(self.workspace.buffer(&path));
         let (document, buffer) = open.ok_or(Refusal::Gone)?;
         let new = document.replace(graph, buffer);
-        if matches!(edit, Edit::Add { .. } | Edit::AddLine { .. } | Edit::Paste { .. }) {
+        if matches!(
+            edit,
+            Edit::Add { .. } | Edit::AddLine { .. } | Edit::WriteLines { .. } | Edit::Paste { .. }
+        ) {
             document.select(&new);
         }
         Ok(new)

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use stagecue_story::Severity;
-use stagecue_test::FindingKind;
+use stagecue_test::{FindingKind, Progress};
 
 use super::editor::Editor;
-use super::files::snapshot::Spot;
+use super::files::snapshot::{Snapshot, Spot};
 use super::preview::{Move, Order, Prompt, Stage};
 use super::work::analysis::{Story, StorySource};
 use super::work::explorer::{Explorer, Finding};
@@ -49,13 +49,34 @@ impl Editor {
         self.story().map(|story| story.source.clone()).or_else(alone)
     }
 
-    /// Plays the story of the file on show, from its start or from the first place at or after a spot.
-    pub fn play(&mut self, from: Option<&Spot>) {
+    /// Plays the story of the file on show from its start.
+    pub fn play(&mut self) {
+        self.begin_playing(Order::Play);
+    }
+
+    /// Plays it from the first place at or after a spot. It goes there by a shortest way that a player
+    /// could take, so that the variables are right. If it finds none, it starts there.
+    pub fn play_from(&mut self, spot: &Spot) {
+        if let Some(spot) = self.now(spot) {
+            self.begin_playing(|source, now| Order::PlayFrom(spot, source, now, Arc::default()));
+        }
+    }
+
+    fn begin_playing(&mut self, order: impl FnOnce(StorySource, Snapshot) -> Order) {
         let Some(source) = self.source() else { return };
-        let from = from.and_then(|spot| self.now(spot));
         self.make(Move::Stop);
         self.update_preview();
-        self.preview.order(Order::Play(source, self.workspace.snapshot(), from));
+        self.preview.order(order(source, self.workspace.snapshot()));
+    }
+
+    /// How far the search for that way has got, while it is under way.
+    pub fn way_progress(&self) -> Option<Progress> {
+        self.preview.progress()
+    }
+
+    /// Gives that search up, and starts at the place.
+    pub fn skip_way(&mut self) {
+        self.preview.stop_searching();
     }
 
     /// Plays the way to one of the explorer's findings, if there is one.

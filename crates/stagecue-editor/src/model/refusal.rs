@@ -17,6 +17,11 @@ pub enum Refusal {
     Host(#[from] stagecue_host::Error),
     #[error("cannot use the folder {}: {}", .0.display(), .1)]
     Folder(PathBuf, io::Error),
+    #[error(
+        "there is no file or folder {}; to begin a story, end its name with .json, .c11r or .yarn",
+        .0.display()
+    )]
+    NoSuchTarget(PathBuf),
     #[error("there is a file `{0}` already")]
     FileExists(Arc<str>),
     #[error("end the file's name with .json, .c11r or .yarn")]

@@ -139,7 +139,7 @@ impl Editor {
         let is_busy = checker.is_busy()
             || searcher.is_busy()
             || self.preview.is_busy()
-            || self.explorer.is_searching();
+            || self.explorer.progress().is_some();
         *checked == Some(self.workspace.changes()) && is_kept && !is_busy
     }
 

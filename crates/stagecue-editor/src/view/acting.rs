@@ -75,6 +75,7 @@ impl App {
             Intent::Open(door) => self.open_door(ctx, &door),
             Intent::Search(query) => self.editor.search(&query),
             Intent::PlayTo(finding) => self.playing().play_to(&finding),
+            Intent::SkipWay => self.editor.skip_way(),
             Intent::Move(it @ (Move::Set(..) | Move::Translate(_))) => self.editor.make(it),
             Intent::Move(it) => self.playing().make(it),
             Intent::ToggleBreakpoint(spot) => self.editor.toggle_breakpoint(&spot),
@@ -101,8 +102,10 @@ impl App {
         self.typing.forget();
         match (self.editor.edit(edit, joining), edit) {
             (Err(why), _) => self.tell(ctx, why),
-            (Ok(new), Edit::Add { .. } | Edit::AddLine { .. }) => {
-                new.first().into_iter().for_each(|&it| self.enter_first_field(ctx, it, None))
+            (Ok(new), Edit::Add { .. } | Edit::AddLine { .. } | Edit::WriteLines { .. }) => {
+                if let Some(&last) = new.last() {
+                    self.enter_first_field(ctx, last, None);
+                }
             }
             (Ok(_), Edit::AddComment(_)) => {
                 let last =
@@ -194,22 +197,8 @@ impl App {
             Command::Help => self.dialog = Some(Dialog::Help),
             Command::Save => self.editor.save().unwrap_or_else(|why| self.tell(ctx, why)),
             Command::Quit => self.ask_to_leave(ctx, None),
-            Command::Undo | Command::Redo => {
-                if command == Command::Undo {
-                    self.editor.undo()
-                } else {
-                    self.editor.redo()
-                }
-                (self.typed, self.sought) = (
-                    None,
-                    self.editor.buffer().and_then(|it| it.latest_change()).map(Sought::Glanced),
-                );
-                self.typing.forget();
-                if self.page().mode == Mode::Text {
-                    self.sought =
-                        self.editor.buffer().and_then(|it| it.latest_change()).map(Sought::Chosen);
-                }
-            }
+            Command::Undo => self.travel(Editor::undo),
+            Command::Redo => self.travel(Editor::redo),
             Command::Find => ctx.memory_mut(|memory| memory.request_focus(project::search_id())),
             Command::ShowGraph | Command::ShowInText | Command::ShowMap => {
                 self.sought = self
@@ -247,7 +236,7 @@ impl App {
             }
             Command::Play => {
                 ctx.memory_mut(|memory| memory.stop_text_input());
-                self.playing().play(None);
+                self.playing().play();
             }
             Command::PlayFromHere | Command::ToggleBreakpoint => match self.here() {
                 Some(spot) if command == Command::ToggleBreakpoint => {
@@ -255,7 +244,7 @@ impl App {
                 }
                 Some(spot) => {
                     ctx.memory_mut(|memory| memory.stop_text_input());
-                    self.playing().play(Some(&spot));
+                    self.playing().play_from(&spot);
                 }
                 None => self.tell(ctx, "Select a node that a run can stand at first."),
             },
@@ -267,6 +256,15 @@ impl App {
             _ if self.page().mode == Mode::Graph => self.on_canvas(ctx, command),
             _ => {}
         }
+    }
+
+    /// Goes through the history, and shows what that changes.
+    fn travel(&mut self, step: fn(&mut Editor)) {
+        step(&mut self.editor);
+        self.typed = None;
+        self.typing.forget();
+        let seek = if self.page().mode == Mode::Text { Sought::Chosen } else { Sought::Glanced };
+        self.sought = self.editor.buffer().and_then(|it| it.latest_change()).map(seek);
     }
 
     fn on_canvas(&mut self, ctx: &Context, command: Command) {
@@ -354,7 +352,13 @@ impl App {
         let done = match answer {
             Answer::Cancel => Ok(()),
             Answer::Create(path) => {
-                self.editor.create(&path).map(|()| self.enter_first_field(ctx, 0, None))
+                self.editor.create(&path).map(|()| match self.editor.document() {
+                    Some(_) => self.enter_first_field(ctx, 0, None),
+                    None => {
+                        let body = self.editor.buffer().and_then(|it| it.text().rfind("\n==="));
+                        self.sought = body.map(Sought::Chosen);
+                    }
+                })
             }
             Answer::Open(path) => return self.ask_to_leave(ctx, Some(path)),
             Answer::Leave { saves, to } => {

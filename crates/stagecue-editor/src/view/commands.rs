@@ -164,7 +164,8 @@ impl Command {
             Play | PlayFromHere | Explore | ToggleBreakpoint | ShowMap | ShowInText => {
                 editor.current().is_some()
             }
-            Step | Stop => editor.stage().prompt.is_some(),
+            Step => editor.stage().prompt.is_some(),
+            Stop => editor.stage().prompt.is_some() || editor.way_progress().is_some(),
             Rewind => editor.stage().can_rewind,
             _ => true,
         }

@@ -34,7 +34,7 @@ pub(super) struct Browser {
     entries: Vec<(String, bool)>,
 }
 
-const GESTURES: [(&str, &str); 13] = [
+const GESTURES: [(&str, &str); 14] = [
     ("Double-click the canvas", "Add a node"),
     ("Drag from a port to a node", "Lead there"),
     ("Drag from a port to nothing, or click it", "Add a node there"),
@@ -45,6 +45,7 @@ const GESTURES: [(&str, &str); 13] = [
     ("Enter in a line or an option", "Write the next"),
     ("Shift+Enter", "Break the line"),
     ("Begin a line with Name: and a space", "Give it that speaker"),
+    ("Paste a script into a line", "Make a line of each of its own"),
     ("{gold} in a line", "Show a variable"),
     ("Tab", "Take a completion"),
     ("Enter, or 1 to 9", "Go on, or pick, in the preview"),

@@ -2,8 +2,8 @@
 
 use egui::text::{CCursor, CCursorRange};
 use egui::{
-    Align2, Area, EventFilter, Frame, Id, Key, KeyboardShortcut, Margin, Modifiers, Order, Rect,
-    Response, RichText, TextBuffer, TextEdit, Ui, vec2,
+    Align2, Area, Event, EventFilter, Frame, Galley, Id, Key, KeyboardShortcut, Margin, Modifiers,
+    Order, Rect, Response, RichText, TextBuffer, TextEdit, Ui, vec2,
 };
 
 use super::intent::{Desk, Intent};
@@ -57,6 +57,15 @@ pub(super) struct Typed {
     pub is_entered: bool,
     /// Whether Backspace was pressed with nothing to erase.
     pub is_erased: bool,
+    pub is_pasted: bool,
+    /// The way that an arrow key points, if the text has no row there.
+    pub left_by: Option<Way>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Way {
+    Up,
+    Down,
 }
 
 impl Typing {
@@ -144,6 +153,10 @@ impl<'a> Field<'a> {
             .as_ref()
             .is_some_and(|it| it.field == id && !it.completions.words.is_empty());
 
+        let is_paste = |event: &Event| matches!(event, Event::Paste(_));
+        let is_pasted = has_focus && ui.input(|it| it.events.iter().any(is_paste));
+        let caret = TextEdit::load_state(ui.ctx(), id).and_then(|it| it.cursor.char_range());
+
         let wraps = self.zoom.is_none() || matches!(self.look, Look::Prose | Look::Code);
         let mut layouter = |ui: &Ui, text: &dyn TextBuffer, width: f32| {
             let mut job = theme::job(text.as_str(), self.look, zoom, colours);
@@ -176,6 +189,7 @@ impl<'a> Field<'a> {
             ui.painter().text(at, Align2::LEFT_CENTER, self.hint, font, colours.faint);
         }
         is_changed |= response.changed();
+        let left_by = caret.filter(|_| has_focus).and_then(|it| way_out(ui, &output.galley, it));
 
         let is_on_list = |list: &List| {
             list.field == id
@@ -216,7 +230,8 @@ impl<'a> Field<'a> {
         if is_changed && !is_left {
             typing.draft = Some((id, text.clone()));
         }
-        Typed { response, changed: is_changed.then_some(text), finished, is_entered, is_erased }
+        let changed = is_changed.then_some(text);
+        Typed { response, changed, finished, is_entered, is_erased, is_pasted, left_by }
     }
 
     /// A field that takes effect only once it is left, as a name does.
@@ -229,9 +244,20 @@ impl<'a> Field<'a> {
     }
 }
 
+fn way_out(ui: &Ui, text: &Galley, caret: CCursorRange) -> Option<Way> {
+    let row = text.layout_from_cursor(caret.primary).row;
+    if row == 0 && take_plain_key(ui, Key::ArrowUp) {
+        return Some(Way::Up);
+    }
+    (row + 1 == text.rows.len() && take_plain_key(ui, Key::ArrowDown)).then_some(Way::Down)
+}
+
 /// Unlike `consume_key`, it leaves a key that is pressed with Shift.
 fn take_plain_key(ui: &Ui, wanted: Key) -> bool {
-    let is_it = |event: &mut egui::Event| matches!(event, egui::Event::Key { key, pressed: true, modifiers, .. } if *key == wanted && modifiers.is_none());
+    let is_it = |event: &mut Event| match event {
+        Event::Key { key, pressed: true, modifiers, .. } => *key == wanted && modifiers.is_none(),
+        _ => false,
+    };
     ui.input_mut(|input| input.events.extract_if(.., is_it).count() > 0)
 }
 

@@ -101,15 +101,7 @@ impl Painted<'_> {
             rest = if rest.starts_with("//") || rest.starts_with("/*") || rest.starts_with("<!--") {
                 self.take(rest, rest.len(), colours.faint)
             } else if rest.starts_with('"') {
-                let mut is_escaped = true;
-                let end = rest.find(|c| {
-                    !std::mem::replace(&mut is_escaped, false)
-                        && (c == '"' || {
-                            is_escaped = c == '\\';
-                            false
-                        })
-                });
-                let end = end.map_or(rest.len(), |at| at + 1);
+                let end = string_length(rest);
                 self.take(
                     rest,
                     end,
@@ -123,4 +115,17 @@ impl Painted<'_> {
         }
         self.put(rest, colours.weak);
     }
+}
+
+/// Through the closing quote, if there is one.
+fn string_length(text: &str) -> usize {
+    let mut bytes = text.bytes().enumerate().skip(1);
+    while let Some((at, byte)) = bytes.next() {
+        match byte {
+            b'"' => return at + 1,
+            b'\\' => _ = bytes.next(),
+            _ => {}
+        }
+    }
+    text.len()
 }

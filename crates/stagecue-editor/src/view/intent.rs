@@ -35,6 +35,8 @@ pub(super) enum Intent {
     Search(String),
     Paste(String),
     PlayTo(Finding),
+    /// Starts the preview without the way there that it is looking for.
+    SkipWay,
     Move(Move),
     ToggleBreakpoint(Spot),
 }

@@ -141,6 +141,8 @@ impl App {
         let mut intents = if is_held_up { Vec::new() } else { commands::pressed(ctx) };
         let are_keys_free = !is_held_up && ctx.memory(|memory| memory.focused().is_none());
 
+        let postponed = self.typing.wanted.take_if(|_| is_under_dialog(ctx));
+
         let desk =
             &mut Desk { editor: &self.editor, typing: &mut self.typing, intents: &mut intents };
         self.palette.take_if(|palette| is_asking || !palette.show(ui, desk));
@@ -157,7 +159,10 @@ impl App {
         }
         .show(ui, desk);
         // A field that was not drawn, as it is hidden, must not take the caret later.
-        self.typing.wanted = None;
+        self.typing.wanted = postponed;
+        if is_under_dialog(ctx) && !is_asking {
+            ctx.request_repaint();
+        }
 
         if !intents.is_empty() {
             // What was typed goes in first, while the positions that it names still hold.
@@ -199,7 +204,9 @@ impl App {
         let ruler = &mut FontRuler(ctx, &mut self.measures);
         self.editor.arrange(ruler);
         self.map = has_map.then(|| self.editor.map(ruler)).flatten();
-        self.seek();
+        if !is_under_dialog(ctx) {
+            self.seek();
+        }
         self.retitle(ctx);
     }
 
@@ -240,6 +247,11 @@ impl App {
     }
 }
 
+/// Nothing below a dialog can take the caret, until a frame after that has closed.
+fn is_under_dialog(ctx: &Context) -> bool {
+    ctx.memory(|memory| memory.top_modal_layer().is_some())
+}
+
 impl eframe::App for App {
     // It runs for a window that is minimised too.
     fn logic(&mut self, ctx: &Context, _: &mut eframe::Frame) {
@@ -257,6 +269,7 @@ impl eframe::App for App {
             Event::Key { key, pressed: true, modifiers, .. } => {
                 modifiers.command
                     || matches!(key, Key::Enter | Key::Tab | Key::Escape | Key::Backspace)
+                    || matches!(key, Key::ArrowUp | Key::ArrowDown)
             }
             _ => matches!(event, Event::PointerButton { .. }),
         };

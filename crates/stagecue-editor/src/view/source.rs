@@ -4,15 +4,15 @@ use std::sync::Arc;
 
 use egui::text::{CCursor, LayoutJob};
 use egui::{
-    Align, Align2, FontId, Frame, Galley, Id, Pos2, Rect, ScrollArea, Sense, Stroke, TextBuffer,
-    TextEdit, Ui, pos2, vec2,
+    Align, Align2, FontId, Frame, Galley, Id, Key, Pos2, Rect, ScrollArea, Sense, Stroke,
+    TextBuffer, TextEdit, Ui, pos2, vec2,
 };
 
 use super::highlight::{self, ROW};
 use super::intent::{Desk, Intent};
 use super::theme::{self, Colours};
 use super::{field, widgets};
-use crate::model::files::buffer::{line_start, newline};
+use crate::model::files::buffer::{indent_of_line, line_start, newline};
 use crate::model::files::patch::Splice;
 use crate::model::{Mark, Marks};
 
@@ -113,6 +113,11 @@ impl Source {
                 .show(ui);
             let response = output.response.response.accessible_name("Text");
             if response.changed() {
+                if let Some(caret) =
+                    output.cursor_range.filter(|_| ui.input(|it| it.key_pressed(Key::Enter)))
+                {
+                    field::put_caret(ui, id, keep_indent(&mut text, caret.primary.index.0));
+                }
                 let Splice { range, text } = Splice::between(&self.shown.text, &text);
                 let new = text.replace("\r\n", "\n").replace('\n', newline(buffer.text()));
                 desk.ask(Intent::Write(
@@ -169,9 +174,13 @@ impl Page<'_> {
         }
         let gutter =
             Rect::from_x_y_ranges(self.left..=self.left + GUTTER - 10.0, ui.clip_rect().y_range());
-        let response = ui
-            .interact(gutter, ui.scope_id().with("gutter"), Sense::CLICK | Sense::DRAG)
-            .accessible_name("Breakpoints");
+        let response = widgets::area(
+            ui,
+            gutter,
+            ui.scope_id().with("gutter"),
+            Sense::CLICK | Sense::DRAG,
+            "Breakpoints",
+        );
         if let Some(at) = response.interact_pointer_pos().filter(|_| response.clicked()) {
             let offset = self.shown.raw_of_char(self.galley.cursor_from_pos(at - self.at).index.0);
             desk.intents.extend(
@@ -211,6 +220,15 @@ impl Page<'_> {
         let band = Rect::from_x_y_ranges(ui.clip_rect().x_range(), start.y_range());
         Some(egui::Shape::rect_filled(band, 0, colour.gamma_multiply(0.12)))
     }
+}
+
+/// Indents a line that has just been begun as the one above it is. It gives the caret's new place.
+fn keep_indent(text: &mut String, caret: usize) -> usize {
+    let at = text.char_indices().nth(caret).map_or(text.len(), |(at, _)| at);
+    let Some(above) = text[..at].strip_suffix('\n') else { return caret };
+    let indent = indent_of_line(above, above.len()).to_owned();
+    text.insert_str(at, &indent);
+    caret + indent.len()
 }
 
 /// Where the first thing on the line of `offset` starts.

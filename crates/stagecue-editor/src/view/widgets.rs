@@ -1,8 +1,13 @@
 //! Small widgets that several panels use.
 
+use egui::accesskit::Role;
 use egui::text::LayoutJob;
-use egui::{Button, IntoAtoms, Response, RichText, TextFormat, TextStyle, Ui, vec2};
+use egui::{
+    Button, Id, IntoAtoms, ProgressBar, Rect, Response, RichText, Sense, TextFormat, TextStyle, Ui,
+    WidgetInfo, vec2,
+};
 use lucide_icons::Icon;
+use stagecue_test::Progress;
 
 use super::theme::{self, Colours};
 
@@ -29,6 +34,13 @@ pub(super) fn primary(ui: &mut Ui, icon: Icon, name: &str) -> Response {
     ui.add(Button::new(content).fill(colours.accent)).accessible_name(name)
 }
 
+/// Something that is painted by hand, and that the pointer can use.
+pub(super) fn area(ui: &Ui, rect: Rect, id: Id, sense: Sense, name: &str) -> Response {
+    let response = ui.interact(rect, id, sense);
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, name));
+    response
+}
+
 /// A row of a list, as wide as there is room.
 pub(super) fn row<'a>(
     ui: &mut Ui,
@@ -38,6 +50,14 @@ pub(super) fn row<'a>(
 ) -> Response {
     let button = Button::selectable(is_selected, content).right_text("").truncate();
     ui.add(button.min_size(vec2(ui.available_width(), 0.0))).accessible_name(name)
+}
+
+/// How many of a story's places a search has reached.
+pub(super) fn progress(ui: &mut Ui, progress: Progress) {
+    let bar = ProgressBar::new(progress.places_reached as f32 / progress.places.max(1) as f32);
+    ui.add(bar.desired_width(90.0).desired_height(6.0).fill(Colours::of(ui).accent))
+        .accessible_name("Progress");
+    ui.ctx().request_repaint_after_secs(0.1);
 }
 
 pub(super) fn heading(ui: &mut Ui, text: &str) {

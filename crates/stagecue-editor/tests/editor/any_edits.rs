@@ -85,6 +85,7 @@ fn edit(desk: &mut Desk, [which, a, b, c]: [usize; 4]) -> Option<Edit> {
         21 => Edit::Reword { comment: 0, text },
         22 => Edit::Document { node: node?, text },
         23 => Edit::StartAt(node?),
+        24 => Edit::WriteLines { node: node?, script: format!("Ann: {text}\n{name}\n{text}") },
         _ => {
             desk.editor.document_mut()?.select(&[node?, other?]);
             Edit::Paste { text: desk.editor.document()?.copy()?, at }
@@ -117,7 +118,7 @@ proptest! {
     #[test]
     fn any_edits_undone_give_back_the_same_bytes(
         file in 0..FILES.len(),
-        numbers in prop::collection::vec([0..25_usize, 0..64, 0..64, 0..64], 1..14),
+        numbers in prop::collection::vec([0..26_usize, 0..64, 0..64, 0..64], 1..14),
     ) {
         let (path, original) = FILES[file];
         let mut desk = Desk::new(&[(path, original)]);

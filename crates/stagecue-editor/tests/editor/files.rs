@@ -149,6 +149,18 @@ fn a_new_file_replaces_none_and_stays_in_the_project() {
 }
 
 #[test]
+fn a_folder_opens_in_its_project_and_on_a_story() {
+    let files = [("stagecue.json", "{}"), ("main.json", GATE), ("town/inn.json", GATE)];
+    let (project, other) = (folder(&files), folder(&[("package.json", "{}")]));
+    let open = |path: &std::path::Path| Editor::open(path, &Setup::default());
+    let town = open(&project.path().join("town")).unwrap();
+    assert_eq!(town.current().map(|it| &**it), Some("town/inn.json"));
+    assert_eq!(open(other.path()).unwrap().current(), None);
+    let why = open(&project.path().join("twon")).unwrap_err().to_string();
+    assert!(why.contains("no file or folder"), "{why}");
+}
+
+#[test]
 fn a_search_covers_every_file_and_unsaved_text() {
     let mut desk = Desk::at(copy_of("examples/lighthouse"), "main.json");
     desk.set("dark", None, "text", "TAMSIN sleeps.");

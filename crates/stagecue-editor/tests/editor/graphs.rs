@@ -57,6 +57,29 @@ fn a_new_line_is_one_new_line_with_an_id_and_the_same_speaker() {
 }
 
 #[test]
+fn a_script_becomes_a_run_of_lines_in_either_format() {
+    let script = "Mara: Evening.\r\n\r\nThe rain stops.\n衛兵：止まれ\n".to_owned();
+    let run = r#"<c11r><blocks><block id="1" type="Event" name="start"/>
+        <block id="2" type="Say" node="halt" text="Halt!"/><block id="3" type="Say" node="more" text="Well?"/>
+        </blocks><connections><link left_id="1" left_port="0" right_id="2" right_port="0"/>
+        <link left_id="2" left_port="0" right_id="3" right_port="0"/></connections></c11r>"#;
+    for mut desk in [gate(), Desk::new(&[("gate.c11r", run)])] {
+        desk.edit(Edit::WriteLines { node: desk.node("halt"), script: script.clone() });
+        let sheet = desk.sheet();
+        let lines = std::iter::successors(Some(desk.node("halt")), |&it| sheet.after(it)).take(4);
+        let said = |it: usize| ["speaker", "text"].map(|name| sheet.nodes[it].get(None, name));
+        let expected = [
+            [Some("Mara"), Some("Evening.")],
+            [None, Some("The rain stops.")],
+            [Some("衛兵"), Some("止まれ")],
+            [None, Some("Well?")],
+        ];
+        assert_eq!(Vec::from_iter(lines.map(said)), expected);
+        assert_eq!(desk.faults(), [""; 0]);
+    }
+}
+
+#[test]
 fn removing_a_node_keeps_the_comments_and_joins_its_neighbours() {
     let desk = assert_changes(
         |desk| Edit::Remove { nodes: vec![desk.node("halt")], comments: vec![] },
@@ -94,7 +117,7 @@ fn a_node_gets_an_id_when_a_wire_needs_one() {
         desk.sheet().nodes[2].get(Some(1), "next"),
         Some(&**desk.sheet().nodes[4].name.as_ref().unwrap())
     );
-    assert_eq!(desk.faults(), [""; 0]);
+    assert_eq!(desk.faults(), [""; 0], "the join that was drawn is not taken for a slip");
 }
 
 #[test]

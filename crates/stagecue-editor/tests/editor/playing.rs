@@ -39,8 +39,13 @@ impl Desk {
 
     fn playing(mut self) -> Self {
         self.settle();
-        self.editor.play(None);
+        self.editor.play();
         self
+    }
+
+    fn play_from(&mut self, id: &str) {
+        self.settle();
+        self.editor.play_from(&self.editor.spot_of(self.node(id)).unwrap());
     }
 
     /// The ids of the nodes that have such a mark.
@@ -104,14 +109,103 @@ fn it_takes_edits_as_it_plays_and_outlasts_faulty_ones() {
 #[test]
 fn it_plays_from_a_node_of_a_called_file_in_another_language() {
     let mut desk = Desk::at(copy_of("examples/lighthouse"), "crossing.json");
-    desk.settle();
-    desk.editor.play(desk.editor.spot_of(desk.node("wave")).as_ref());
+    desk.play_from("wave");
     let english = desk.after(&[]);
     assert_eq!(english, "Hold on to the marker post | Run for it | Stand and stare");
+    let oil = desk.editor.stage().variables.iter().find(|it| it.id.name == "has_oil");
+    assert_eq!(oil.unwrap().value, true, "no player sets out without it");
     assert_eq!(desk.editor.stage().languages, ["fr"]);
     assert_ne!(desk.after(&[Move::Translate(Some("fr".into()))]), english);
     assert!(desk.after(&[Move::Translate(None), Move::TimeOut]).starts_with("You crawl out"));
     assert_eq!(desk.editor.stage().log.last(), Some(&Told::Aside("shake 2".into())));
+}
+
+/// A hub whose topics can each be asked once, and a door that opens after the last two.
+fn hub(topics: usize) -> String {
+    let each = |part: &dyn Fn(usize) -> String| String::from_iter((0..topics).map(part));
+    let options = each(&|n| {
+        format!(r#"{{ "id": "t{n}", "text": "Ask {n}", "once": true, "next": "t{n}" }},"#)
+    });
+    let answers = each(&|n| {
+        format!(
+            r#"{{ "id": "t{n}", "type": "set", "var": "last", "value": "{n}", "next": "hub" }},"#
+        )
+    });
+    let condition = format!("visits('t0') > 0 and last == {}", topics - 1);
+    format!(
+        r#"{{ "vars": {{ "last": 0 }}, "nodes": [
+          {{ "id": "hub", "type": "choice", "options": [{options}
+            {{ "id": "open", "text": "Open", "if": "{condition}", "next": "door" }},
+            {{ "id": "leave", "text": "Leave", "next": "out" }}] }},
+          {answers}
+          {{ "id": "door", "type": "say", "text": "After {{last}}." }},
+          {{ "id": "out", "type": "end" }}] }}"#
+    )
+}
+
+#[test]
+fn a_story_with_too_many_states_to_play_is_proved_and_played_from_any_node() {
+    let mut desk = Desk::new(&[("hub.json", &hub(24))]);
+    desk.play_from("door");
+    assert_eq!(desk.after(&[]), "After 23.");
+    let picks = ["Ask 0", "Ask 23", "Open"].map(|text| Told::Pick(text.into()));
+    assert_eq!((&desk.editor.stage().log[..], &desk.editor.stage().notice), (&picks[..], &None));
+    assert!(desk.after(&[Move::Rewind]).ends_with("Ask 22 | Open | Leave"));
+
+    desk.editor.explore();
+    desk.settle();
+    let verdict = desk.editor.explorer().verdict().unwrap();
+    assert_eq!((&verdict.obstacle, verdict.gaps.len(), verdict.findings.len()), (&None, 0, 0));
+}
+
+#[test]
+fn a_node_that_no_player_can_reach_is_played_with_the_first_values() {
+    let mut desk = cell();
+    desk.play_from("secret");
+    assert_eq!(desk.after(&[]), "Gold!");
+    assert!(desk.editor.stage().notice.as_ref().unwrap().contains("first value"));
+}
+
+#[test]
+fn the_search_for_a_way_can_be_skipped() {
+    // `now()` keeps it from being proved, and the states are too many to play.
+    let story = hub(40).replace("visits('t0') > 0", "now() < 0");
+    let mut desk = Desk::new(&[("hub.json", &story)]);
+    desk.play_from("door");
+    assert!(desk.editor.way_progress().is_some());
+    desk.editor.skip_way();
+    assert_eq!((desk.after(&[]), desk.editor.way_progress()), ("After 0.".into(), None));
+}
+
+#[test]
+fn yarn_plays_from_the_line_of_the_caret_with_its_variables_right() {
+    let yarn = "title: Start\n---\n<<declare $fish = 0>>\n-> Wait\n-> Fish\n    <<set $fish to 3>>\n\
+                Dusk.\n<<if $fish > 0>>\n    You have {$fish}.\n<<endif>>\n===\n";
+    let mut desk = Desk::new(&[("pond.yarn", yarn)]);
+    desk.settle();
+    desk.editor.play_from(&desk.editor.spot(yarn.find("You have").unwrap()).unwrap());
+    assert_eq!(desk.after(&[]), "You have 3.");
+}
+
+#[test]
+fn a_translation_chooses_by_the_variables_and_its_errors_are_listed() {
+    let french = "cell-json-told = { $keys ->\n    [0] Rien.\n   *[other] Des clés.\n}\n\
+                  cell-json-hello = { $keys ->\n    [0] Enfermé.\n   *[other] Libre.\n}\n";
+    let mut desk = Desk::new(&[("cell.json", CELL), ("lang/fr.ftl", french)]).playing();
+    assert_eq!(desk.after(&[Move::Translate(Some("fr".into()))]), "Enfermé.");
+    assert_eq!(desk.faults(), [""; 0]);
+
+    desk.editor.show("lang/fr.ftl").unwrap();
+    desk.editor.write(0..0, "cell-json-secret = { $kees }\n", Joining::Alone);
+    assert!(desk.faults()[0].contains("kees"));
+    assert_eq!(&*desk.editor.analysis().faults[0].spot.path, "lang/fr.ftl");
+}
+
+#[test]
+fn a_pick_that_is_made_while_stepping_stops_at_the_next_node() {
+    let mut desk = cell();
+    desk.play_from("door");
+    assert_eq!(desk.after(&[Move::Step, Move::Pick(1)]), "before node `cell`");
 }
 
 #[test]
@@ -132,9 +226,14 @@ fn the_explorer_marks_what_it_finds_and_its_way_is_played() {
     );
 
     let stuck = desk.editor.explorer().verdict().unwrap().findings[0].clone();
+    assert_eq!(stuck.message, "soft-lock at node `cell`");
+    assert_eq!(
+        stuck.help.as_deref(),
+        Some("it could still end before picking `Step in` in node `door`")
+    );
     desk.editor.play_to(&stuck);
     assert_eq!(desk.after(&[]), "Knock");
-    assert_eq!(desk.editor.stage().log.last(), Some(&Told::Pick("Step in".into())));
+    assert_eq!(desk.editor.stage().log[2..], [Told::Pick("Step in".into())]);
     assert_eq!(desk.after(&[Move::Rewind]), "Leave | Step in");
 
     desk.set("cell", Some(0), "next", "secret");

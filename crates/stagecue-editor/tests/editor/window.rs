@@ -9,7 +9,7 @@ use egui::{
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use stagecue_editor::App;
-use stagecue_editor::model::{Editor, Port, Sheet};
+use stagecue_editor::model::{Editor, Node, Port, Sheet};
 use tempfile::TempDir;
 
 use crate::desk::{PATIENCE, copy_of, folder};
@@ -157,6 +157,39 @@ fn a_branching_scene_is_written_from_nothing_and_played() {
 }
 
 #[test]
+fn a_pasted_script_becomes_lines_that_the_arrows_go_through() {
+    let mut window = Window::open(folder(&[]));
+    window.click("Begin a scene");
+    window.click("Create");
+    window.harness.event(Event::Paste("Guard: Halt!\nMara: Why?\nGuard: Orders".into()));
+    window.settle();
+    window.write(".");
+    window.press(Modifiers::NONE, Key::ArrowUp);
+    window.write("!");
+    let said = |it: &Node| ["speaker", "text"].map(|name| it.get(None, name).unwrap()).join(": ");
+    let lines = Vec::from_iter(window.sheet().nodes.iter().map(said));
+    assert_eq!(lines, ["Guard: Halt!", "Mara: Why?!", "Guard: Orders."]);
+}
+
+#[test]
+fn play_from_here_goes_by_a_way_that_a_player_could_take() {
+    let mut window = Window::open(folder(&[("cell.json", CELL)]));
+    window.select("cell");
+    window.press(Modifiers::NONE, Key::F6);
+    assert!(window.shows("› Step in") && window.shows("Pick Knock"));
+}
+
+#[test]
+fn a_new_yarn_file_is_typed_into_at_once_and_keeps_its_indent() {
+    let mut window = Window::open(folder(&[]));
+    window.press(Modifiers::COMMAND, Key::N);
+    window.write(".yarn\n");
+    window.write("\n-> Knock\n    Nobody comes.\nNor later.");
+    let expected = "time.\n-> Knock\n    Nobody comes.\n    Nor later.\n===\n";
+    assert!(window.text().ends_with(expected), "{}", window.text());
+}
+
+#[test]
 fn a_wire_dropped_anywhere_on_a_node_connects_it() {
     let mut window = Window::open(folder(&[("cell.json", CELL)]));
     let (cell, out) =
@@ -270,14 +303,14 @@ fn yarn_is_typed_beside_its_map_and_keeps_its_line_ends() {
     window.click("Text");
     window.write("title: Cellar\n---\n<<jump Strat>>\n===");
     assert_eq!(window.text(), format!("{yarn}title: Cellar\r\n---\r\n<<jump Strat>>\r\n==="));
-    assert!(window.shows("1 error"));
+    assert!(window.shows("there is no node `Strat`"));
     (0..7)
         .map(|_| Key::ArrowLeft)
         .chain([Key::ArrowLeft, Key::Backspace, Key::ArrowRight])
         .for_each(|key| window.press(Modifiers::NONE, key));
     window.write("r");
     assert!(
-        !window.shows("1 error") && window.harness.query_by_label("Cellar").is_some(),
+        window.shows("No faults") && window.harness.query_by_label("Cellar").is_some(),
         "{}",
         window.text()
     );

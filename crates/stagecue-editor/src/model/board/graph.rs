@@ -72,6 +72,7 @@ pub(crate) fn board(
             input,
             is_dashed: wire.is_implied,
             is_clear: false,
+            lane: 0,
         })
     });
     board.strands = strands.collect();
@@ -285,7 +286,9 @@ impl Builder<'_> {
                 );
                 left += LINE;
             }
-            if !is_prose {
+            if is_bare && !is_fed || field.holds == Holds::Exit {
+                card.put(Content::Outlet(field.name.clone()), [left, margin], LINE);
+            } else if !is_prose {
                 let name = if own.is("Set") && field.name == "value" { "to" } else { &field.name };
                 let room = if name.len() <= 2 && row.is_some() {
                     LINE
@@ -320,7 +323,11 @@ impl Builder<'_> {
         }
         let flags =
             own.slots_of(row).filter(|(_, it)| it.holds == Holds::Flag && own.is_on(row, &it.name));
-        let flags = Vec::from_iter(flags.map(|(_, field)| field.name.as_str()));
+        let flags = Vec::from_iter(flags.map(|(_, field)| match &*field.name {
+            "once" => "only once",
+            "show" => "greyed out while that is false",
+            name => name,
+        }));
         if !flags.is_empty() {
             card.label(&flags.join(" · "), Look::Aside, [margin, margin], self.ruler);
         }

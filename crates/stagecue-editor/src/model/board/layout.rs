@@ -8,9 +8,9 @@ use std::collections::{BinaryHeap, HashMap};
 
 use emath::{Pos2, Rect, Vec2, pos2, vec2};
 
-use super::{Board, CardKey, Edge, HEADER, Strand, Tone, WIDTH};
+use super::{Board, CardKey, Edge, HEADER, Strand, Tone, WIDTH, route};
 
-pub(crate) const GUTTER: f32 = 84.0;
+pub(crate) const GUTTER: f32 = 116.0;
 pub(crate) const ROW_GAP: f32 = 40.0;
 const COLUMN: f32 = WIDTH + GUTTER;
 /// The least room between two cards.
@@ -75,6 +75,7 @@ pub(crate) fn arrange(board: &mut Board, memory: &mut Memory) {
             && way.size().max_elem() < 4e3
             && taken.obstacle(way).is_none();
     }
+    route::share_gutters(board);
     memory.0.extend(
         board
             .cards
@@ -177,7 +178,7 @@ impl Flow {
         let mut wishes = vec![(i32::MAX, 0); count];
         // A script needs room on the left of each block for what feeds it.
         let pitch = if self.values.iter().any(|&it| board.cards[it].tone != Tone::Comment) {
-            1.7 * COLUMN
+            1.6 * COLUMN
         } else {
             COLUMN
         };

@@ -117,6 +117,7 @@ impl Map {
             input: None,
             is_dashed,
             is_clear: false,
+            lane: 0,
         };
         self.board.strands.extend(strands.into_iter().map(strand));
     }

@@ -123,6 +123,8 @@ pub(crate) enum Content {
         hint: &'static str,
     },
     Label(String, Look),
+    /// The name of an output, which stands beside its socket.
+    Outlet(String),
     /// A port's icon, by its name.
     Icon(String),
     /// All of one line of a run.
@@ -170,6 +172,8 @@ pub struct Strand {
     pub(crate) is_dashed: bool,
     /// Whether nothing lies in its way straight down.
     pub(crate) is_clear: bool,
+    /// How many others may run between it and the cards, along its gutter.
+    pub(crate) lane: u8,
 }
 
 impl Board {

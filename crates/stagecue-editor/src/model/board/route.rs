@@ -1,19 +1,47 @@
 //! The way that a strand takes between its cards: along the gutters, where no card hides it.
 
-use emath::{Pos2, Rect, pos2};
+use std::collections::BTreeMap;
 
-use super::{Edge, HEADER, Strand};
+use emath::{Pos2, Rangef, Rect, pos2};
+
+use super::{Board, Edge, HEADER, Strand};
 
 /// How far a strand goes before it first turns.
 const STUB: f32 = 16.0;
 /// Strands to different cards run side by side in a gutter, and those to one card merge.
 const LANE: f32 = 8.0;
-const LANES: usize = 4;
+const LANES: u8 = 6;
+
+/// Gives the strands that share a stretch of a gutter different lanes, while there are any left.
+pub(super) fn share_gutters(board: &mut Board) {
+    let mut gutters = BTreeMap::<i64, BTreeMap<usize, (Rangef, Vec<usize>)>>::new();
+    for (index, strand) in board.strands.iter().enumerate() {
+        let corners = corners(strand, board.cards[strand.from].rect, board.cards[strand.to].rect);
+        let [.., enters, leaves, _] = corners[..] else { continue };
+        let gutter = gutters.entry(leaves.x.round() as i64).or_default();
+        let (stretch, strands) = gutter.entry(strand.to).or_insert((Rangef::NOTHING, Vec::new()));
+        let own = Rangef::new(enters.y, leaves.y).as_positive();
+        *stretch = Rangef::new(stretch.min.min(own.min), stretch.max.max(own.max));
+        strands.push(index);
+    }
+    for gutter in gutters.into_values() {
+        let mut stretches = Vec::from_iter(gutter.into_values());
+        stretches.sort_by(|a, b| a.0.min.total_cmp(&b.0.min));
+        let mut ends = [f32::NEG_INFINITY; LANES as usize];
+        for (stretch, strands) in stretches {
+            let taken_until = |lane: &u8| ends[usize::from(*lane)].max(stretch.min - STUB);
+            let lane = (0..LANES).min_by(|a, b| taken_until(a).total_cmp(&taken_until(b)));
+            let lane = lane.unwrap_or_default();
+            ends[usize::from(lane)] = ends[usize::from(lane)].max(stretch.max);
+            strands.into_iter().for_each(|index| board.strands[index].lane = lane);
+        }
+    }
+}
 
 /// The corners of a strand between cards that stand at `from` and `to`.
 pub(crate) fn corners(strand: &Strand, from: Rect, to: Rect) -> Vec<Pos2> {
     let start = from.min + strand.output.at;
-    let lane = STUB + LANE * (strand.to % LANES) as f32;
+    let lane = STUB + LANE * f32::from(strand.lane);
     let level = to.top() + strand.input.map_or(HEADER / 2.0, |socket| socket.at.y);
     let leaves_below = strand.output.edge == Edge::Bottom;
     let drop = to.top() - start.y;

@@ -1,6 +1,6 @@
 //! Each edit, in terms of what either format can write.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use emath::Pos2;
 use stagecue_graph::editing::{Holds, is_variable_name};
@@ -8,7 +8,7 @@ use stagecue_graph::editing::{Holds, is_variable_name};
 use super::edit::{Anchor, Done, Edit, NewNode, Pen};
 use super::kinds::Kinds;
 use super::sheet::{Comment, Port, Sheet};
-use super::{fresh, rename};
+use super::{fresh, rename, speech};
 use crate::model::refusal::Refusal;
 
 pub(super) fn apply(pen: &mut dyn Pen, edit: &Edit, kinds: &Kinds) -> Done {
@@ -25,14 +25,15 @@ pub(super) fn apply(pen: &mut dyn Pen, edit: &Edit, kinds: &Kinds) -> Done {
         Edit::Document { node, text } => pen.document(*node, text),
         Edit::Add { kind, at, beside } => {
             let node = NewNode { position: Some(*at), ..new_node(pen, kind)? };
-            add(pen, &node, *beside)
+            add(pen, &[node], *beside)
         }
         Edit::AddLine { after } => {
             let (mut line, above) = (new_node(pen, "Say")?, &pen.sheet().nodes[*after]);
             line.head.splice(..0, above.get(None, "speaker").map(|it| ("speaker", it.to_owned())));
             let exit = above.next().map(|next| Port::at(*after, next));
-            add(pen, &line, exit)
+            add(pen, &[line], exit)
         }
+        Edit::WriteLines { node, script } => write_lines(pen, *node, script),
         Edit::AddRow { node } => {
             let owner = pen.sheet().nodes[*node].clone();
             let fields = fresh::row(&owner, pen.sheet(), pen.text());
@@ -91,6 +92,7 @@ fn is_about(sheet: &Sheet, edit: &Edit) -> bool {
         Edit::AddRow { node } => has(node) && sheet.nodes[*node].kind.rows.is_some(),
         Edit::Document { node, .. }
         | Edit::AddLine { after: node }
+        | Edit::WriteLines { node, .. }
         | Edit::StartAt(node)
         | Edit::RenameNode { node, .. } => has(node),
         Edit::RemoveRow { node, row } | Edit::RenameOption { node, row, .. } => has_row(node, *row),
@@ -111,23 +113,49 @@ fn is_about(sheet: &Sheet, edit: &Edit) -> bool {
     }
 }
 
-fn add(pen: &mut dyn Pen, node: &NewNode<'_>, beside: Option<Port>) -> Done {
-    let Some(port) = beside else { return pen.add(node, None).map(drop) };
+fn write_lines(pen: &mut dyn Pen, node: usize, script: &str) -> Done {
+    let own = pen.sheet().nodes[node].clone();
+    let [Some(speaker), Some(text), Some(next)] =
+        ["speaker", "text", "next"].map(|name| own.slot(None, name))
+    else {
+        return Err(Refusal::Gone);
+    };
+    let mut lines = speech::lines(script, own.text(speaker).unwrap_or_default()).into_iter();
+    let Some((name, words)) = lines.next() else {
+        return pen.set(vec![(node, text, String::new())]);
+    };
+    pen.set(vec![(node, speaker, name.to_owned()), (node, text, words.to_owned())])?;
+    let ids = fresh::ids(&own.kind.name, pen.sheet(), pen.text());
+    let line = |((name, words), id): ((&str, &str), String)| {
+        let speaker = (!name.is_empty()).then(|| ("speaker", name.to_owned()));
+        let head = speaker.into_iter().chain([("text", words.to_owned())]).collect();
+        NewNode { kind: &own.kind, name: Some(id), head, rows: Vec::new(), position: None }
+    };
+    let others = Vec::from_iter(lines.zip(ids).map(line));
+    if others.is_empty() { Ok(()) } else { add(pen, &others, Some(Port::at(node, next))) }
+}
+
+/// On an exit, each of the nodes leads to the next.
+fn add(pen: &mut dyn Pen, nodes: &[NewNode<'_>], beside: Option<Port>) -> Done {
+    let Some(port) = beside else { return pen.add(nodes, None).map(drop) };
     let sheet = pen.sheet();
     let (holds, source) = (sheet.holds(port), Anchor::of(pen, port.node));
     let onward = sheet.wire_from(port).filter(|wire| !wire.is_implied);
     let onward = onward.map(|wire| Anchor::of(pen, wire.to.node));
     let is_own_way = port.slot.is_some() && port.slot == sheet.nodes[port.node].next();
-    let new = pen.add(node, is_own_way.then_some(port.node))?;
+    let new = pen.add(nodes, is_own_way.then_some(port.node))?;
     let port = Port { node: source.find(pen)?, ..port };
     let ports = Vec::from_iter(pen.sheet().nodes[new].slots().map(|(slot, it)| (slot, it.holds)));
     let ports = ports.into_iter().map(|(slot, holds)| (Port::at(new, slot), holds));
     let mut refusal = Refusal::NoInput;
     if let (Some(Holds::Exit), Some(_)) = (holds, port.slot) {
-        let next = pen.sheet().nodes[new].next().map(|next| Port::at(new, next));
-        let onward = onward.map(|it| it.find(pen)).transpose()?;
-        let exits = [(port, Some(new))].into_iter().chain(next.map(|next| (next, onward)));
-        return pen.lead(&Vec::from_iter(exits));
+        let (end, onward) = (new + nodes.len(), onward.map(|it| it.find(pen)).transpose()?);
+        let inner = (new..end).filter_map(|node| {
+            let to = if node + 1 < end { Some(node + 1) } else { onward };
+            Some((Port::at(node, pen.sheet().nodes[node].next()?), to))
+        });
+        let exits = Vec::from_iter([(port, Some(new))].into_iter().chain(inner));
+        return pen.lead(&exits);
     }
     // The wire goes to the first port that takes it.
     for (own, own_holds) in ports {
@@ -148,7 +176,7 @@ fn add(pen: &mut dyn Pen, node: &NewNode<'_>, beside: Option<Port>) -> Done {
 fn remove(pen: &mut dyn Pen, nodes: &[usize]) -> Done {
     let (sheet, gone) = (pen.sheet(), HashSet::<usize>::from_iter(nodes.iter().copied()));
     // Where a run that came to a node would now go on. Passing nodes are noted, as a run may be long.
-    let mut heirs = std::collections::HashMap::new();
+    let mut heirs = HashMap::new();
     let mut heir = |first: usize| {
         let (mut passed, mut at) = (Vec::new(), Some(first));
         while let Some(node) = at.filter(|node| gone.contains(node)) {
@@ -180,7 +208,7 @@ fn remove(pen: &mut dyn Pen, nodes: &[usize]) -> Done {
             .filter(|_| sheet.nodes[next].position.is_none())
             .map(|at| (next, at))
     }));
-    let places = Vec::from_iter(std::collections::BTreeMap::from_iter(places));
+    let places = Vec::from_iter(BTreeMap::from_iter(places));
     let start = sheet.start().filter(|it| gone.contains(it) && !sheet.nodes[*it].is("Event"));
     let start = start.and_then(&mut heir).map(|node| Anchor::of(pen, node));
     let anchors = Vec::from_iter(nodes.iter().map(|&node| Anchor::of(pen, node)));

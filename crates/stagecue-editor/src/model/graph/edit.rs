@@ -21,6 +21,9 @@ pub enum Edit {
     Add { kind: String, at: Pos2, beside: Option<Port> },
     /// Adds a line to a run, with the same speaker.
     AddLine { after: usize },
+    /// Writes a script in place of a line. Each of its lines becomes one of the run, and a `Name: `
+    /// at its start the speaker.
+    WriteLines { node: usize, script: String },
     /// Adds an option, a branch, an argument or a tag.
     AddRow { node: usize },
     /// Takes one away.
@@ -84,8 +87,8 @@ pub(super) trait Pen {
     fn document(&mut self, node: usize, text: &str) -> Done;
     fn place(&mut self, nodes: &[(usize, Pos2)]) -> Done;
 
-    /// Adds a node that leads nowhere, in the text near `after`, and gives its position.
-    fn add(&mut self, node: &NewNode<'_>, after: Option<usize>) -> Done<usize>;
+    /// Adds nodes in the text near `after`, and gives the position of the first. The last leads nowhere.
+    fn add(&mut self, nodes: &[NewNode<'_>], after: Option<usize>) -> Done<usize>;
     /// Takes nodes away, with their wires.
     fn remove(&mut self, nodes: &[usize]) -> Done;
     /// Gives each exit that one wire, or none.

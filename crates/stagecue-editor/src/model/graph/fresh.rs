@@ -1,5 +1,6 @@
 //! What a new node or row starts with, so that it has an id and as few faults as can be.
 
+use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use stagecue_graph::editing::{BlockKind, FieldKind, Holds, RowLayout};
@@ -16,15 +17,33 @@ pub(super) fn id(stem: &str, file: &str, is_taken: impl Fn(&str) -> bool) -> Str
     let mut hasher = DefaultHasher::new();
     file.hash(&mut hasher);
     let stem = stem.rsplit('.').next().unwrap_or(stem).trim_end_matches('?').to_lowercase();
+    let mut length = 4;
     loop {
         stem.hash(&mut hasher);
         let letter =
             |place: u32| char::from(LETTERS[(hasher.finish() >> (5 * place)) as usize % 32]);
-        let id = format!("{stem}_{}", String::from_iter((0..4).map(letter)));
+        let id = format!("{stem}_{}", String::from_iter((0..length.min(12)).map(letter)));
         if !is_taken(&id) {
             return id;
         }
+        length += 1;
     }
+}
+
+/// Any number of ids that the sheet lacks, none twice.
+pub(super) fn ids<'a>(
+    stem: &'a str,
+    sheet: &Sheet,
+    file: &str,
+) -> impl Iterator<Item = String> + use<'a> {
+    let known = sheet.nodes.iter().flat_map(|node| node.name.iter().chain(&node.was));
+    let (mut taken, seed) =
+        (HashSet::<String>::from_iter(known.cloned()), id(stem, file, |_| false));
+    (0_u64..).map(move |count| {
+        let new = id(stem, &format!("{seed}{count}"), |id| taken.contains(id));
+        taken.insert(new.clone());
+        new
+    })
 }
 
 pub(super) fn node<'a>(kind: &'a BlockKind, sheet: &Sheet, file: &str) -> NewNode<'a> {

@@ -9,6 +9,7 @@ mod json;
 pub(crate) mod kinds;
 pub(crate) mod rename;
 pub(crate) mod sheet;
+pub(crate) mod speech;
 
 use std::sync::Arc;
 

@@ -1,16 +1,20 @@
 //! Playing the story that is being edited. It runs on a thread of its own, in virtual time.
 
+mod arrival;
+mod log;
 mod player;
 mod take;
 
 use std::sync::Arc;
 
 use stagecue_story::{Value, Variable};
+use stagecue_test::Progress;
 
 use self::player::Player;
 use super::files::snapshot::{Snapshot, Spot};
 use super::work::analysis::StorySource;
 use super::work::explorer::Way;
+use super::work::job::Job;
 use super::work::worker::{Wake, Worker};
 
 /// What the writer can do while a story plays.
@@ -38,8 +42,9 @@ pub enum Move {
 
 #[derive(Debug)]
 pub(crate) enum Order {
-    /// From the first place at or after a spot, or else from the start.
-    Play(StorySource, Snapshot, Option<Spot>),
+    Play(StorySource, Snapshot),
+    /// From the first place at or after a spot, by the way there that this search finds.
+    PlayFrom(Spot, StorySource, Snapshot, Arc<Job>),
     Follow(Way),
     /// Takes up edits, and stops at the first place at or after each of these spots.
     Update(Snapshot, Vec<Spot>),
@@ -101,6 +106,8 @@ pub enum Prompt {
 pub(crate) struct Preview {
     worker: Worker<Order, Stage>,
     pub stage: Arc<Stage>,
+    /// The search for a way to where it is to play from.
+    search: Option<Arc<Job>>,
 }
 
 impl Preview {
@@ -120,19 +127,44 @@ impl Preview {
                 player.stage()
             }
         };
-        Self { worker: Worker::new(wake, begin), stage: Arc::default() }
+        Self { worker: Worker::new(wake, begin), stage: Arc::default(), search: None }
     }
 
     pub(crate) fn order(&mut self, order: Order) {
+        let search = match &order {
+            Order::PlayFrom(.., job) => Some(job.clone()),
+            Order::Play(..) | Order::Follow(_) | Order::Move(Move::Stop) => None,
+            Order::Update(..) | Order::Move(_) => return self.worker.ask(order),
+        };
+        self.stop_searching();
+        self.search = search;
         self.worker.ask(order);
     }
 
-    /// Tells whether there is anything new to show.
-    pub(crate) fn poll(&mut self) -> bool {
-        self.worker.latest_answer().map(|stage| self.stage = stage.into()).is_some()
+    pub(crate) fn stop_searching(&self) {
+        if let Some(job) = &self.search {
+            job.stop();
+        }
+    }
+
+    pub(crate) fn progress(&self) -> Option<Progress> {
+        self.search.as_deref().map(Job::progress)
+    }
+
+    pub(crate) fn poll(&mut self) {
+        if let Some(stage) = self.worker.latest_answer() {
+            self.stage = stage.into();
+        }
+        self.search.take_if(|_| !self.worker.is_busy());
     }
 
     pub(crate) fn is_busy(&self) -> bool {
         self.worker.is_busy()
+    }
+}
+
+impl Drop for Preview {
+    fn drop(&mut self) {
+        self.stop_searching();
     }
 }

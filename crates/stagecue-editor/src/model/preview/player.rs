@@ -2,21 +2,23 @@
 
 use std::collections::VecDeque;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
-use stagecue::{Choice, Line, Save};
 use stagecue_host::{Language, Project};
-use stagecue_story::{Action, Owner};
-use stagecue_test::{Entry, Harness, Stopover, Trace, Transcript};
+use stagecue_story::Owner;
 
-use super::take::{Cue, Take, Unplayable};
-use super::{Move, Order, Prompt, Stage, Told};
+use super::arrival::{Arrival, way_to};
+use super::log::{Past, caption};
+use super::take::{Cue, Moment, Take, Unplayable};
+use super::{Move, Order, Prompt, Stage};
 use crate::model::files::snapshot::{Snapshot, Spot};
+use crate::model::work::analysis::StorySource;
 use crate::model::work::explorer::Way;
+use crate::model::work::job::Job;
+use crate::model::work::watch::language_of;
 
 const REWIND_DEPTH: usize = 1000;
-/// How many of a trace's last decisions can be rewound. Each costs a replay.
-const TRACE_DEPTH: usize = 24;
 const LOG_SHOWN: usize = 100;
 /// How many actions and waits may pass before the writer is asked whether to go on.
 const UNSEEN_TURNS: usize = 1000;
@@ -34,32 +36,19 @@ pub(super) struct Player {
     /// Where it has failed. A later version of the story would not know.
     failed_at: Option<Spot>,
     notice: Option<String>,
+    /// Whether the writer goes from node to node, as a pick then does too.
+    is_stepping: bool,
     /// Each play draws anew.
     plays: u64,
-}
-
-/// An entry of the log, in the story's own language.
-enum Past {
-    Line(Line),
-    Pick(Choice, String),
-    Aside(String),
-}
-
-struct Moment {
-    save: Save,
-    log: usize,
-    is_at_breakpoint: bool,
 }
 
 impl Player {
     pub(super) fn obey(&mut self, order: Order) {
         self.notice = None;
         let obeyed = match order {
-            Order::Play(source, snapshot, from) => {
-                Take::new(source, snapshot, from.as_ref(), self.plays).map(|take| {
-                    self.begin(take);
-                    self.run_on();
-                })
+            Order::Play(source, snapshot) => self.play(source, snapshot, None),
+            Order::PlayFrom(spot, source, snapshot, job) => {
+                self.play_from(&spot, source, snapshot, &job)
             }
             Order::Follow(way) => self.follow(way),
             Order::Update(snapshot, breakpoints) => {
@@ -73,9 +62,47 @@ impl Player {
         }
     }
 
+    fn play(
+        &mut self,
+        source: StorySource,
+        snapshot: Snapshot,
+        from: Option<&Spot>,
+    ) -> Result<(), Unplayable> {
+        self.begin(Take::new(source, snapshot, from, self.plays)?);
+        self.run_on();
+        Ok(())
+    }
+
+    /// What no player can get to yet is played too, as it may be what the writer is working on.
+    fn play_from(
+        &mut self,
+        spot: &Spot,
+        source: StorySource,
+        snapshot: Snapshot,
+        job: &Arc<Job>,
+    ) -> Result<(), Unplayable> {
+        if let Some(way) = way_to(spot, &source, &snapshot, job)? {
+            return self.follow(way);
+        }
+        self.play(source, snapshot, Some(spot))?;
+        self.notice = Some("No way here was found, so each variable has its first value.".into());
+        Ok(())
+    }
+
+    fn follow(&mut self, way: Way) -> Result<(), Unplayable> {
+        let Arrival { take, log, moments, failure } = Arrival::by(&way)?;
+        self.begin(take);
+        (self.log, self.moments) = (log, moments);
+        match failure {
+            Some(why) => (self.halt, self.failed_at) = (Some(Prompt::Failed(why)), way.end),
+            None => self.run_on(),
+        }
+        Ok(())
+    }
+
     fn begin(&mut self, take: Take) {
         self.plays += 1;
-        (self.log, self.moments, self.halt) = Default::default();
+        (self.log, self.moments, self.halt, self.is_stepping) = Default::default();
         self.install(take);
     }
 
@@ -94,7 +121,7 @@ impl Player {
     fn update(&mut self, snapshot: Snapshot) -> Result<(), Unplayable> {
         let Some(old) = &mut self.take else { return Ok(()) };
         old.stop_at(&self.breakpoints);
-        let (source, now) = (old.source.clone(), Self::moment(old, self.log.len())?);
+        let (source, now) = (old.source.clone(), old.moment(self.log.len())?);
         let loaded = Take::new(source, snapshot, None, 0).and_then(|mut take| {
             take.stop_at(&self.breakpoints);
             take.probe.set_stepping(now.is_at_breakpoint);
@@ -114,11 +141,6 @@ impl Player {
             Err(why) => self.notice = Some(format!("Play again to take up this edit: {why}")),
         }
         Ok(())
-    }
-
-    fn moment(take: &mut Take, log: usize) -> Result<Moment, Unplayable> {
-        let is_at_breakpoint = matches!(take.open.front(), Some((Cue::Breakpoint(_), _)));
-        Ok(Moment { save: take.session.save()?, log, is_at_breakpoint })
     }
 
     fn make(&mut self, it: Move) -> Result<(), Unplayable> {
@@ -145,11 +167,13 @@ impl Player {
                 self.run_on();
             }
             answer => {
-                let before = Self::moment(take, self.log.len())?;
-                let is_step = matches!(answer, Move::Step);
-                take.probe.set_stepping(
-                    is_step || (before.is_at_breakpoint && !matches!(answer, Move::Advance)),
-                );
+                let before = take.moment(self.log.len())?;
+                self.is_stepping = match answer {
+                    Move::Step => true,
+                    Move::Advance => false,
+                    _ => self.is_stepping,
+                };
+                take.probe.set_stepping(self.is_stepping);
                 if self.answer(answer) {
                     self.moments.drain(..(self.moments.len() + 1).saturating_sub(REWIND_DEPTH));
                     self.moments.push_back(before);
@@ -185,7 +209,7 @@ impl Player {
                 return choice.pick(&key).is_ok();
             }
             (Cue::Choice(choice), Move::TimeOut) if choice.time_left().is_some() => {
-                self.log.push(Past::Aside("the time runs out".to_owned()));
+                self.log.push(Past::timed_out());
                 let left = choice.time_left().unwrap_or_default();
                 take.session.tick(left, take.session.calendar() + left);
                 take.open.push_front((Cue::Choice(choice), place));
@@ -207,7 +231,7 @@ impl Player {
             take.listen();
             let ending = take.session.ending();
             if (!take.open.is_empty() || !matches!(ending, Ok(None))) && !waited.is_zero() {
-                self.log.push(Past::Aside(passing(std::mem::take(&mut waited))));
+                self.log.push(Past::waited(std::mem::take(&mut waited)));
             }
             self.halt = match ending {
                 Ok(ending) => ending.map(Prompt::Ended),
@@ -239,67 +263,14 @@ impl Player {
         self.halt = Some(Prompt::Busy);
     }
 
-    /// Plays a trace, and leaves its last decisions to be rewound.
-    fn follow(&mut self, way: Way) -> Result<(), Unplayable> {
-        let Way { trace, end, source, snapshot } = way;
-        let play_to = |trace: &Trace| -> Result<Stopover, Unplayable> {
-            Ok(Harness::story((), source.load(&snapshot.files())?, None).play_to(trace, &[])?)
-        };
-        let mut take = Take::new(source.clone(), snapshot.clone(), None, 0)?;
-        let mut moment = |stopover: &Stopover| -> Result<Moment, Unplayable> {
-            take.session.take_over(&stopover.save, stopover.run, stopover.calendar)?;
-            let mut entries = stopover.transcript.entries();
-            entries = &entries[..entries.len() - usize::from(stopover.ends_with_open_cue)];
-            Ok(Moment {
-                save: take.session.save()?,
-                log: past(entries).len(),
-                is_at_breakpoint: false,
-            })
-        };
-        let written = trace.to_string();
-        let items = Vec::from_iter(written.split_terminator(','));
-        // The trace of a random draw belongs to the decision before it.
-        let ends = (0..items.len()).filter(|&end| !items[end].starts_with(['r', 'e']));
-        let shorter =
-            ends.rev().take(TRACE_DEPTH).filter_map(|end| items[..end].join(",").parse().ok());
-        let mut moments = VecDeque::new();
-        shorter
-            .filter_map(|it| moment(&play_to(&it).ok()?).ok())
-            .for_each(|it| moments.push_front(it));
-        let told = |transcript: &Transcript| past(transcript.entries());
-        let (log, halt) = match play_to(&trace) {
-            Ok(stopover) => {
-                let mut log = told(&stopover.transcript);
-                log.truncate(moment(&stopover)?.log);
-                (log, None)
-            }
-            Err(Unplayable::Stray(fault)) => {
-                (told(fault.transcript()), Some(Prompt::Failed(fault.message().to_owned())))
-            }
-            Err(other) => return Err(other),
-        };
-        self.begin(take);
-        (self.log, self.moments, self.halt, self.failed_at) = (log, moments, halt, end);
-        if self.halt.is_none() {
-            self.run_on();
-        }
-        Ok(())
-    }
-
-    pub(super) fn stage(&self) -> Stage {
+    pub(super) fn stage(&mut self) -> Stage {
         let notice = self.notice.clone();
-        let Some((take, language)) = self.take.as_ref().zip(self.language.as_ref()) else {
+        let Some((take, language)) = self.take.as_ref().zip(self.language.as_mut()) else {
             return Stage { notice, ..Stage::default() };
         };
-        let told = |past: &Past| match past {
-            Past::Line(line) => Told::Line(language.line(line).into_owned()),
-            Past::Aside(text) => Told::Aside(text.clone()),
-            Past::Pick(choice, key) => {
-                let picked =
-                    language.choice(choice).options.iter().find(|it| it.key == *key).cloned();
-                Told::Pick(picked.map(|option| option.text).unwrap_or_default())
-            }
-        };
+        let variables = take.session.variables();
+        language.note_variables(|| variables.clone());
+        let shown = &self.log[self.log.len().saturating_sub(LOG_SHOWN)..];
         let open = take.open.front().filter(|_| self.halt.is_none());
         let place = open.and_then(|(_, place)| *place).or(take.probe.latest());
         let at = self.failed_at.clone().or(take.spot(place));
@@ -315,51 +286,17 @@ impl Player {
             }
             Cue::Tags(_) => Prompt::Busy,
         });
-        let fluent = take
-            .snapshot
-            .paths
-            .iter()
-            .filter_map(|it| it.strip_prefix("lang/")?.strip_suffix(".ftl"));
+        let fluent = take.snapshot.paths.iter().filter_map(|path| language_of(path));
         let own = take.session.story().map(|story| story.languages()).unwrap_or_default();
         Stage {
-            log: self.log[self.log.len().saturating_sub(LOG_SHOWN)..].iter().map(told).collect(),
+            log: shown.iter().map(|past| past.told_in(language)).collect(),
             prompt: prompt.or(self.halt.clone()),
             at,
-            variables: take.session.variables(),
+            variables,
             languages: own.into_iter().chain(fluent.map(str::to_owned)).collect(),
             language: language.tag().map(Into::into),
             can_rewind: !self.moments.is_empty(),
             notice,
         }
     }
-}
-
-fn caption(action: &Action) -> String {
-    action
-        .args()
-        .iter()
-        .fold(action.name().to_owned(), |caption, value| format!("{caption} {value}"))
-}
-
-fn passing(time: Duration) -> String {
-    format!("{} s pass", (time.as_secs_f64() * 100.0).round() / 100.0)
-}
-
-fn past(entries: &[Entry]) -> Vec<Past> {
-    let mut asked = None;
-    let past = entries.iter().filter_map(|entry| match entry {
-        Entry::Line(line) => Some(Past::Line(line.clone())),
-        Entry::Choice(choice) => {
-            asked = Some(choice);
-            None
-        }
-        Entry::Picked { number, .. } => {
-            Some(Past::Pick(asked?.clone(), asked?.pickable().nth(number - 1)?.key.clone()))
-        }
-        Entry::Waited(time) => Some(Past::Aside(passing(*time))),
-        Entry::TimedOut => Some(Past::Aside("the time runs out".to_owned())),
-        Entry::Cue { name, .. } => Some(Past::Aside(name.clone())),
-        _ => None,
-    });
-    past.collect()
 }

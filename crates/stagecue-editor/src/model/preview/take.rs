@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use stagecue::{Choice, Line, Listener, Request, Subscription};
+use stagecue::{Choice, Line, Listener, Request, Save, Subscription};
 use stagecue_host::Session;
 use stagecue_story::{Action, Breakpoint, Outline, PlaceId, Probe, Purpose, Report, Tags, Value};
 
@@ -26,6 +26,14 @@ pub(super) struct Take {
     listener: Listener<Cue>,
     /// The cues that wait for an answer, each with the place that sent it.
     pub open: VecDeque<(Cue, Option<PlaceId>)>,
+}
+
+/// What a rewind goes back to.
+pub(super) struct Moment {
+    pub save: Save,
+    /// How long the log was.
+    pub log: usize,
+    pub is_at_breakpoint: bool,
 }
 
 /// Why a story does not play.
@@ -67,6 +75,11 @@ impl Take {
         let cues = cues.handle(Cue::Action).participate(Cue::Action).handle(Cue::Breakpoint);
         let listener = session.director_mut().connect(cues)?;
         Ok(Self { source, snapshot, session, outline, probe, listener, open: VecDeque::new() })
+    }
+
+    pub(super) fn moment(&mut self, log: usize) -> Result<Moment, Unplayable> {
+        let is_at_breakpoint = matches!(self.open.front(), Some((Cue::Breakpoint(_), _)));
+        Ok(Moment { save: self.session.save()?, log, is_at_breakpoint })
     }
 
     pub(super) fn stop_at(&self, spots: &[Spot]) {
@@ -125,7 +138,7 @@ impl Take {
 }
 
 /// The first place that starts at a spot or after it.
-fn place_from(outline: &Outline, spot: &Spot) -> Option<PlaceId> {
+pub(super) fn place_from(outline: &Outline, spot: &Spot) -> Option<PlaceId> {
     let start = |place: &stagecue_story::Place| place.location.span.range().start;
     let later =
         outline.iter().filter(|(_, it)| it.location.path == spot.path && start(it) >= spot.offset);

@@ -1,13 +1,17 @@
 //! Which stories a project holds, what is wrong with them, and their outlines.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::path::Path;
 use std::sync::Arc;
 
+use stagecue::translation::Strings;
 use stagecue_graph::Catalog;
-use stagecue_host::{Formats, ProjectFile};
-use stagecue_story::{AnyStory, Files, Outline, PlaceId, Report, Severity, Words};
+use stagecue_host::{Formats, Language, Project, ProjectFile};
+use stagecue_story::{
+    AnyStory, Code, Diagnostic, Files, Outline, PlaceId, Report, Severity, Words,
+};
 
-use super::watch::FileKind;
+use super::watch::{FileKind, language_of};
 use crate::model::files::snapshot::{Snapshot, Spot};
 
 /// What a check of the whole project found.
@@ -106,8 +110,21 @@ impl Analysis {
             reports.push((story.source.clone(), report));
             analysis.stories.push(story);
         }
-        let reports = reports.iter().map(|(_, report)| report).chain(project.as_ref().err());
-        analysis.list_faults(snapshot, reports);
+        let sound = analysis.stories.iter().filter(|story| story.is_sound);
+        let charts = Vec::from_iter(sound.filter_map(|it| it.chart.clone()));
+        let mut reports = Vec::from_iter(reports.into_iter().map(|(_, report)| report));
+        match &project {
+            Ok(project) => {
+                reports.extend(charts.iter().map(|it| project.check_outline(&files, &it.outline)))
+            }
+            Err(report) => reports.push(report.clone()),
+        }
+        let is_whole = charts.len() == analysis.stories.len();
+        let translations = check_translations(snapshot, is_whole.then_some(&charts));
+        // Each new line lacks its translations, which is no news while it is being written.
+        let broken = translations.iter().flat_map(Report::diagnostics);
+        let broken = broken.filter(|fault| fault.severity() == Severity::Error);
+        analysis.list_faults(snapshot, reports.iter().flat_map(Report::diagnostics).chain(broken));
         analysis.gather_names(project.as_ref().ok());
         let catalog = project.ok().map(|it| it.blocks().cloned().unwrap_or_default());
         analysis.catalog = catalog.map(|catalog| (catalog.clone(), catalog.to_json()));
@@ -120,9 +137,13 @@ impl Analysis {
         self.stories.iter().find(|it| it.paths.contains(path) || it.paths.contains(&*export))
     }
 
-    fn list_faults<'a>(&mut self, snapshot: &Snapshot, reports: impl Iterator<Item = &'a Report>) {
+    fn list_faults<'a>(
+        &mut self,
+        snapshot: &Snapshot,
+        faults: impl Iterator<Item = &'a Diagnostic>,
+    ) {
         let mut seen = HashSet::new();
-        for fault in reports.flat_map(Report::diagnostics) {
+        for fault in faults {
             let location = fault.location();
             if seen.insert((&location.path, location.span, fault.message())) {
                 self.faults.push(Problem {
@@ -160,6 +181,23 @@ impl Analysis {
     }
 }
 
+/// Without the `charts` of all stories, a Fluent file is only parsed.
+fn check_translations(snapshot: &Snapshot, charts: Option<&[Arc<Chart>]>) -> Vec<Report> {
+    let tags = Vec::from_iter(snapshot.paths.iter().filter_map(|path| language_of(path)));
+    let strings = charts.filter(|_| !tags.is_empty()).map(|charts| {
+        let mut strings = Strings::new();
+        charts.iter().for_each(|chart| chart.outline.gather(&mut strings));
+        strings
+    });
+    let mut language = Language::new(Project::with_files(snapshot.files()));
+    let check = |tag| match language.select::<()>(Path::new(tag), None) {
+        Ok(()) => strings.as_ref().map(|strings| language.check(strings)),
+        Err(stagecue_host::Error::Faulty(report)) => Some(report),
+        Err(_) => None,
+    };
+    tags.into_iter().filter_map(check).collect()
+}
+
 /// How likely a story is to start in this file: the lower, the more.
 pub(crate) fn start_rank(path: &str) -> (usize, bool) {
     let stem = path.rsplit('/').next().and_then(|name| name.split('.').next()).unwrap_or(path);
@@ -175,11 +213,15 @@ fn load(
 ) -> (Story, Report) {
     let mut source = StorySource(vec![first.clone()]);
     let mut loaded = source.load(files);
-    if let Some(alone) = loaded.as_ref().err().filter(|_| !neighbours.is_empty()) {
+    let lacks = |loaded: &Result<Box<dyn AnyStory>, Report>| {
+        let report = loaded.as_ref().map_or_else(|faults| faults, |story| story.warnings());
+        let own = report.diagnostics().iter().filter(|it| it.location().path == *first);
+        own.filter(|it| it.severity() == Severity::Error || it.code() == Code::UNKNOWN_NODE).count()
+    };
+    if !neighbours.is_empty() && lacks(&loaded) > 0 {
         let together = StorySource([first].into_iter().chain(neighbours).cloned().collect());
         let tried = together.load(files);
-        if tried.as_ref().err().is_none_or(|it| it.diagnostics().len() < alone.diagnostics().len())
-        {
+        if lacks(&tried) < lacks(&loaded) {
             (source, loaded) = (together, tried);
         }
     }
@@ -195,7 +237,11 @@ fn load(
                 .find(|(_, place)| !is_yarn || place.name.as_deref() == Some("Start"));
             let chart =
                 Chart { start: start.map(|(id, _)| id), outline, snapshot: snapshot.clone() };
-            (Some(Arc::new(chart)), story.warnings().clone())
+            let mut report = story.warnings().clone();
+            for tag in story.languages() {
+                report.append(story.translation(&tag).and_then(Result::err).unwrap_or_default());
+            }
+            (Some(Arc::new(chart)), report)
         }
         Err(report) => {
             paths.extend(report.diagnostics().iter().map(|it| it.location().path.clone()));

@@ -1,18 +1,14 @@
 //! Trying every way through a story, while the writer goes on.
 
-use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
-use stagecue_test::{FindingKind, Harness, Progress, Search, Trace};
+use stagecue_story::{Outline, Place, PlaceId};
+use stagecue_test::{FindingKind, Harness, Obstacle, Progress, Trace};
 
 use super::analysis::StorySource;
+use super::job::Job;
 use super::worker::{Wake, Worker};
 use crate::model::files::snapshot::{Snapshot, Spot};
-
-/// The bounds of a search. They are below the command's, as it runs again after each edit.
-const MOST_STATES: usize = 100_000;
-const MOST_BYTES: usize = 256 << 20;
 
 /// What a search found.
 #[derive(Clone, Debug, Default)]
@@ -23,6 +19,8 @@ pub struct Verdict {
     pub endings: usize,
     /// What it did not try. With none, it tried everything.
     pub gaps: Vec<String>,
+    /// Why the story was played state by state, and not proved on sets of them.
+    pub obstacle: Option<Obstacle>,
 }
 
 /// Something that a search found.
@@ -32,8 +30,12 @@ pub struct Finding {
     pub kind: FindingKind,
     /// In words.
     pub message: String,
+    /// For a soft-lock, the pick to mend.
+    pub help: Option<String>,
     /// Where.
     pub spot: Option<Spot>,
+    /// The line of that, counting from 1.
+    pub line: usize,
     /// The way there, unless it is that there is none.
     pub(crate) way: Option<Way>,
 }
@@ -42,16 +44,14 @@ pub struct Finding {
 #[derive(Clone, Debug)]
 pub(crate) struct Way {
     pub trace: Trace,
+    /// The place before which it is cut short.
+    pub goal: Option<PlaceId>,
+    /// How many entries of its transcript are worth showing, if it ends by going round a loop.
+    pub told: Option<usize>,
+    /// Where it fails, if it does.
     pub end: Option<Spot>,
     pub source: StorySource,
     pub snapshot: Snapshot,
-}
-
-/// One search, which can be watched and stopped.
-#[derive(Debug, Default)]
-struct Job {
-    is_stopped: AtomicBool,
-    progress: Mutex<Option<Progress>>,
 }
 
 /// The explorer. Once started on a story, it searches again whenever that changes.
@@ -75,33 +75,30 @@ impl Explorer {
         self.verdict.as_ref()
     }
 
-    /// Whether a search is under way.
-    pub fn is_searching(&self) -> bool {
-        self.worker.is_busy()
-    }
-
-    /// How far that has got.
+    /// How far the search has got, while one is under way.
     pub fn progress(&self) -> Option<Progress> {
-        *self.job.progress.lock().unwrap_or_else(PoisonError::into_inner)
+        self.worker.is_busy().then(|| self.job.progress())
     }
 
     /// Stops searching, and takes its marks away.
     pub fn stop(&mut self) {
-        self.job.is_stopped.store(true, Ordering::Relaxed);
+        self.job.stop();
         (self.story, self.verdict) = (None, None);
     }
 
     pub(crate) fn start(&mut self, source: StorySource, snapshot: Snapshot) {
-        std::mem::take(&mut self.job).is_stopped.store(true, Ordering::Relaxed);
+        std::mem::take(&mut self.job).stop();
         self.verdict.take_if(|_| self.story.as_ref() != Some(&source));
         self.story = Some(source.clone());
         self.worker.ask((source, snapshot, self.job.clone()));
     }
 
-    /// Tells whether there is a new verdict.
-    pub(crate) fn poll(&mut self) -> bool {
-        let verdict = self.worker.latest_answer().flatten().filter(|_| self.story.is_some());
-        verdict.map(|verdict| self.verdict = Some(verdict)).is_some()
+    pub(crate) fn poll(&mut self) {
+        let verdict = self.worker.latest_answer().flatten();
+        // While a later search runs, this may be the verdict on another story.
+        if verdict.is_some() && self.story.is_some() && !self.worker.is_busy() {
+            self.verdict = verdict;
+        }
     }
 }
 
@@ -113,38 +110,53 @@ impl Drop for Explorer {
 
 fn explore(source: &StorySource, snapshot: &Snapshot, job: &Arc<Job>) -> Option<Verdict> {
     let story = source.load(&snapshot.files()).ok()?;
-    let (outline, watched) = (story.outline(), job.clone());
-    let search =
-        Search::new().max_states(MOST_STATES).max_bytes(MOST_BYTES).ignore_unread_variables();
-    let search = search.on_progress(move |progress| {
-        *watched.progress.lock().unwrap_or_else(PoisonError::into_inner) = Some(progress);
-        match watched.is_stopped.load(Ordering::Relaxed) {
-            true => ControlFlow::Break(()),
-            false => ControlFlow::Continue(()),
-        }
-    });
-    let report = Harness::story((), story, None).explore_with(search);
-    let finding = |found: &stagecue_test::Finding| {
-        let place = found.place().and_then(|place| outline.places.get(place.index()));
-        let spot = place.map(|place| snapshot.spot_of(&place.location));
-        let way = || Way {
-            trace: found.trace().clone(),
-            end: spot.clone(),
-            source: source.clone(),
-            snapshot: snapshot.clone(),
-        };
-        // The list shows the file beside the message.
-        let at = place.map(|place| format!(" at {}", place.location)).unwrap_or_default();
-        Finding {
-            kind: found.kind(),
-            message: found.message().replacen(&at, "", 1),
-            way: (!found.kind().is_warning()).then(way),
-            spot,
-        }
-    };
-    (!job.is_stopped.load(Ordering::Relaxed)).then(|| Verdict {
-        findings: report.findings().iter().map(finding).collect(),
+    let outline = story.outline();
+    let report = Harness::story((), story, None).explore_with(job.search());
+    let findings = report.findings().iter().map(|it| finding(it, &outline, source, snapshot));
+    (!job.is_stopped()).then(|| Verdict {
+        findings: findings.collect(),
         endings: report.endings().len(),
         gaps: report.gaps().iter().map(ToString::to_string).collect(),
+        obstacle: report.obstacle().cloned(),
     })
+}
+
+fn finding(
+    found: &stagecue_test::Finding,
+    outline: &Outline,
+    source: &StorySource,
+    snapshot: &Snapshot,
+) -> Finding {
+    let look_up = |id: Option<PlaceId>| outline.places.get(id?.index());
+    let place = look_up(found.place());
+    let (spot, words) = (place.map(|it| snapshot.spot_of(&it.location)), found.message());
+    let message = match (found.kind(), place) {
+        (FindingKind::Stuck, Some(place)) => format!("soft-lock at {}", place.label),
+        (FindingKind::Unreached, _) => format!("no player can reach {words}"),
+        (FindingKind::Unpicked, _) => format!("no player can pick {words}"),
+        _ => words.to_owned(),
+    };
+    let way = || Way {
+        trace: found.trace().clone(),
+        goal: None,
+        told: (found.kind() == FindingKind::Stuck).then(|| found.transcript().entries().len()),
+        end: spot.clone(),
+        source: source.clone(),
+        snapshot: snapshot.clone(),
+    };
+    Finding {
+        kind: found.kind(),
+        message: without_location(message, place),
+        help: found.last_pick().map(|pick| {
+            without_location(format!("it could still end before {pick}"), look_up(pick.place()))
+        }),
+        way: (!found.kind().is_warning()).then(way),
+        line: place.map_or(0, |place| place.location.line),
+        spot,
+    }
+}
+
+/// The list shows the file beside the message.
+fn without_location(message: String, place: Option<&Place>) -> String {
+    place.map(|it| message.replacen(&format!(" at {}", it.location), "", 1)).unwrap_or(message)
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod analysis;
 pub(crate) mod explorer;
+pub(crate) mod job;
 pub(crate) mod search;
 pub(crate) mod watch;
 pub(crate) mod worker;

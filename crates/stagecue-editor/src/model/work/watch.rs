@@ -46,6 +46,12 @@ impl FileKind {
     }
 }
 
+/// The tag of the translation in this file, if it holds one.
+pub(crate) fn language_of(path: &str) -> Option<&str> {
+    let (tag, extension) = path.strip_prefix("lang/")?.rsplit_once('.')?;
+    (extension.eq_ignore_ascii_case("ftl") && !tag.contains('/')).then_some(tag)
+}
+
 pub(crate) fn list(root: &Path) -> Result<Vec<Arc<str>>, FileError> {
     let paths = Files::folder(root).list()?.into_iter();
     Ok(paths.filter(|path| FileKind::of(path).is_some()).map(Arc::from).collect())

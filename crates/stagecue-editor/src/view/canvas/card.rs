@@ -94,9 +94,13 @@ fn draw(ui: &mut Ui, scene: &Scene<'_>, index: usize, desk: &mut Desk<'_>, touch
     let (rect, painter) = (scene.camera.rect_on_screen(scene.rect(index)), ui.painter().clone());
     let (tone, round, id) =
         (colours.tone(card.tone), ROUNDING * zoom, ui.scope_id().with(card.key));
-    let body = ui
-        .interact(rect, id, Sense::CLICK | Sense::DRAG)
-        .accessible_name(format!("{} {}", card.title, card.subtitle).trim());
+    let body = widgets::area(
+        ui,
+        rect,
+        id,
+        Sense::CLICK | Sense::DRAG,
+        format!("{} {}", card.title, card.subtitle).trim(),
+    );
     touched.body = Some(touched.body.take().map_or(body.clone(), |others| others | body));
 
     let fill = if card.tone == Tone::Comment {
@@ -228,7 +232,7 @@ pub(super) fn small_button(
     name: &str,
     colour: Color32,
 ) -> Response {
-    let response = ui.interact(rect, id, Sense::CLICK).accessible_name(name);
+    let response = widgets::area(ui, rect, id, Sense::CLICK, name);
     if response.hovered() {
         ui.painter().rect_filled(rect, rect.height() / 4.0, colour.gamma_multiply(0.2));
     }
@@ -274,7 +278,9 @@ fn badges(ui: &Ui, scene: &Scene<'_>, index: usize, rect: Rect, desk: &mut Desk<
             }
             Mark::Finding(at, _) => match finding(at) {
                 Some(it) if it.way.is_some() => {
-                    (format!("{}\nClick to play the way here.", it.message), "Play the way here")
+                    let words = [&*it.message].into_iter().chain(it.help.as_deref());
+                    let words = Vec::from_iter(words.chain(["Click to play the way here."]));
+                    (words.join("\n"), "Play the way here")
                 }
                 Some(it) => (it.message.clone(), "Not reached"),
                 None => continue,
@@ -292,14 +298,15 @@ fn badges(ui: &Ui, scene: &Scene<'_>, index: usize, rect: Rect, desk: &mut Desk<
             theme::icon_font(12.0 * zoom),
             colours.canvas,
         );
-        let response = ui.interact(
+        let response = widgets::area(
+            ui,
             Rect::from_center_size(at, Vec2::splat(20.0 * zoom)),
             ui.scope_id().with((card.key, turn)),
             Sense::CLICK,
+            name,
         );
-        let response = response
-            .accessible_name(name)
-            .on_hover_ui(|ui| drop(ui.label(widgets::message(ui, &words, colours.text))));
+        let response =
+            response.on_hover_ui(|ui| drop(ui.label(widgets::message(ui, &words, colours.text))));
         if let (Mark::Finding(at, _), true) = (marked.mark, response.clicked()) {
             desk.intents.extend(finding(at).cloned().map(Intent::PlayTo));
         }
@@ -331,9 +338,13 @@ fn draw_socket(
         .and_then(|slot| sheet.nodes[socket.port.node].field(slot))
         .map_or("event", |it| &it.name);
     let area = Rect::from_center_size(centre, Vec2::splat(20.0 * zoom));
-    let response = ui
-        .interact(area, card.with(socket.port), Sense::CLICK | Sense::DRAG)
-        .accessible_name(format!("Port {name}"));
+    let response = widgets::area(
+        ui,
+        area,
+        card.with(socket.port),
+        Sense::CLICK | Sense::DRAG,
+        &format!("Port {name}"),
+    );
     let colour =
         if response.hovered() { colours.accent } else { wires::colour(socket.holds, colours) };
     let (fill, size) = (

@@ -6,6 +6,7 @@ use egui::{Mesh, Rect, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
 use super::camera::Camera;
 use crate::model::Board;
 use crate::view::theme::Colours;
+use crate::view::widgets;
 
 const SIZE: Vec2 = vec2(132.0, 112.0);
 
@@ -24,9 +25,13 @@ pub(super) fn show(ui: &mut Ui, board: &Board, camera: &mut Camera, lit: Option<
         bounds,
         Rect::from_center_size(inside.center(), bounds.size() * scale),
     );
-    let response = ui
-        .interact(frame, ui.scope_id().with("minimap"), Sense::CLICK | Sense::DRAG)
-        .accessible_name("Minimap");
+    let response = widgets::area(
+        ui,
+        frame,
+        ui.scope_id().with("minimap"),
+        Sense::CLICK | Sense::DRAG,
+        "Minimap",
+    );
     if let Some(at) = response.interact_pointer_pos() {
         camera.centre(bounds.clamp(to_map.inverse() * at));
     }

@@ -16,6 +16,7 @@ pub(super) use self::camera::Camera;
 use super::commands::{self, Command};
 use super::intent::{Desk, Intent};
 use super::theme::Colours;
+use super::widgets;
 use crate::model::board::layout::{GUTTER, ROW_GAP};
 use crate::model::board::{Content, Edge, HEADER, Socket, WIDTH};
 use crate::model::{Board, CardKey, Edit, Mark, Port, Sheet};
@@ -101,9 +102,8 @@ impl Canvas {
         let ui = &mut ui.new_child(UiBuilder::new().max_rect(view).id_salt(sheet.is_some()));
         ui.set_clip_rect(view);
         let name = if sheet.is_some() { "Canvas" } else { "Map of places" };
-        let ground = ui
-            .interact(view, ui.scope_id().with("ground"), Sense::CLICK | Sense::DRAG)
-            .accessible_name(name);
+        let ground =
+            widgets::area(ui, view, ui.scope_id().with("ground"), Sense::CLICK | Sense::DRAG, name);
         let mut camera = self.camera.unwrap_or_else(|| Camera::opening(board, view));
         camera.view = view;
         self.steer(ui, board, &mut camera);

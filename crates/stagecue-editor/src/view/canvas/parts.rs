@@ -6,10 +6,11 @@ use lucide_icons::Icon;
 use super::Scene;
 use super::card::small_button;
 use crate::model::board::{Content, LINE};
+use crate::model::graph::speech::split_speaker;
 use crate::model::{Card, Edit, Look, Node, Sheet, Slot};
-use crate::view::field::{self, Field, Typed};
+use crate::view::field::{self, Field, Typed, Way};
 use crate::view::intent::{Desk, Intent};
-use crate::view::theme;
+use crate::view::{theme, widgets};
 
 pub(super) fn draw(
     ui: &mut Ui,
@@ -20,6 +21,8 @@ pub(super) fn draw(
 ) {
     let (colours, zoom, painter) = (scene.colours, scene.camera.zoom, ui.painter().clone());
     let pointer = ui.ctx().pointer_hover_pos().filter(|_| ui.rect_contains_pointer(on_screen));
+    // A field is as high as its text, and no higher.
+    ui.spacing_mut().interact_size = Vec2::ZERO;
     let (focused, mut hovered_row) = (ui.memory(|memory| memory.focused()), None);
     for part in &card.parts {
         let rect = (part.rect * zoom).translate(on_screen.min.to_vec2());
@@ -39,6 +42,10 @@ pub(super) fn draw(
                 job.wrap.max_width = rect.width();
                 job.wrap.max_rows = (part.rect.height() / LINE).round() as usize;
                 painter.galley(rect.min, painter.layout_job(job), colours.text);
+            }
+            (Content::Outlet(name), _) => {
+                let font = theme::font(Look::Aside, zoom);
+                painter.text(rect.right_center(), Align2::RIGHT_CENTER, name, font, colours.weak);
             }
             (Content::Icon(name), _) => {
                 painter.text(
@@ -63,9 +70,13 @@ pub(super) fn draw(
                     .map(|_| (node, row, rect)));
             }
             (&Content::AddRow { node, noun }, _) => {
-                let response = ui
-                    .interact(rect, ui.scope_id().with((card.key, "add")), Sense::CLICK)
-                    .accessible_name(format!("Add {noun}"));
+                let response = widgets::area(
+                    ui,
+                    rect,
+                    ui.scope_id().with((card.key, "add")),
+                    Sense::CLICK,
+                    &format!("Add {noun}"),
+                );
                 let colour = if response.hovered() { colours.accent } else { colours.weak };
                 painter.text(
                     rect.left_center(),
@@ -183,11 +194,18 @@ fn react(sheet: &Sheet, card: &Card, node: usize, slot: Slot, typed: &Typed, des
     if typed.response.gained_focus() {
         desk.ask(Intent::SelectNode(node));
     }
-    let spoken =
-        typed.changed.as_deref().filter(|_| is_text).and_then(|new| spoken(own.text(slot)?, new));
-    if let Some(((name, text), speaker)) = spoken.zip(own.slot(None, "speaker")) {
-        desk.edit(Edit::Set { node, slot: speaker, text: name.to_owned() });
-        desk.ask(Intent::Amend(Edit::Set { node, slot, text: text.to_owned() }));
+    let speaker = own.slot(None, "speaker").filter(|_| is_text);
+    if let Some((speaker, new)) = speaker.zip(typed.changed.as_deref()) {
+        let old = own.text(slot).unwrap_or_default();
+        if typed.is_pasted && new.contains('\n') && !old.contains('\n') {
+            desk.ask(Intent::Amend(Edit::WriteLines { node, script: new.to_owned() }));
+        } else if let Some((name, text)) = spoken(old, new) {
+            desk.edit(Edit::Set { node, slot: speaker, text: name.to_owned() });
+            desk.ask(Intent::Amend(Edit::Set { node, slot, text: text.to_owned() }));
+        }
+    }
+    if let Some((node, slot)) = typed.left_by.and_then(|way| neighbour(card, (node, slot), way)) {
+        desk.ask(Intent::Enter(node, slot));
     }
     if typed.is_entered {
         let next_row = slot.row.map_or(0, |row| row + 1);
@@ -217,9 +235,18 @@ fn react(sheet: &Sheet, card: &Card, node: usize, slot: Slot, typed: &Typed, des
 
 /// The speaker and the rest, if a line has just been begun with `Name: `.
 fn spoken<'a>(old: &str, new: &'a str) -> Option<(&'a str, &'a str)> {
-    let (name, rest) = new.split_once(": ")?;
-    let is_name =
-        !name.is_empty() && name.split(' ').count() <= 3 && !name.starts_with(char::is_lowercase);
-    let is_plain = name.chars().all(|c| c.is_alphanumeric() || " '.-".contains(c));
-    (is_name && is_plain && new[..=name.len()].starts_with(old)).then_some((name, rest))
+    split_speaker(new).filter(|(_, rest)| new[..new.len() - rest.len()].trim_end().starts_with(old))
+}
+
+/// The field above or below one, leaving out speakers and variants.
+fn neighbour(card: &Card, field: (usize, Slot), way: Way) -> Option<(usize, Slot)> {
+    let mut fields = Vec::from_iter(card.parts.iter().filter_map(|part| match part.content {
+        Content::Field { node, slot, look, .. } => Some(((node, slot), look)),
+        _ => None,
+    }));
+    if let Way::Up = way {
+        fields.reverse();
+    }
+    let mut beyond = fields.into_iter().skip_while(|(it, _)| *it != field).skip(1);
+    beyond.find(|(_, look)| matches!(look, Look::Prose | Look::Code)).map(|(it, _)| it)
 }

@@ -6,6 +6,7 @@ use stagecue_graph::editing::Holds;
 
 use super::Scene;
 use super::card::{FULL_DETAIL, SOME_DETAIL};
+use crate::model::board::Edge;
 use crate::model::board::route::corners;
 use crate::view::theme::Colours;
 
@@ -34,7 +35,14 @@ pub(super) fn draw(painter: &Painter, scene: &Scene<'_>) {
         }
         let is_lit = scene.is_selected[strand.from] || scene.is_selected[strand.to];
         let is_back = strand.input.is_none() && to.top() < from.top();
-        let colour = match colour(strand.output.holds, colours) {
+        let own = match (strand.output.holds, strand.output.edge) {
+            // A branch has the colour of what it leaves, to be told from its neighbours in a gutter.
+            (Holds::Exit, Edge::Right) => {
+                colours.wire.lerp_to_gamma(colours.tone(scene.board.cards[strand.from].tone), 0.6)
+            }
+            (holds, _) => colour(holds, colours),
+        };
+        let colour = match own {
             _ if is_lit && strand.input.is_none() => colours.accent,
             colour if is_back || strand.is_dashed => colour.gamma_multiply(0.6),
             colour => colour,

@@ -1,10 +1,10 @@
 //! The list of what the check and the explorer have found.
 
-use egui::{Align, Layout, ProgressBar, RichText, ScrollArea, Ui};
+use egui::{Align, FontId, Label, Layout, Response, RichText, ScrollArea, TextFormat, Ui};
 use lucide_icons::Icon;
 use stagecue_story::Severity;
 
-use crate::model::{Mark, Verdict};
+use crate::model::{Finding, Mark, Problem, Spot, Verdict};
 use crate::view::commands::Command;
 use crate::view::intent::{Desk, Intent};
 use crate::view::theme::{self, Colours};
@@ -31,70 +31,59 @@ pub(in crate::view) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     });
     let findings = verdict.map_or(&[][..], |it| &it.findings);
     ui.spacing_mut().item_spacing.y = 0.0;
-    ScrollArea::vertical().auto_shrink(false).show_rows(
-        ui,
-        24.0,
-        faults.len() + findings.len(),
-        |ui, rows| {
-            for row in rows {
-                let (mark, message, help, spot, line) = match faults.get(row) {
-                    Some(it) => (
-                        Mark::Fault(row, it.severity),
-                        &it.message,
-                        it.help.as_deref(),
-                        Some(&it.spot),
-                        format!(":{}", it.line),
-                    ),
-                    None => {
-                        let it = &findings[row - faults.len()];
-                        (
-                            Mark::Finding(row, it.kind),
-                            &it.message,
-                            it.way.as_ref().map(|_| "click to play the way there"),
-                            it.spot.as_ref(),
-                            String::new(),
-                        )
-                    }
-                };
-                let (icon, colour) = colours.mark(mark);
-                let mut words = widgets::message(ui, message, colours.text);
-                let hint = egui::TextFormat::simple(egui::FontId::proportional(13.0), colours.weak);
-                words.append(
-                    &help.unwrap_or_default().replace('`', ""),
-                    12.0,
-                    egui::TextFormat { valign: Align::Center, ..hint },
-                );
-                let place =
-                    RichText::new(spot.map(|it| format!("{}{line}", it.path)).unwrap_or_default())
-                        .small()
-                        .color(colours.weak);
-                let response = widgets::row(
-                    ui,
-                    false,
-                    (
-                        theme::icon(icon).color(colour),
-                        place,
-                        egui::AtomExt::atom_shrink(words, true),
-                    ),
-                    message,
-                );
-                let finding = row
-                    .checked_sub(faults.len())
-                    .map(|at| &findings[at])
-                    .filter(|it| it.way.is_some());
-                match (finding, spot.cloned()) {
-                    (Some(finding), _) if response.clicked() => {
-                        desk.ask(Intent::PlayTo(finding.clone()))
-                    }
-                    (None, Some(spot)) if response.double_clicked() => {
-                        desk.ask(Intent::RevealInText(spot))
-                    }
-                    (None, Some(spot)) if response.clicked() => desk.ask(Intent::Reveal(spot)),
-                    _ => {}
-                }
+    let count = faults.len() + findings.len();
+    ScrollArea::vertical().auto_shrink(false).show_rows(ui, 24.0, count, |ui, rows| {
+        for index in rows {
+            match index.checked_sub(faults.len()) {
+                None => fault(ui, index, &faults[index], desk),
+                Some(index) => finding(ui, index, &findings[index], desk),
             }
-        },
+        }
+    });
+}
+
+fn fault(ui: &mut Ui, index: usize, fault: &Problem, desk: &mut Desk<'_>) {
+    let (mark, place) = (Mark::Fault(index, fault.severity), Some((&fault.spot, fault.line)));
+    let response = row(ui, mark, place, &fault.message, fault.help.as_deref());
+    if response.double_clicked() {
+        desk.ask(Intent::RevealInText(fault.spot.clone()));
+    } else if response.clicked() {
+        desk.ask(Intent::Reveal(fault.spot.clone()));
+    }
+}
+
+fn finding(ui: &mut Ui, index: usize, finding: &Finding, desk: &mut Desk<'_>) {
+    let place = finding.spot.as_ref().map(|spot| (spot, finding.line));
+    let mark = Mark::Finding(index, finding.kind);
+    let response = row(ui, mark, place, &finding.message, finding.help.as_deref());
+    if finding.way.is_none() {
+        desk.intents
+            .extend(finding.spot.clone().filter(|_| response.clicked()).map(Intent::Reveal));
+    } else if response.on_hover_text("Click to play the way there.").clicked() {
+        desk.ask(Intent::PlayTo(finding.clone()));
+    }
+}
+
+fn row(
+    ui: &mut Ui,
+    mark: Mark,
+    place: Option<(&Spot, usize)>,
+    message: &str,
+    help: Option<&str>,
+) -> Response {
+    let colours = Colours::of(ui);
+    let (icon, colour) = colours.mark(mark);
+    let mut words = widgets::message(ui, message, colours.text);
+    let hint = TextFormat::simple(FontId::proportional(13.0), colours.weak);
+    let help = help.unwrap_or_default().replace('`', "");
+    words.append(&help, 12.0, TextFormat { valign: Align::Center, ..hint });
+    let place = place.map(|(spot, line)| format!("{}:{line}", spot.path)).unwrap_or_default();
+    let content = (
+        theme::icon(icon).color(colour),
+        RichText::new(place).small().color(colours.weak),
+        egui::AtomExt::atom_shrink(words, true),
     );
+    widgets::row(ui, false, content, message)
 }
 
 fn explorer(ui: &mut Ui, desk: &mut Desk<'_>) {
@@ -108,42 +97,32 @@ fn explorer(ui: &mut Ui, desk: &mut Desk<'_>) {
         return desk.intents.extend(button.clicked().then_some(Intent::Command(Command::Explore)));
     }
     crate::view::commands::tool(ui, Icon::X, Command::StopExploring, desk);
-    if explorer.is_searching() {
-        let progress = explorer.progress();
-        let share = progress.map_or(0.0, |it| it.places_reached as f32 / it.places.max(1) as f32);
-        ui.add(
-            ProgressBar::new(share)
-                .desired_width(90.0)
-                .desired_height(6.0)
-                .fill(Colours::of(ui).accent),
-        )
-        .accessible_name("Progress");
-        ui.add(
-            egui::Label::new(
-                RichText::new(progress.map_or("Exploring…".to_owned(), |it| it.to_string())).weak(),
-            )
-            .truncate(),
-        );
-        ui.ctx().request_repaint_after_secs(0.1);
+    if let Some(progress) = explorer.progress() {
+        widgets::progress(ui, progress);
+        ui.add(Label::new(RichText::new(progress.to_string()).weak()).truncate());
     } else if let Some(verdict) = explorer.verdict().filter(|_| story.is_none_or(|it| it.is_sound))
     {
-        let shown = ui.add(egui::Label::new(RichText::new(summary(verdict)).weak()).truncate());
-        if !verdict.gaps.is_empty() {
-            shown.on_hover_text(verdict.gaps.join("\n"));
-        }
+        let shown = ui.add(Label::new(summary(verdict, Colours::of(ui))).truncate());
+        let method = match &verdict.obstacle {
+            Some(obstacle) => format!("It was played state by state, because of {obstacle}"),
+            None => "It was worked out on sets of states".to_owned(),
+        };
+        shown.on_hover_text(
+            verdict.gaps.iter().fold(method, |all, gap| format!("{all}; {gap}")) + ".",
+        );
     } else {
         ui.weak("The search goes on once the errors are mended.");
     }
 }
 
-fn summary(verdict: &Verdict) -> String {
+fn summary(verdict: &Verdict, colours: &Colours) -> RichText {
     let faults = verdict.findings.iter().filter(|it| !it.kind.is_warning()).count();
-    let found =
-        if faults == 0 { "no soft-lock or failure".to_owned() } else { counted(faults, "fault") };
-    let tried = if verdict.gaps.is_empty() {
-        "Every way was tried"
-    } else {
-        "Not every way could be tried"
+    let (endings, found) = (counted(verdict.endings, "ending"), counted(faults, "fault"));
+    let (words, colour) = match (verdict.gaps.is_empty(), faults) {
+        (true, 0) => (format!("Proved: {endings}, no soft-lock or failure"), colours.green),
+        (true, _) => (format!("Every way was tried: {endings}, {found}"), colours.red),
+        (false, 0) => ("No verdict: not every way could be tried".to_owned(), colours.amber),
+        (false, _) => (format!("Not every way could be tried: {found} so far"), colours.red),
     };
-    format!("{tried}: {}, {found}", counted(verdict.endings, "ending"))
+    RichText::new(words).color(colour)
 }

@@ -9,6 +9,7 @@ use lucide_icons::Icon;
 use stagecue::markup::Markup;
 use stagecue::{Choice, Line};
 use stagecue_story::Owner;
+use stagecue_test::Progress;
 
 use crate::model::{Look, Move, Prompt, Stage, Told};
 use crate::view::commands::{self, Command};
@@ -47,6 +48,9 @@ pub(in crate::view) fn show(ui: &mut Ui, has_keys: bool, desk: &mut Desk<'_>) {
             languages(ui, stage, desk);
         });
     });
+    if let Some(progress) = desk.editor.way_progress() {
+        return searching(ui, progress, desk);
+    }
     if let Some(notice) = &stage.notice {
         boxed(ui, colours.amber, |ui| {
             drop(ui.add(Label::new(widgets::message(ui, notice, colours.text)).wrap()))
@@ -93,6 +97,18 @@ fn idle(ui: &mut Ui, desk: &mut Desk<'_>) {
             widgets::primary(ui, Icon::Play, "Play")
         });
         desk.intents.extend(button.inner.clicked().then_some(Intent::Command(Command::Play)));
+    });
+}
+
+fn searching(ui: &mut Ui, progress: Progress, desk: &mut Desk<'_>) {
+    ui.vertical_centered(|ui| {
+        ui.add_space(ui.available_height() * 0.3);
+        ui.weak("Finding a way there,\nso that the variables are right.");
+        widgets::progress(ui, progress);
+        ui.add_space(6.0);
+        if widgets::button(ui, Icon::SkipForward, "Start there without").clicked() {
+            desk.ask(Intent::SkipWay);
+        }
     });
 }
 

@@ -9,14 +9,14 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use emath::Pos2;
-use stagecue_graph::Value;
 use stagecue_graph::editing::{BlockKind, Element, Holds};
+use stagecue_graph::{Format, Value};
 use stagecue_story::Fault;
 
 use super::edit::{Done, Named, NewNode, Pen, earlier_names};
 use super::kinds::Kinds;
 use super::sheet::{Comment, Node, Port, Scope, Sheet, Slot, Variable, Wire};
-use super::{coordinate, words};
+use super::{coordinate, fresh, words};
 use crate::model::files::patch::{Patch, Splice};
 use crate::model::refusal::Refusal;
 
@@ -93,6 +93,11 @@ impl C11rPen {
         (first + 1..).filter(move |number| !used.contains(number))
     }
 
+    fn add_event(&mut self) -> Done<usize> {
+        let event = self.kinds.find_or_unknown(Format::C11r, "Event");
+        self.add(&[fresh::node(&event, self.sheet(), &self.text)], None)
+    }
+
     /// Adds entries to a section, and that to the script if need be.
     fn append(&mut self, section: &str, entries: &[String]) -> Done {
         let root = &self.parsed.root;
@@ -122,6 +127,15 @@ fn one_or_list(words: &[String]) -> Option<String> {
 
 fn position(at: Pos2) -> String {
     format!("{};{}", coordinate(at.x), coordinate(at.y))
+}
+
+fn block_element((node, number): (&NewNode<'_>, u64)) -> String {
+    let mut attributes = vec![("id", number.to_string()), ("type", node.kind.name.clone())];
+    let key = if node.kind.name == "Event" { "name" } else { "node" };
+    attributes.extend(node.name.clone().map(|name| (key, name)));
+    attributes.extend(node.head.iter().cloned());
+    let rows = Vec::from_iter(node.rows.iter().map(|fields| row_element(node.kind, fields)));
+    splice::element("block", &attributes, &splice::lines(&rows))
 }
 
 fn row_element(node: &BlockKind, fields: &[(&str, String)]) -> String {
@@ -195,23 +209,18 @@ impl Pen for C11rPen {
         self.append("metadata", &added)
     }
 
-    fn add(&mut self, node: &NewNode<'_>, after: Option<usize>) -> Done<usize> {
-        let number = self.unused_numbers().next().ok_or(Refusal::Malformed)?;
-        let mut attributes = vec![("id", number.to_string()), ("type", node.kind.name.clone())];
-        let key = if node.kind.name == "Event" { "name" } else { "node" };
-        attributes.extend(node.name.clone().map(|name| (key, name)));
-        attributes.extend(node.head.iter().cloned());
-        let rows = Vec::from_iter(node.rows.iter().map(|fields| row_element(node.kind, fields)));
-        let block = [splice::element("block", &attributes, &splice::lines(&rows))];
-        let index = after.map_or(self.sheet().nodes.len(), |after| after + 1);
+    fn add(&mut self, nodes: &[NewNode<'_>], after: Option<usize>) -> Done<usize> {
+        let blocks = Vec::from_iter(nodes.iter().zip(self.unused_numbers()).map(block_element));
+        let first = after.map_or(self.sheet().nodes.len(), |after| after + 1);
         match after {
             Some(after) => {
-                self.commit(vec![splice::after(&self.text, self.block(after)?, &block)])?
+                self.commit(vec![splice::after(&self.text, self.block(after)?, &blocks)])?
             }
-            None => self.append("blocks", &block)?,
+            None => self.append("blocks", &blocks)?,
         }
-        self.place(&Vec::from_iter(node.position.map(|at| (index, at))))?;
-        Ok(index)
+        let places = (first..).zip(nodes).filter_map(|(index, it)| Some((index, it.position?)));
+        self.place(&Vec::from_iter(places))?;
+        Ok(first)
     }
 
     fn remove(&mut self, nodes: &[usize]) -> Done {
@@ -261,7 +270,7 @@ impl Pen for C11rPen {
     }
 
     fn start_at(&mut self, node: usize) -> Done {
-        let start = self.sheet().start().ok_or(Refusal::Malformed)?;
+        let start = self.sheet().start().map_or_else(|| self.add_event(), Ok)?;
         if node == start {
             return Ok(());
         } else if !self.sheet().nodes[node].is("Event") {

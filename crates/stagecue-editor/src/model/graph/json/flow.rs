@@ -9,7 +9,7 @@ use stagecue_graph::editing::{Mentioned, RowLayout};
 use super::splice::{amend, lifted, rearrange, string};
 use super::{JsonPen, spelling};
 use crate::model::graph::edit::{Anchor, Done, Pen};
-use crate::model::graph::sheet::Port;
+use crate::model::graph::sheet::{Port, Wire};
 use crate::model::graph::{fresh, rename};
 use crate::model::refusal::Refusal;
 
@@ -119,6 +119,25 @@ impl JsonPen {
         self.commit(splices)
     }
 
+    /// Where one branch runs on into the start of another, a `next` tells the checker that it is meant.
+    pub(super) fn name_join(&mut self, join: usize) -> Done {
+        let sheet = self.sheet();
+        let runs_on = |&node: &usize| self.runs_on(node).is_some() && !self.is_stopped(node);
+        let above = (0..join).rev().take_while(runs_on).last().unwrap_or(join)..join;
+        let is_branch =
+            |wire: &&Wire| !wire.is_implied && wire.from.slot.is_some_and(|it| it.row.is_some());
+        let forks = sheet.wires.iter().filter(is_branch).filter(|wire| wire.to.node == join);
+        let is_joined = forks.map(|wire| wire.from.node).any(|fork| {
+            let mut starts = sheet.wires_from(fork).iter().filter(is_branch).map(|it| it.to.node);
+            !sheet.nodes[fork].is("Parallel")
+                && starts.any(|start| above.contains(&start) && !(start..=join).contains(&fork))
+        });
+        let Some(name) = sheet.nodes[join].name.as_deref().filter(|_| is_joined) else {
+            return Ok(());
+        };
+        self.commit(amend(self.text(), self.object(join - 1)?, &[("next", Some(string(name)))]))
+    }
+
     fn give_ids(&mut self, nodes: BTreeSet<usize>) -> Done {
         let (mut splices, mut given) = (Vec::new(), HashSet::new());
         for node in nodes.into_iter().filter(|&it| self.sheet().nodes[it].name.is_none()) {
@@ -150,7 +169,7 @@ impl JsonPen {
     pub(super) fn remove_nodes(&mut self, nodes: &[usize]) -> Done {
         let stops = nodes.iter().filter(|&&node| self.is_stopped(node)).map(|node| node + 1);
         let gone = BTreeSet::from_iter(nodes.iter().copied().chain(stops));
-        let is_cut = |wire: &&crate::model::graph::sheet::Wire| {
+        let is_cut = |wire: &&Wire| {
             !wire.is_implied && gone.contains(&wire.to.node) && !gone.contains(&wire.from.node)
         };
         let cut = self.sheet().wires.iter().filter(is_cut);

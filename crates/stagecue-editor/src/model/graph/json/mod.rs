@@ -14,7 +14,7 @@ use stagecue_graph::editing::{Holds, Json, JsonFile, RowLayout};
 use stagecue_story::Fault;
 
 use self::splice::{Change, amend, list, member, object, rearrange, string};
-use super::edit::{Done, Named, NewNode, Pen, earlier_names};
+use super::edit::{Anchor, Done, Named, NewNode, Pen, earlier_names};
 use super::kinds::Kinds;
 use super::sheet::{Comment, Port, Scope, Sheet, Slot, Variable};
 use crate::model::files::patch::{Patch, Splice};
@@ -183,8 +183,8 @@ impl Pen for JsonPen {
         self.commit(splices)
     }
 
-    fn add(&mut self, node: &NewNode<'_>, after: Option<usize>) -> Done<usize> {
-        self.insert(vec![spelling::node(node)], after)
+    fn add(&mut self, nodes: &[NewNode<'_>], after: Option<usize>) -> Done<usize> {
+        self.insert(nodes.iter().map(spelling::node).collect(), after)
     }
 
     fn remove(&mut self, nodes: &[usize]) -> Done {
@@ -200,7 +200,9 @@ impl Pen for JsonPen {
         {
             return Err(Refusal::NoInput);
         }
-        self.lead(&[(from, Some(to.node))])
+        let target = Anchor::of(self, to.node);
+        self.lead(&[(from, Some(to.node))])?;
+        self.name_join(target.find(self)?)
     }
 
     fn disconnect(&mut self, port: Port) -> Done {

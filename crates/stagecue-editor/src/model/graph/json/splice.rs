@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use stagecue_graph::editing::Json;
 
-use crate::model::files::buffer::{indent_before, indent_of_line, newline, with_its_space};
+use crate::model::files::buffer::{
+    indent_before, indent_of_line, line_end, newline, with_its_space,
+};
 use crate::model::files::patch::Splice;
 
 /// A key, and its new value as JSON or nothing to take it away.
@@ -41,7 +43,9 @@ pub(super) fn amend(text: &str, object: &Json, changes: &[Change<'_>]) -> Vec<Sp
     for (key, value) in changes {
         match (members.iter().position(|it| it.name() == Some(key)), value) {
             (Some(at), Some(value)) => {
-                splices.push(Splice::replace(members[at].range.clone(), value))
+                let range = members[at].range.clone();
+                let value = indented(text, value, indent_of_line(text, range.start));
+                splices.push(Splice::replace(range, value));
             }
             (Some(at), None) => removed.push(at),
             (None, Some(value)) => {
@@ -96,7 +100,9 @@ pub(super) fn rearrange(
                 start,
                 format!("{},{}{indent}", indented(text, &new, indent), newline(text)),
             ),
-            (None, _) => Splice::insert(start, format!("{new}, ")),
+            (None, _) => {
+                Splice::insert(start, indented(text, &new, indent_of_line(text, start)) + ", ")
+            }
         });
     }
     match last.map(|last| &members[last]) {
@@ -142,7 +148,10 @@ fn fill(text: &str, parent: &Json, new: &[String]) -> Splice {
     if !takes_lines {
         let pad = if parent.is_object() { " " } else { "" };
         let end = if text[inside..].starts_with('}') { pad } else { "" };
-        return Splice::insert(inside, format!("{pad}{}{end}", new.join(", ")));
+        return Splice::insert(
+            inside,
+            format!("{pad}{}{end}", indented(text, &new.join(", "), outer)),
+        );
     }
     let indent = format!("{outer}{}", if outer.starts_with('\t') { "\t" } else { "  " });
     let lines =
@@ -155,7 +164,7 @@ fn fill(text: &str, parent: &Json, new: &[String]) -> Splice {
 /// The end of the line, if all that it holds from `at` on is a `//` comment.
 fn after_remark(text: &str, at: usize) -> usize {
     let is_remark = text[at..].trim_start_matches([' ', '\t']).starts_with("//");
-    if is_remark { crate::model::files::buffer::line_end(text, at) } else { at }
+    if is_remark { line_end(text, at) } else { at }
 }
 
 /// New text, whose lines end in `\n` and start at the margin, as it stands at `indent`.
