@@ -1,7 +1,9 @@
 //! How long the editor takes to open a graph of 2,000 nodes, and to draw a frame of it at each zoom.
 //!
-//! A frame is all that the editor and egui do, up to the triangles. No GPU is involved.
+//! A frame is all that the editor and egui do, up to the triangles. No GPU is involved. Every
+//! frame counts at its fastest of several runs, so that other programs do not.
 
+use std::error::Error;
 use std::time::{Duration, Instant};
 
 use egui::{
@@ -11,7 +13,8 @@ use serde_json::json;
 use stagecue_editor::App;
 
 const NODES: usize = 2000;
-const FRAMES: usize = 120;
+const FRAMES: usize = 60;
+const RUNS: usize = 7;
 const MIDDLE: Pos2 = pos2(900.0, 500.0);
 
 /// Scenes of ten nodes, with a choice whose ways meet again. Every line is different.
@@ -76,58 +79,75 @@ impl Window {
         self.frame(Vec::new());
     }
 
+    fn settle(&mut self) {
+        while !self.app.editor().is_settled() {
+            std::thread::sleep(Duration::from_millis(10));
+            self.frame(Vec::new());
+        }
+    }
+
     fn zoom(&self) -> f32 {
         let x = |x| self.app.on_screen(pos2(x, 0.0)).map_or(0.0, |at| at.x);
         (x(1000.0) - x(0.0)) / 1000.0
     }
-
-    fn report(&mut self, what: &str, event: impl Fn(usize) -> Event) {
-        let mut times = Vec::from_iter((0..FRAMES).map(|frame| self.frame(vec![event(frame)])));
-        times.sort();
-        println!(
-            "  {what:<22} median {:>7.2?}   90th percentile {:>7.2?}",
-            times[FRAMES / 2],
-            times[FRAMES * 9 / 10]
-        );
-    }
 }
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
-    for (name, is_placed) in [("laid out by the editor", false), ("placed in a tight grid", true)] {
-        let folder = tempfile::tempdir()?;
-        std::fs::write(folder.path().join("main.json"), graph(is_placed))?;
-        let (started, ctx) = (Instant::now(), Context::default());
-        let mut window = Window { app: App::open(&ctx, folder.path(), None)?, ctx };
-        window.frame(vec![Event::PointerMoved(MIDDLE)]);
-        println!("{NODES} nodes, {name}: the first frame is drawn after {:.0?}", started.elapsed());
-        while !window.app.editor().is_settled() {
-            window.frame(Vec::new());
-        }
-        assert_eq!(window.app.editor().document().map(|it| it.sheet().nodes.len()), Some(NODES));
+/// What was done, and how long each of its frames took.
+type Row = (String, Vec<Duration>);
 
-        window.press(Modifiers::NONE, Key::Home);
-        loop {
-            window.report(&format!("panning at {:.3}", window.zoom()), |frame| {
-                let delta = vec2(0.0, if frame < FRAMES / 2 { -7.0 } else { 7.0 });
-                Event::MouseWheel {
-                    unit: MouseWheelUnit::Point,
-                    delta,
-                    phase: TouchPhase::Move,
-                    modifiers: Modifiers::NONE,
-                }
-            });
-            if window.zoom() > 1.99 {
-                break;
-            }
-            window.frame(vec![Event::Zoom(if window.zoom() < 0.2 { 1.52 } else { 1.15 })]);
+fn run(is_placed: bool) -> Result<Vec<Row>, Box<dyn Error>> {
+    let folder = tempfile::tempdir()?;
+    std::fs::write(folder.path().join("main.json"), graph(is_placed))?;
+    let (started, ctx) = (Instant::now(), Context::default());
+    let mut window = Window { app: App::open(&ctx, folder.path(), None)?, ctx };
+    window.frame(vec![Event::PointerMoved(MIDDLE)]);
+    let mut rows = vec![("opening".to_owned(), vec![started.elapsed()])];
+    window.settle();
+    assert_eq!(window.app.editor().document().map(|it| it.sheet().nodes.len()), Some(NODES));
+
+    window.press(Modifiers::NONE, Key::Home);
+    let mut zooming = Vec::new();
+    loop {
+        let pan = |frame| Event::MouseWheel {
+            unit: MouseWheelUnit::Point,
+            delta: vec2(0.0, if frame < FRAMES / 2 { -7.0 } else { 7.0 }),
+            phase: TouchPhase::Move,
+            modifiers: Modifiers::NONE,
+        };
+        let times = (0..FRAMES).map(|frame| window.frame(vec![pan(frame)])).collect();
+        rows.push((format!("panning at {:.3}", window.zoom()), times));
+        if window.zoom() > 1.99 {
+            break;
         }
-        window.press(Modifiers::COMMAND, Key::Num0);
-        window.press(Modifiers::COMMAND, Key::K);
-        window.press(Modifiers::NONE, Key::Enter);
-        window.report("typing", |_| Event::Text("a".into()));
-        assert!(
-            window.app.editor().buffer().is_some_and(|it| it.text().contains(&"a".repeat(FRAMES)))
-        );
+        let factor = if window.zoom() < 0.15 { 1.52 } else { 1.072 };
+        zooming.push(window.frame(vec![Event::Zoom(factor)]));
+    }
+    rows.push(("zooming".to_owned(), zooming));
+
+    window.press(Modifiers::COMMAND, Key::Num0);
+    window.press(Modifiers::COMMAND, Key::K);
+    window.press(Modifiers::NONE, Key::Enter);
+    let typing = (0..FRAMES).map(|_| window.frame(vec![Event::Text("a".into())])).collect();
+    rows.push(("typing".to_owned(), typing));
+    assert!(window.app.editor().buffer().is_some_and(|it| it.text().contains(&"a".repeat(FRAMES))));
+    window.settle();
+    Ok(rows)
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    for (name, is_placed) in [("laid out by the editor", false), ("placed in a tight grid", true)] {
+        let mut rows = run(is_placed)?;
+        for _ in 1..RUNS {
+            let fastest = rows.iter_mut().flat_map(|(_, times)| times);
+            let again = run(is_placed)?.into_iter().flat_map(|(_, times)| times);
+            fastest.zip(again).for_each(|(fastest, time)| *fastest = time.min(*fastest));
+        }
+        println!("{NODES} nodes, {name}");
+        for (what, mut times) in rows {
+            times.sort();
+            let (median, worst) = (times[times.len() / 2], times[times.len() - 1]);
+            println!("  {what:<18} median {median:>8.2?}   worst {worst:>8.2?}");
+        }
     }
     Ok(())
 }

@@ -33,7 +33,7 @@ use super::work::worker::Wake;
 
 const NEW_JSON: &str = r#"{
   "nodes": [
-    { "id": "opening", "type": "say", "text": "" }
+    { "id": "opening", "type": "say", "text": "", "pos": [0, 0] }
   ]
 }
 "#;
@@ -41,6 +41,9 @@ const NEW_C11R: &str = r#"<c11r>
     <blocks>
         <block id="1" type="Event" name="start"/>
     </blocks>
+    <metadata>
+        <gui id="1" pos="0;0"/>
+    </metadata>
 </c11r>
 "#;
 const NEW_YARN: &str = "title: Start\n---\nOnce upon a time.\n===\n";

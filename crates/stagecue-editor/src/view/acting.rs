@@ -132,12 +132,8 @@ impl App {
         let first = fields.find(|slot| {
             row.is_none_or(|row| slot.row == Some(row)) && Some(*slot) != own.slot(None, "prompt")
         });
-        let stands_in = first
-            .and_then(|slot| own.text(slot))
-            .is_some_and(|text| ["true", "0", "1"].contains(&text));
         if let Some(slot) = first {
             self.enter(node, slot);
-            self.typing.selects_all = stands_in;
         }
     }
 
@@ -145,6 +141,9 @@ impl App {
         self.typing.wanted = Some(field::id_of(&self.editor, node, slot));
         if let Some(document) = self.editor.document_mut() {
             document.pin(Some((document.key(node), slot)));
+            // What a new node starts with is there to be typed over.
+            let text = document.sheet().nodes[node].text(slot);
+            self.typing.selects_all = matches!(text, Some("true" | "0" | "1"));
         }
     }
 

@@ -72,6 +72,7 @@ impl Source {
         let (colours, kind, id) =
             (Colours::of(ui), desk.editor.file_kind(), Id::unique(("source", path)));
         ui.painter().rect_filled(ui.available_rect_before_wrap(), 0, colours.canvas);
+        ui.shrink_clip_rect(ui.available_rect_before_wrap());
         if buffer.text().len() > MOST_BYTES {
             let why = "This file is over 1 MiB. Edit its text in another program, and it is followed here.";
             return drop(Frame::NONE.inner_margin(16).show(ui, |ui| widgets::note(ui, why)));

@@ -59,23 +59,15 @@ impl Window<'_> {
 
     fn sidebar(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
         if let Some(document) = desk.editor.document().filter(|_| self.page.mode == Mode::Graph) {
-            let frame = Frame::NONE.inner_margin(Margin { top: 10, ..Margin::ZERO });
             let height = ui.available_height();
-            let panel = Panel::bottom("details")
-                .frame(frame)
-                .resizable(true)
-                .default_size(height * 0.66)
-                .size_range(80.0..=height - 80.0);
-            panel.show(ui, |ui| {
-                ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                    if let Some(node) = document.subject() {
-                        ui.push_id("inspector", |ui| inspector::show(ui, document, node, desk));
-                        ui.add_space(4.0);
-                        ui.separator();
-                    }
-                    ui.push_id("variables", |ui| variables::show(ui, document.sheet(), desk));
-                });
+            section(ui, "variables", height * 0.3, |ui| {
+                variables::show(ui, document.sheet(), desk)
             });
+            if let Some(node) = document.subject() {
+                section(ui, "inspector", height * 0.42, |ui| {
+                    inspector::show(ui, document, node, desk)
+                });
+            }
         }
         project::show(ui, self.query, desk);
     }
@@ -160,7 +152,7 @@ impl Window<'_> {
                     let width = ui.available_width();
                     let panel = Panel::right("map")
                         .frame(Frame::NONE)
-                        .default_size(width * 0.42)
+                        .default_size(width * 0.46)
                         .size_range(60.0..=(width - 120.0).max(60.0));
                     panel.show(ui, |ui| self.map(ui, &marks, desk));
                 }
@@ -192,6 +184,15 @@ impl Window<'_> {
         );
         ui.take_available_space();
     }
+}
+
+/// A part of the sidebar, above those that came before.
+fn section(ui: &mut Ui, name: &'static str, height: f32, content: impl FnOnce(&mut Ui)) {
+    let frame = Frame::NONE.inner_margin(Margin { top: 10, bottom: 4, ..Margin::ZERO });
+    let panel = Panel::bottom(name).frame(frame).resizable(true).default_size(height);
+    panel.size_range(60.0..=(ui.available_height() - 80.0).max(60.0)).show(ui, |ui| {
+        ScrollArea::vertical().id_salt(name).auto_shrink(false).show(ui, content);
+    });
 }
 
 fn menus(ui: &mut Ui, desk: &mut Desk<'_>) {

@@ -34,10 +34,11 @@ fn opening_and_saving_writes_nothing() {
 
 #[test]
 fn a_file_keeps_its_encoding_and_its_line_ends() {
+    type Encode<'a> = &'a dyn Fn(&str) -> Vec<u8>;
     let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| {
         Vec::from_iter(format!("\u{FEFF}{text}").encode_utf16().flat_map(bytes))
     };
-    let encodings: [&dyn Fn(&str) -> Vec<u8>; 4] = [
+    let encodings: [Encode<'_>; 4] = [
         &|text| text.into(),
         &|text| format!("\u{FEFF}{text}").into(),
         &|text| utf16(text, u16::to_le_bytes),

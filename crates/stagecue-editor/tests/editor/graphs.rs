@@ -259,6 +259,18 @@ fn fields_complete_variables_speakers_and_variants() {
 }
 
 #[test]
+fn a_start_without_a_place_stays_above_what_follows_it_though_a_wire_leads_back() {
+    let story = r#"{ "nodes": [{ "id": "hi", "type": "say", "text": "Halt!" },
+      { "type": "choice", "pos": [40, 500], "options": [{ "text": "What?", "next": "hi" }] }] }"#;
+    let mut desk = Desk::new(&[("gate.json", story)]);
+    desk.editor.arrange(&mut Typewriter);
+    assert_eq!(
+        desk.editor.document().unwrap().board().cards[0].rect.left_bottom(),
+        pos2(40.0, 460.0)
+    );
+}
+
+#[test]
 fn no_cards_overlap_and_an_edit_moves_none_that_it_need_not() {
     let mut desk = Desk::at(copy_of("examples/lighthouse"), "main.json");
     let rects = |desk: &mut Desk| {
@@ -273,6 +285,13 @@ fn no_cards_overlap_and_an_edit_moves_none_that_it_need_not() {
             "{path}"
         );
     }
+    let board = desk.editor.document().unwrap().board().clone();
+    let rect = |id| board.card_of(desk.node(id)).unwrap().rect;
+    assert_eq!(
+        rect("climb").min - rect("cross").left_bottom(),
+        egui::vec2(0.0, 40.0),
+        "a sequence stays together"
+    );
     let before = rects(&mut desk);
     desk.edit(Edit::Disconnect(desk.port("quay", Some(0), "next")));
     desk.editor.undo();

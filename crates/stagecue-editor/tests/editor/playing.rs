@@ -229,7 +229,7 @@ fn the_explorer_marks_what_it_finds_and_its_way_is_played() {
     assert_eq!(stuck.message, "soft-lock at node `cell`");
     assert_eq!(
         stuck.help.as_deref(),
-        Some("it could still end before picking `Step in` in node `door`")
+        Some("it could still end before picking “Step in” in `door`")
     );
     desk.editor.play_to(&stuck);
     assert_eq!(desk.after(&[]), "Knock");

@@ -151,7 +151,7 @@ fn a_branching_scene_is_written_from_nothing_and_played() {
     assert!(window.shows("Who goes there?") && window.shows("Guard"));
     window.click("Continue");
     window.click("Pick A foe");
-    assert!(window.shows("To arms!") && window.shows("No faults"));
+    assert!(window.shows("To arms!") && window.shows("No errors"));
     assert_eq!(fs::read_to_string(window.folder.path().join("main.json")).unwrap(), window.text());
     assert!(window.sheet().nodes.iter().all(|node| node.is_stop || node.name.is_some()));
 }
@@ -246,15 +246,15 @@ fn a_condition_is_completed_and_names_are_changed_everywhere() {
     window.click("New variable");
     window.write("is_brave = true\n");
     window.select("door");
-    window.click("Field if 2");
+    window.click("Field if 1");
     window.write("not is_b\t");
-    assert_eq!(window.sheet().nodes[3].get(Some(1), "if"), Some("not is_brave"));
+    assert_eq!(window.sheet().nodes[3].get(Some(0), "if"), Some("not is_brave"));
 
     window.select("cell");
     window.press(Modifiers::NONE, Key::F2);
     window.write("dungeon\n");
     assert_eq!(window.text().matches("\"dungeon\"").count(), 3);
-    assert!(window.shows("No faults"));
+    assert!(window.shows("No errors"));
 }
 
 #[test]
@@ -310,7 +310,7 @@ fn yarn_is_typed_beside_its_map_and_keeps_its_line_ends() {
         .for_each(|key| window.press(Modifiers::NONE, key));
     window.write("r");
     assert!(
-        window.shows("No faults") && window.harness.query_by_label("Cellar").is_some(),
+        window.shows("No errors") && window.harness.query_by_label("Cellar").is_some(),
         "{}",
         window.text()
     );

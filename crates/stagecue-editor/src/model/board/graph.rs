@@ -273,21 +273,22 @@ impl Builder<'_> {
             }
             self.input(card, port, field.holds);
             let is_fed = !is_output && self.wired.contains(&port);
-            let is_bare = field.holds == Holds::Exit
-                || is_fed
-                || (is_output && is_script && own.kind.is_pure);
+            let is_outlet =
+                field.holds == Holds::Exit || (is_output && is_script && own.kind.is_pure);
+            let is_bare = is_outlet || is_fed;
             let is_prose = field.holds == Holds::Text && !is_bare;
-            let mut left = margin;
+            let (mut left, mut right) = (margin, margin);
             if let Some(icon) = &field.icon {
+                let far = card.rect.width() - margin - LINE;
                 card.put(
                     Content::Icon(icon.clone()),
-                    [left, card.rect.width() - left - LINE],
+                    if is_outlet { [far + GAP, margin] } else { [margin, far] },
                     LINE,
                 );
-                left += LINE;
+                *(if is_outlet { &mut right } else { &mut left }) += LINE;
             }
-            if is_bare && !is_fed || field.holds == Holds::Exit {
-                card.put(Content::Outlet(field.name.clone()), [left, margin], LINE);
+            if is_outlet {
+                card.put(Content::Outlet(field.name.clone()), [left, right], LINE);
             } else if !is_prose {
                 let name = if own.is("Set") && field.name == "value" { "to" } else { &field.name };
                 let room = if name.len() <= 2 && row.is_some() {

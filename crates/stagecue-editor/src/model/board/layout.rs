@@ -47,10 +47,14 @@ pub(crate) fn arrange(board: &mut Board, memory: &mut Memory) {
             continue;
         }
         let from_settled =
-            flow.incoming[card].iter().find(|it| it.from != card && is_settled[it.from]);
+            flow.incoming[card].iter().find(|it| flow.is_forward(it) && is_settled[it.from]);
         let to_settled = flow.outgoing[card].iter().find(|it| it.to != card && is_settled[it.to]);
-        let at = match (from_settled.filter(|it| it.input.is_none()), to_settled) {
+        let at = match (from_settled, to_settled) {
             (Some(strand), _) => beyond(board.cards[strand.from].rect, strand),
+            (None, Some(strand)) if strand.output.edge == Edge::Bottom => {
+                board.cards[strand.to].rect.min
+                    - vec2(0.0, board.cards[card].rect.height() + ROW_GAP)
+            }
             (None, Some(strand)) => {
                 let beside = vec2(
                     -board.cards[card].rect.width() - GUTTER * 0.6,
@@ -117,6 +121,8 @@ struct Flow {
     outgoing: Vec<Vec<Strand>>,
     /// The cards that runs pass through, each after those that lead to it, loops aside.
     order: Vec<usize>,
+    /// The position of each card in that.
+    rank: Vec<usize>,
     /// The others, each after a card that it feeds.
     values: Vec<usize>,
 }
@@ -163,14 +169,19 @@ impl Flow {
             at += 1;
         }
         all.extend((0..count).filter(|&card| !is_listed[card]));
-        Self { values: all.split_off(order.len()), incoming, outgoing, order }
+        let mut rank = vec![usize::MAX; count];
+        order.iter().enumerate().for_each(|(at, &card)| rank[card] = at);
+        Self { values: all.split_off(order.len()), incoming, outgoing, order, rank }
+    }
+
+    /// Whether a run takes it, other than to go back.
+    fn is_forward(&self, strand: &Strand) -> bool {
+        strand.input.is_none() && self.rank[strand.from] < self.rank[strand.to]
     }
 
     fn columns(&self, board: &Board) -> Vec<Option<Pos2>> {
         let count = board.cards.len();
-        let mut rank = vec![usize::MAX; count];
-        self.order.iter().enumerate().for_each(|(at, &card)| rank[card] = at);
-        let is_forward = |it: &&Strand| it.input.is_none() && rank[it.from] < rank[it.to];
+        let is_forward = |it: &&Strand| self.is_forward(it);
         let mut awaited =
             Vec::from_iter(self.incoming.iter().map(|it| it.iter().filter(is_forward).count()));
         let (mut places, mut ends) = (vec![None; count], HashMap::<i32, f32>::new());
@@ -186,7 +197,11 @@ impl Flow {
         for root in roots {
             let below = ends.values().fold(0.0, |lowest, end| f32::max(lowest, end + ROW_GAP));
             let mut ready = BinaryHeap::from([Reverse(((0, below as i64), root))]);
-            while let Some(Reverse(((column, height), card))) = ready.pop() {
+            // A sequence goes on before any other branch gets into its column.
+            let mut sequel = None;
+            while let Some(Reverse(((column, height), card))) =
+                sequel.take().or_else(|| ready.pop())
+            {
                 let end = ends.entry(column).or_default();
                 let at = pos2(column as f32 * pitch, end.max(height as f32));
                 let rect = Rect::from_min_size(at, board.cards[card].rect.size());
@@ -199,7 +214,12 @@ impl Flow {
                         wish.1.max(beyond(rect, strand).y as i64),
                     );
                     awaited[strand.to] -= 1;
-                    ready.extend((awaited[strand.to] == 0).then_some(Reverse((*wish, strand.to))));
+                    let entry = (awaited[strand.to] == 0).then_some(Reverse((*wish, strand.to)));
+                    if !is_branch && wish.0 == column && sequel.is_none() {
+                        sequel = entry;
+                    } else {
+                        ready.extend(entry);
+                    }
                 }
             }
         }

@@ -26,13 +26,14 @@ pub(super) fn share_gutters(board: &mut Board) {
     }
     for gutter in gutters.into_values() {
         let mut stretches = Vec::from_iter(gutter.into_values());
-        stretches.sort_by(|a, b| a.0.min.total_cmp(&b.0.min));
+        // What ends first lies nearest to the cards, and so crosses none of the others.
+        stretches.sort_by(|a, b| a.0.max.total_cmp(&b.0.max));
         let mut ends = [f32::NEG_INFINITY; LANES as usize];
         for (stretch, strands) in stretches {
             let taken_until = |lane: &u8| ends[usize::from(*lane)].max(stretch.min - STUB);
             let lane = (0..LANES).min_by(|a, b| taken_until(a).total_cmp(&taken_until(b)));
             let lane = lane.unwrap_or_default();
-            ends[usize::from(lane)] = ends[usize::from(lane)].max(stretch.max);
+            ends[usize::from(lane)] = stretch.max;
             strands.into_iter().for_each(|index| board.strands[index].lane = lane);
         }
     }

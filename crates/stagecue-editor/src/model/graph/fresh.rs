@@ -17,16 +17,14 @@ pub(super) fn id(stem: &str, file: &str, is_taken: impl Fn(&str) -> bool) -> Str
     let mut hasher = DefaultHasher::new();
     file.hash(&mut hasher);
     let stem = stem.rsplit('.').next().unwrap_or(stem).trim_end_matches('?').to_lowercase();
-    let mut length = 4;
     loop {
         stem.hash(&mut hasher);
         let letter =
             |place: u32| char::from(LETTERS[(hasher.finish() >> (5 * place)) as usize % 32]);
-        let id = format!("{stem}_{}", String::from_iter((0..length.min(12)).map(letter)));
+        let id = format!("{stem}_{}", String::from_iter((0..4).map(letter)));
         if !is_taken(&id) {
             return id;
         }
-        length += 1;
     }
 }
 

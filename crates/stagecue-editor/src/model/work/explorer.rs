@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use stagecue_story::{Outline, Place, PlaceId};
-use stagecue_test::{FindingKind, Harness, Obstacle, Progress, Trace};
+use stagecue_test::{FindingKind, Harness, LastPick, Obstacle, Progress, Trace};
 
 use super::analysis::StorySource;
 use super::job::Job;
@@ -127,8 +127,7 @@ fn finding(
     source: &StorySource,
     snapshot: &Snapshot,
 ) -> Finding {
-    let look_up = |id: Option<PlaceId>| outline.places.get(id?.index());
-    let place = look_up(found.place());
+    let place = found.place().and_then(|id| outline.places.get(id.index()));
     let (spot, words) = (place.map(|it| snapshot.spot_of(&it.location)), found.message());
     let message = match (found.kind(), place) {
         (FindingKind::Stuck, Some(place)) => format!("soft-lock at {}", place.label),
@@ -147,13 +146,19 @@ fn finding(
     Finding {
         kind: found.kind(),
         message: without_location(message, place),
-        help: found.last_pick().map(|pick| {
-            without_location(format!("it could still end before {pick}"), look_up(pick.place()))
-        }),
+        help: found.last_pick().map(last_chance),
         way: (!found.kind().is_warning()).then(way),
         line: place.map_or(0, |place| place.location.line),
         spot,
     }
+}
+
+fn last_chance(pick: &LastPick) -> String {
+    let what = pick
+        .option()
+        .map_or("letting the time run out".to_owned(), |text| format!("picking “{text}”"));
+    let place = pick.node().map(|name| format!(" in `{name}`")).unwrap_or_default();
+    format!("it could still end before {what}{place}")
 }
 
 /// The list shows the file beside the message.

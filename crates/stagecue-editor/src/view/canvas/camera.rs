@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use egui::{Pos2, Rect, Vec2, vec2};
 
+use super::card::FULL_DETAIL;
 use crate::model::Board;
 
 const ZOOMS: RangeInclusive<f32> = 0.004..=2.0;
@@ -11,6 +12,9 @@ const ZOOMS: RangeInclusive<f32> = 0.004..=2.0;
 const STEPS_PER_DOUBLING: f32 = 10.0;
 /// The least zoom at which a board is opened. One that needs less opens on its start.
 const LEGIBLE: f32 = 0.7;
+const READING: f32 = 0.82;
+const NARROW: f32 = 500.0;
+const MINIMAP: Vec2 = vec2(132.0, 112.0);
 const MARGIN: f32 = 44.0;
 
 #[derive(Clone, Copy, Debug)]
@@ -27,17 +31,18 @@ impl Camera {
     pub(super) fn opening(board: &Board, view: Rect) -> Self {
         let mut camera = Self { origin: Pos2::ZERO, wanted: 1.0, zoom: 1.0, view };
         camera.fit(board.bounds());
-        if let Some(start) = board
-            .cards
-            .iter()
-            .find(|it| it.is_start)
-            .or(board.cards.first())
-            .filter(|_| camera.zoom < LEGIBLE)
-        {
-            camera.set_zoom(0.82);
+        let Some(start) = board.cards.iter().find(|it| it.is_start).or(board.cards.first()) else {
+            return camera;
+        };
+        // A narrow view is a map beside its text, which is there to give the whole picture.
+        if camera.zoom < if view.width() < NARROW { FULL_DETAIL } else { LEGIBLE } {
+            camera.set_zoom(READING);
             let room = view.size() / camera.zoom;
             let left = board.bounds().left().max(start.rect.right() - room.x * 0.75);
             camera.origin = Pos2::new(left, start.rect.top()) - vec2(1.4, 1.0) * MARGIN;
+        } else if board.cards.len() == 1 {
+            // A scene grows down and to the right.
+            camera.origin = start.rect.min - Vec2::splat(1.4 * MARGIN);
         }
         camera
     }
@@ -56,6 +61,11 @@ impl Camera {
 
     pub(in crate::view) fn visible(&self) -> Rect {
         Rect::from_min_size(self.origin, self.view.size() / self.zoom)
+    }
+
+    /// The part of the view that the minimap covers.
+    pub(super) fn corner(&self) -> Rect {
+        Rect::from_min_size(self.view.max - MINIMAP - Vec2::splat(12.0), MINIMAP)
     }
 
     pub(super) fn pan(&mut self, on_screen: Vec2) {
@@ -85,22 +95,26 @@ impl Camera {
 
     pub(in crate::view) fn fit(&mut self, rect: Rect) {
         if rect.is_positive() {
-            self.set_zoom(
-                ((self.view.size() - Vec2::splat(2.0 * MARGIN)) / rect.size()).min_elem().min(1.0),
-            );
+            let margins = Vec2::splat(2.0 * MARGIN).min(self.view.size() / 10.0);
+            self.set_zoom(((self.view.size() - margins) / rect.size()).min_elem().min(1.0));
             self.centre(rect.center());
         }
     }
 
     /// Moves as little as shows `rect`, at a zoom that can be read. A far one goes to the middle.
     pub(super) fn reveal(&mut self, rect: Rect) {
-        if self.zoom < super::card::FULL_DETAIL {
-            self.set_zoom(0.82);
+        if self.zoom < FULL_DETAIL {
+            self.set_zoom(READING);
             self.centre(rect.center());
         } else if !self.visible().expand(200.0).intersects(rect) {
             self.centre(rect.center());
         }
         let room = self.visible().shrink(MARGIN / self.zoom);
         self.origin += (rect.max - room.max).max(Vec2::ZERO).min(rect.min - room.min);
+        let (shown, corner) = (self.rect_on_screen(rect), self.corner().expand(12.0));
+        if shown.intersects(corner) {
+            let headroom = (shown.top() - self.view.top() - MARGIN).max(0.0);
+            self.pan(vec2(0.0, -(shown.bottom() - corner.top()).min(headroom)));
+        }
     }
 }

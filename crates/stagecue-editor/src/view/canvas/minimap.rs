@@ -1,14 +1,12 @@
 //! The whole board in a corner, on which a click or a drag moves the view.
 
 use egui::emath::RectTransform;
-use egui::{Mesh, Rect, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
+use egui::{Mesh, Rect, Sense, Stroke, StrokeKind, Ui, Vec2};
 
 use super::camera::Camera;
 use crate::model::Board;
 use crate::view::theme::Colours;
 use crate::view::widgets;
-
-const SIZE: Vec2 = vec2(132.0, 112.0);
 
 /// It is shown only while some card is out of view. `lit` is the card that plays.
 pub(super) fn show(ui: &mut Ui, board: &Board, camera: &mut Camera, lit: Option<usize>) {
@@ -16,7 +14,7 @@ pub(super) fn show(ui: &mut Ui, board: &Board, camera: &mut Camera, lit: Option<
     if !bounds.is_positive() || camera.visible().contains_rect(bounds) {
         return;
     }
-    let frame = Rect::from_min_size(camera.view.max - SIZE - Vec2::splat(12.0), SIZE);
+    let frame = camera.corner();
     let inside = frame.shrink(8.0);
     // A long scene is a thin column, which is widened so that its branches can be told apart.
     let scale = (inside.size() / bounds.size())

@@ -216,7 +216,10 @@ fn react(sheet: &Sheet, card: &Card, node: usize, slot: Slot, typed: &Typed, des
                 desk.intents.extend(enter(node, Some(next_row)))
             }
             "Choice" if is_text && own.text(slot) != Some("") => desk.ask(Intent::AddRow(node)),
-            _ => typed.response.surrender_focus(),
+            _ => match neighbour(card, (node, slot), Way::Down) {
+                Some((node, slot)) => desk.ask(Intent::Enter(node, slot)),
+                None => typed.response.surrender_focus(),
+            },
         }
     } else if typed.is_erased && is_text {
         match (slot.row, card.nodes.iter().position(|it| *it == node)) {

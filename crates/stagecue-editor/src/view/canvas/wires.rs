@@ -34,7 +34,7 @@ pub(super) fn draw(painter: &Painter, scene: &Scene<'_>) {
             continue;
         }
         let is_lit = scene.is_selected[strand.from] || scene.is_selected[strand.to];
-        let is_back = strand.input.is_none() && to.top() < from.top();
+        let is_back = strand.input.is_none() && to.top() < from.top() && to.left() < from.right();
         let own = match (strand.output.holds, strand.output.edge) {
             // A branch has the colour of what it leaves, to be told from its neighbours in a gutter.
             (Holds::Exit, Edge::Right) => {

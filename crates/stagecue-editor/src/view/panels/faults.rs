@@ -16,7 +16,7 @@ pub(in crate::view) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     ui.horizontal(|ui| {
         let errors = faults.partition_point(|it| it.severity == Severity::Error);
         let (icon, colour, summary) = match (errors, faults.len() - errors) {
-            (0, 0) => (Icon::CircleCheck, colours.green, "No faults".to_owned()),
+            (0, 0) => (Icon::CircleCheck, colours.green, "No errors".to_owned()),
             (0, warnings) => (Icon::TriangleAlert, colours.amber, counted(warnings, "warning")),
             (errors, 0) => (Icon::CircleX, colours.red, counted(errors, "error")),
             (errors, warnings) => (

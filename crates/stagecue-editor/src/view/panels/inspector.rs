@@ -6,6 +6,7 @@ use stagecue_graph::Format;
 use stagecue_graph::editing::{FieldKind, Holds};
 
 use crate::model::board::graph::style;
+use crate::model::graph::kinds::title;
 use crate::model::{Document, Edit, Editor, Look, Slot};
 use crate::view::field::{self, Field};
 use crate::view::intent::{Desk, Intent};
@@ -23,7 +24,9 @@ pub(in crate::view) fn show(ui: &mut Ui, document: &Document, node: usize, desk:
     ui.spacing_mut().item_spacing.y = 3.0;
     ui.horizontal(|ui| {
         ui.label(theme::icon(theme::icon_named(icon)).color(colours.tone(tone)));
-        ui.label(RichText::new(&own.kind.name).font(theme::strong(13.0)).color(colours.tone(tone)));
+        ui.label(
+            RichText::new(title(&own.kind)).font(theme::strong(13.0)).color(colours.tone(tone)),
+        );
     });
     widgets::note(ui, &own.kind.doc);
     ui.add_space(3.0);

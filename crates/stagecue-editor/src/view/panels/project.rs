@@ -64,7 +64,9 @@ fn file(ui: &mut Ui, path: &Arc<str>, name: &str, desk: &mut Desk<'_>) {
         _ if errors.into_iter().any(|fault| fault.spot.path == *path) => {
             (Icon::CircleX, colours.red)
         }
-        Some(FileKind::Graph(_)) => (Icon::Workflow, colours.blue),
+        Some(FileKind::Graph(_)) if editor.analysis().story_of(path).is_some() => {
+            (Icon::Workflow, colours.blue)
+        }
         Some(FileKind::Yarn | FileKind::InkExport) => (Icon::ScrollText, colours.amber),
         _ => (Icon::FileText, colours.weak),
     };

@@ -14,6 +14,7 @@ use crate::view::widgets;
 pub(in crate::view) fn show(ui: &mut Ui, sheet: &Sheet, desk: &mut Desk<'_>) {
     widgets::heading(ui, "Variables");
     ui.spacing_mut().item_spacing = egui::vec2(4.0, 3.0);
+    new_variable(ui, sheet, desk);
     for (index, variable) in sheet.variables.iter().enumerate() {
         let id = Id::unique((desk.editor.current(), "variable", index));
         ui.horizontal(|ui| {
@@ -25,6 +26,9 @@ pub(in crate::view) fn show(ui: &mut Ui, sheet: &Sheet, desk: &mut Desk<'_>) {
             })
         });
     }
+}
+
+fn new_variable(ui: &mut Ui, sheet: &Sheet, desk: &mut Desk<'_>) {
     let field = Field {
         hint: "+ name, or name = value",
         ..Field::new(Id::unique("new variable"), "New variable", "", Look::Code)

@@ -36,7 +36,7 @@ fn whole(json: &Json) -> Range<usize> {
     json.key.as_ref().map_or(json.range.start, |(_, key)| key.start)..json.range.end
 }
 
-/// Sets and removes keys of one object. An `id` goes first, and other new keys last.
+/// Sets and removes keys of one object.
 pub(super) fn amend(text: &str, object: &Json, changes: &[Change<'_>]) -> Vec<Splice> {
     let (members, mut splices) = (object.children(), Vec::new());
     let (mut removed, mut added) = (Vec::new(), Vec::new());
@@ -48,14 +48,25 @@ pub(super) fn amend(text: &str, object: &Json, changes: &[Change<'_>]) -> Vec<Sp
                 splices.push(Splice::replace(range, value));
             }
             (Some(at), None) => removed.push(at),
-            (None, Some(value)) => {
-                added.push((if *key == "id" { 0 } else { members.len() }, member(key, value)));
-            }
+            (None, Some(value)) => added.push((place_for(key, members), member(key, value))),
             (None, None) => {}
         }
     }
     splices.extend(rearrange(text, object, &removed, added));
     splices
+}
+
+/// Where a new key reads best.
+fn place_for(key: &str, members: &[Json]) -> usize {
+    let later: &[&str] = match key {
+        "id" => return 0,
+        "speaker" => &["variant", "text"],
+        "variant" => &["text"],
+        "if" => &["next"],
+        _ => &[],
+    };
+    let is_later = |it: &Json| it.name().is_some_and(|name| later.contains(&name));
+    members.iter().position(is_later).unwrap_or(members.len())
 }
 
 /// Takes some members out of a list or an object, and puts others in, each before the member at
