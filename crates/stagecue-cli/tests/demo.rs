@@ -101,7 +101,9 @@ fn a_save_made_while_skipping_shows_its_lines_when_loaded_without() {
 #[test]
 fn through_a_pipe_it_reads_picks_and_ends_quietly_with_its_input() {
     let whole = run(here(), "", "1\n\n1\r\n1\n");
-    assert!(String::from_utf8_lossy(&whole.stdout).ends_with("The end: the new keeper\n"));
+    assert!(String::from_utf8_lossy(&whole.stdout).ends_with(
+        "The end: the new keeper\n\nTo write a story of your own: stagecue new my-story\n"
+    ));
     let cut_short = run(here(), "", "1\n");
     assert!(cut_short.status.success() && cut_short.stderr.is_empty());
     assert!(String::from_utf8_lossy(&cut_short.stdout).ends_with("Stopped.\n"));

@@ -12,19 +12,22 @@ use stagecue_story::{
 
 use super::args::CheckOptions;
 use super::failure::{Failure, warn};
+use super::patch::Patch;
 use super::targets::{Found, Named};
-use super::{counted, patch, print};
+use super::{counted, print};
 use crate::play::output::json_line;
 
 pub(super) fn check(formats: &Formats, options: &CheckOptions) -> Result<(), Failure> {
-    let mut reports = Vec::new();
-    for (index, found) in options.targets.find(formats, Named::EachAlone)?.iter().enumerate() {
-        let is_sound = check_project(formats, found, options, &mut reports);
-        // Of several projects, the old folder can be only the first.
-        if let Some(old) = options.against.as_ref().filter(|_| is_sound && index == 0) {
-            let is_whole = options.targets.paths.iter().any(|path| path.is_dir());
-            reports.extend(patch::check(formats, found, old, is_whole)?);
-        }
+    let (mut all, mut reports) = (options.targets.find(formats, Named::EachAlone)?, Vec::new());
+    let folder = options.targets.paths.iter().find(|path| path.is_dir());
+    let patch =
+        options.against.as_ref().map(|old| Patch::new(old, folder, &mut all)).transpose()?;
+    let mut is_sound = true;
+    for found in &all {
+        is_sound &= check_project(formats, found, options, &mut reports);
+    }
+    if let Some(patch) = patch.filter(|_| is_sound) {
+        reports.extend(patch.check(formats, &all)?);
     }
     conclude(&reports, options)
 }
@@ -39,7 +42,7 @@ fn check_project(
     let (files, mut stories) = (found.project.files(), Vec::new());
     // If it is faulty, each story has said so.
     let (project, mut strings) = (ProjectFile::read(&files).unwrap_or_default(), Strings::new());
-    let is_one_text = !options.lang.is_empty() || options.targets.paths.len() == 1;
+    let is_one_text = !options.lang.is_empty();
     for loaded in found.load(formats) {
         match loaded {
             Err(faults) => reports.push(faults),

@@ -1,8 +1,8 @@
 //! From the files and folders on a command line to the stories that they are.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use stagecue_host::{Formats, Project};
+use stagecue_host::{Formats, Project, ProjectFile};
 use stagecue_story::{AnyStory, Report};
 
 use super::args::Targets;
@@ -26,7 +26,14 @@ pub(super) type Loaded = Result<Box<dyn AnyStory>, Report>;
 impl Targets {
     pub(super) fn find(&self, formats: &Formats, named: Named) -> Result<Vec<Found>, Failure> {
         let (mut all, root) = (Vec::<Found>::new(), self.root.as_deref());
+        let is_project_file = |path: &Path| path.ends_with(ProjectFile::PATH) && path.is_file();
         for path in &self.paths {
+            // `*.json` names it among the stories, each of which reads it. Alone, it names them all.
+            let path = match path.parent().filter(|_| is_project_file(path)) {
+                Some(_) if !self.paths.iter().all(|it| is_project_file(it)) => continue,
+                Some(folder) if folder == Path::new("") => Path::new("."),
+                folder => folder.unwrap_or(path),
+            };
             let found = match path.is_dir() {
                 true => Found::within(formats, path, root)?,
                 false => {
@@ -76,6 +83,21 @@ impl Found {
         Ok(found)
     }
 
+    /// Leaves out the files in `folder`, if that lies below `top`.
+    pub(super) fn leave_out(all: &mut Vec<Self>, folder: &Path, top: &Path) {
+        let (folder, top) = (real(folder), real(top));
+        for Self { project, stories } in
+            all.iter_mut().filter(|_| folder != top && folder.starts_with(&top))
+        {
+            let root = real(project.root());
+            stories
+                .iter_mut()
+                .for_each(|it| it.retain(|path| !root.join(path).starts_with(&folder)));
+            stories.retain(|paths| !paths.is_empty());
+        }
+        all.retain(|it| !it.stories.is_empty());
+    }
+
     /// Puts a file with the others of its format, if that takes several.
     fn join(&mut self, formats: &Formats, stories: Vec<Vec<String>>) {
         let files = self.project.files();
@@ -103,4 +125,9 @@ impl Found {
 
 pub(super) fn borrowed(paths: &[String]) -> Vec<&str> {
     paths.iter().map(String::as_str).collect()
+}
+
+/// A spelling of a folder that can be compared with another's.
+pub(super) fn real(folder: &Path) -> PathBuf {
+    folder.join(".").canonicalize().unwrap_or_else(|_| folder.to_owned())
 }

@@ -70,7 +70,10 @@ pub(crate) fn key_for(pick: &Pick, choice: &Request<Choice>) -> Result<Option<St
             let ids = Vec::from_iter(
                 choice.pickable().map(|it| &*it.key).filter(|key| !key.starts_with('#')),
             );
-            match choice.options.iter().find(|option| is_it(&option.key)) {
+            // `stagecue ids` ends some in a digest, which may be left out if no other starts so.
+            let mut longer = choice.options.iter().filter(|it| is_with_digest(&it.key, id));
+            let only_longer = longer.next().filter(|_| longer.next().is_none());
+            match choice.options.iter().find(|option| is_it(&option.key)).or(only_longer) {
                 Some(option) if option.enabled => Ok(Some(option.key.clone())),
                 Some(_) => Err(format!("the option {} cannot be picked just now", quoted(id))),
                 None if ids.is_empty() => Err(format!(
@@ -89,4 +92,9 @@ pub(crate) fn key_for(pick: &Pick, choice: &Request<Choice>) -> Result<Option<St
             None => Err(format!("pick from 1 to {}, not {number}", choice.pickable().count())),
         },
     }
+}
+
+fn is_with_digest(key: &str, id: &str) -> bool {
+    let digest = key.strip_prefix(id).and_then(|rest| rest.strip_prefix('-'));
+    digest.is_some_and(|it| it.len() == 6 && it.bytes().all(|digit| digit.is_ascii_hexdigit()))
 }

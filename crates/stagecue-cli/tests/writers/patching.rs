@@ -150,3 +150,21 @@ fn a_patch_of_ink_is_tried_with_real_saves() {
         ],
     );
 }
+
+#[test]
+fn the_released_story_is_found_for_each_project_and_is_no_part_of_the_new_one() {
+    let lost = r#"{ "vars": { "gold": { "value": 1, "scope": "global" } }, "nodes": [] }"#;
+    let kept = r#"{ "nodes": [{ "type": "end" }] }"#;
+    let lost = &lost.replace("[]", r#"[{ "type": "end" }]"#);
+    let inside = Folder::with(&[("g.json", kept), ("old/g.json", lost)]);
+    assert_eq!(inside.codes(". --against old", 1), ["save-damaged"]);
+
+    let folder = Folder::with(&[("old/b/ch/g.json", lost), ("new/b/ch/g.json", kept)]);
+    for root in ["old/a", "old/b", "new/a", "new/b", "new/c"] {
+        folder.write(&format!("{root}/stagecue.json"), "{}");
+        folder.write(&format!("{root}/main.json"), DRAFT);
+    }
+    for pair in ["new --against old", "new/b/ch --against old/b/ch", "new/b/ch --against old/b"] {
+        assert_eq!(folder.codes(pair, 1), ["save-damaged"], "{pair}");
+    }
+}

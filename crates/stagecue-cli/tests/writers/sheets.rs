@@ -74,3 +74,16 @@ fn a_line_that_was_reworded_while_the_sheet_was_away_is_marked_until_it_is_seen_
     folder.run("strings g.json --import fr.csv --lang fr", 0);
     assert_eq!(folder.codes("g.json --lang fr", 0), NONE);
 }
+
+#[test]
+fn a_spreadsheet_s_error_is_no_translation_and_a_value_needs_its_sign() {
+    let graph =
+        r#"{ "vars": { "n": 1 }, "nodes": [{ "id": "a", "type": "say", "text": "- Hi {n}" }] }"#;
+    for (cell, says) in
+        [("#NAME?", "type `'`"), ("#¿NOMBRE?", "type `'`"), ("Salut {n}", "`{ $n }`")]
+    {
+        let sheet = format!("id,translation\ng-json-a,{cell}\n");
+        let folder = Folder::with(&[("g.json", graph), ("fr.csv", &sheet)]);
+        assert_has(&folder.run("strings g.json --import fr.csv --lang fr", 1), &[says]);
+    }
+}

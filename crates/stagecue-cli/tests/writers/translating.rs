@@ -152,3 +152,34 @@ fn a_shared_name_is_refused_and_an_unknown_language_is_told_of() {
     assert_has(&folder.run("play g.json --lang fr", 1), &["`g-json-a-b`"]);
     assert_has(&folder.run("play g.json --lang jp", 0), &["`jp` is not a known language"]);
 }
+
+#[test]
+fn a_language_may_have_a_made_up_name_or_a_retired_code() {
+    let graph = r#"{ "nodes": [{ "id": "a", "type": "say", "text": "{2}" }] }"#;
+    let forms = "g-json-a = { $value-1 ->\n [two] Pair\n *[other] Some { $value-1 }\n}\n";
+    let folder =
+        Folder::with(&[("g.json", graph), ("lang/pirate.ftl", forms), ("lang/iw.ftl", forms)]);
+    assert_has(&folder.run("play g.json --lang pirate", 0), &["Some 2", "[unknown-language]"]);
+    assert_eq!(folder.run("play g.json --lang iw", 0), "Pair\n\nThe end.\n");
+}
+
+#[test]
+fn an_update_that_comes_too_early_hides_no_translation() {
+    let graph = r#"{ "nodes": [{ "id": "a", "type": "say", "text": "Hello." }] }"#;
+    let folder =
+        Folder::with(&[("g.json", graph), ("lang/fr.ftl", "# Mine.\ng-json-a = Salut.\n")]);
+    let update = || folder.run("strings . --update lang/fr.ftl", 0);
+    folder.edit("g.json", "\"a\"", "\"typo\"");
+    update();
+    folder.edit("g.json", "\"typo\"", "\"b\"");
+    assert_has(&update(), &["1 to translate (@new), 1 no longer"]);
+    folder.edit("g.json", "\"b\"", "\"b\", \"was\": [\"a\"]");
+    assert_has(&folder.out("play g.json --lang fr"), &["Salut."]);
+    assert_has(&update(), &["nothing is left"]);
+    assert_has(&folder.read("lang/fr.ftl"), &["# Mine.", "g-json-b = Salut."]);
+    assert_eq!(folder.read("lang/fr.ftl").matches(" = ").count(), 1);
+
+    folder.run("convert g.json g.c11r", 0);
+    assert_has(&update(), &["nothing is left"]);
+    assert_has(&folder.read("lang/fr.ftl"), &["g-c11r-b = Salut.", "g-json-b = Salut."]);
+}

@@ -59,8 +59,9 @@ impl<G: 'static> StoryFormat<G> for GraphFormat<G> {
 
     fn stories_among<'a>(&self, files: &Files, mut paths: Vec<&'a str>) -> Vec<Vec<&'a str>> {
         // A folder has other JSON too, and the schema of graphs speaks of their `nodes`.
-        let is_graph =
-            |text: &str| text.contains("\"nodes\"") && !text.contains("json-schema.org/");
+        let is_graph = |text: &str| {
+            (text.contains("\"nodes\"") || has_line(text)) && !text.contains("json-schema.org/")
+        };
         paths.retain(|path| {
             Format::from_path(path) == Some(Format::C11r)
                 || files.read(path).map_or(true, |it| is_graph(it.text()))
@@ -71,6 +72,12 @@ impl<G: 'static> StoryFormat<G> for GraphFormat<G> {
     fn outline(&self, files: &Files, path: &str) -> Result<Outline, Report> {
         Ok(chart::outline_alone(&checked(files.read(path)?, self.0.catalog())?))
     }
+}
+
+/// Whether it has a `say`, by which a graph is known even if its `nodes` is misspelt.
+fn has_line(text: &str) -> bool {
+    let mut before = text.match_indices("\"say\"").map(|(at, _)| text[..at].trim_end());
+    before.any(|it| it.strip_suffix(':').is_some_and(|key| key.trim_end().ends_with("\"type\"")))
 }
 
 /// It starts in the first of the graphs that it was loaded from.

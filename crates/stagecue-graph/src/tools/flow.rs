@@ -74,13 +74,9 @@ impl Builder<'_> {
                 lasts.retain(|_| say.condition.is_some());
                 lasts.push(self.flow.add_after(entry, Heard::Line(text.into())));
             }
-            (_, Some(Text { words: Words::Choice(choice), .. })) => {
-                picks.extend(
-                    choice
-                        .options
-                        .into_iter()
-                        .map(|it| self.flow.add_after(entry, Heard::Pick(it.text))),
-                );
+            (_, Some(ref text @ Text { words: Words::Choice(ref choice), .. })) => {
+                let options = choice.options.iter().map(|it| text.spelled(Some(&it.key), &it.text));
+                picks.extend(options.map(|it| self.flow.add_after(entry, Heard::Pick(it))));
                 self.link_repeats((id, node));
             }
             (Task::Call(what, _), _) => {

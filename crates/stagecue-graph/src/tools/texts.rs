@@ -67,20 +67,19 @@ impl<'a> Gatherer<'a> {
             text.speakers.extend(say.own_names.iter().map(ToString::to_string));
             self.note_speaker(id, block.get("speaker"));
         }
-        self.add_earlier_names(program, node, &mut text);
+        Self::add_earlier_names(program, node, &mut text);
         outline.texts.push(text);
         self.add_speaker(id, block, outline);
     }
 
     /// Under its own `was` and its file's, and as it was before it was converted or given ids.
-    fn add_earlier_names(&self, program: &Program, node: BlockId, text: &mut Text) {
+    fn add_earlier_names(program: &Program, node: BlockId, text: &mut Text) {
         let (graph, script) = (&program.graph, &program.graph.script);
         let Some(name) = script[node].name.as_deref() else { return };
         let earlier = |named| script.renames.of(named).iter().map(|it| it.text.clone());
         let stem = graph.path.rsplit_once('.').map_or(&*graph.path, |(stem, _)| stem);
         let unconverted = ["json", "jsonc", "c11r"].map(|extension| format!("{stem}.{extension}"));
-        let unconverted =
-            unconverted.into_iter().filter(|path| self.library.find_exactly(path).is_none());
+        let unconverted = unconverted.into_iter().filter(|path| *path != graph.path);
         for path in [graph.path.clone()].into_iter().chain(earlier(Named::File)).chain(unconverted)
         {
             let names = [name.to_owned()].into_iter().chain(earlier(Named::Node(node)));
@@ -126,7 +125,7 @@ impl<'a> Gatherer<'a> {
         let graph = &self.library[id].graph;
         let word = |cell: &Cell| Some(Word::new(cell.word()?, graph.source.locate(cell.span)));
         let (speaker, variant) = (block.get("speaker"), block.get("variant"));
-        if speaker.is_empty() {
+        if speaker.is_empty() && variant.is_empty() {
             return;
         }
         outline.speakers.push(SpeakerUse::new(word(speaker), word(variant)));

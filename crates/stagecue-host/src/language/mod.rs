@@ -10,7 +10,7 @@ use stagecue::translation::{Strings, Translation, WithVariables};
 use stagecue::{BacklogEntry, Choice, Line, Said};
 use stagecue_story::{AnyStory, Files, Owner, Report, Source, Translate, Variable};
 
-use self::problems::report_of;
+use self::problems::{report_of, unknown_language};
 use crate::error::Error;
 use crate::project::Project;
 use crate::project::disk::read_text;
@@ -129,7 +129,12 @@ impl Language {
     /// shows without a [`check`](Self::check).
     pub fn warnings(&self) -> Report {
         match &self.words {
-            Some(Words::Story(words)) => words.warnings(),
+            Some(Words::Story(words)) => {
+                let (mut report, path) = (words.warnings(), words.paths().into_iter().next());
+                let file = self.project.files().shown(&path.unwrap_or_default());
+                report.append(unknown_language(&self.tag().unwrap_or_default(), &file));
+                report
+            }
             _ => self.take_problems(),
         }
     }

@@ -169,6 +169,12 @@ impl<G: 'static> AnyStory<G> for Filed<G> {
         outline(&story.script().program, story.chart(), &self.source)
     }
 
+    /// Of an edited story, only real saves can tell.
+    fn check_patch(&self, patched: &Files, paths: &[&str]) -> Option<Report> {
+        let is_same = patched.read(paths.first()?).ok()?.text() == self.source.text();
+        is_same.then(Report::default)
+    }
+
     fn variables(&self, director: &Director<G>) -> Vec<Variable> {
         AnyStory::variables(&*self.story.borrow(), director)
     }

@@ -124,7 +124,11 @@ impl Drafter<'_> {
     }
 
     fn text(&mut self, words: impl Into<Words>, place: PlaceId, pc: Pc) {
-        self.outline.texts.push(Text::new(words, place, self.locate(pc)));
+        let (mut text, knot) = (Text::new(words, place, self.locate(pc)), self.program.knot_at(pc));
+        // An export is one long line, so only the knot tells a translator where this is.
+        let knot = (knot != ContainerId::ROOT).then(|| self.program.path(knot));
+        text.notes.extend(knot.map(|name| format!("In the knot {name}.")));
+        self.outline.texts.push(text);
     }
 
     fn link(&mut self, pc: Pc) {

@@ -27,7 +27,7 @@ pub enum Heard {
     Start,
     /// A line.
     Line(Box<Text>),
-    /// The player picks the option with this text.
+    /// The player picks the option with this text, as [`Text::spelled`] gives it.
     Pick(String),
 }
 

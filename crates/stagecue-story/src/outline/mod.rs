@@ -117,7 +117,8 @@ pub enum LinkKind {
 #[non_exhaustive]
 pub struct Text {
     /// The cue, with the ids and keys that it has in play. Its texts have `{name}` where the value
-    /// of that name goes, and `{{` and `}}` for braces.
+    /// of that name goes, and `{{` and `}}` for braces. Words that a value chooses are
+    /// `{figs|one=a fig|other=% figs}`.
     pub words: Words,
     /// The place that shows it.
     pub place: PlaceId,
@@ -133,6 +134,8 @@ pub struct Text {
     pub earlier_ids: Vec<String>,
     /// The same for options: a key, and one that it used to have.
     pub earlier_keys: Vec<(String, String)>,
+    /// Whether its options' keys are unique in the story, so that they can move to another choice.
+    pub has_unique_keys: bool,
 }
 
 /// The cue of a [`Text`].
@@ -261,7 +264,18 @@ impl Text {
             speakers,
             earlier_ids,
             earlier_keys,
+            has_unique_keys: false,
         }
+    }
+
+    /// One of its texts with each numbered value's expression in the place of its name. `option` is
+    /// the key of the option whose text that is.
+    pub fn spelled(&self, option: Option<&str>, text: &str) -> String {
+        let meanings = self.meanings.iter().filter(|it| it.option.as_deref() == option);
+        let names = meanings.flat_map(|it| ['}', '|'].map(|end| (it, end)));
+        names.fold(text.to_owned(), |text, (Meaning { name, expression, .. }, end)| {
+            text.replace(&format!("{{{name}{end}"), &format!("{{{expression}{end}"))
+        })
     }
 }
 

@@ -16,6 +16,7 @@ impl Outline {
             context.notes.clone_from(&text.notes);
             context.earlier_ids.clone_from(&text.earlier_ids);
             context.earlier_keys.clone_from(&text.earlier_keys);
+            context.has_unique_keys = text.has_unique_keys;
             let meanings = text.meanings.iter().cloned();
             context.values.extend(meanings.map(|it| (it.option, it.name, it.expression)));
             text.speakers.iter().for_each(|name| strings.add_speaker(name, &context.place));

@@ -42,6 +42,7 @@ codes! {
     DEAD_PAUSE = "dead-pause", "A `pause` or a `speed` tag cannot do its job.";
     UNTRANSLATED = "untranslated", "A translation lacks a text.";
     REWORDED = "reworded", "A text was changed after it was translated.";
+    DROPPED_VALUE = "dropped-value", "A translation leaves out a value of its text.";
     UNUSED_MESSAGE = "unused-message", "A translation has a text that the story lacks.";
     BROKEN_MESSAGE = "broken-message", "A translated text cannot be shown.";
     SAVE_REFUSED = "save-refused", "A patch would refuse a save.";

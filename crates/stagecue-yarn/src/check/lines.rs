@@ -4,9 +4,9 @@ use stagecue_story::Code;
 use stagecue_story::wording::quoted;
 
 use crate::game::Catalog;
-use crate::program::{Id, Line, Op, Pc, Program, Span, Text};
+use crate::program::{GroupKind, Id, Line, Op, Pc, Program, Span, Text};
 use crate::syntax::{Fault, Faults};
-use crate::text::{self, Filled};
+use crate::text::{self, Filled, MarkupProblem, Role};
 
 /// A command that is this close to one of these, in a story that has no such command, is a slip.
 const KEYWORDS: [&str; 9] =
@@ -28,8 +28,11 @@ pub(super) fn check(program: &mut Program, catalog: &Catalog, faults: &mut Fault
     program.line_ids = ids;
     for statement in &program.statements {
         match statement.op {
+            Op::Item { line, kind: GroupKind::Options, .. } => {
+                check_line(program, &program.lines[line], Role::Option, faults)
+            }
             Op::Say(line) | Op::Item { line, .. } => {
-                check_line(program, &program.lines[line], faults)
+                check_line(program, &program.lines[line], Role::Line, faults)
             }
             Op::Command(text) => check_command(program, text, catalog, faults),
             _ => {}
@@ -37,7 +40,7 @@ pub(super) fn check(program: &mut Program, catalog: &Catalog, faults: &mut Fault
     }
 }
 
-fn check_line(program: &Program, line: &Line, faults: &mut Faults) {
+fn check_line(program: &Program, line: &Line, role: Role, faults: &mut Faults) {
     if let Id::Shadow(span) = line.id
         && let Err(fault) = check_shadow(program, line, span)
     {
@@ -49,13 +52,23 @@ fn check_line(program: &Program, line: &Line, faults: &mut Faults) {
         let fault =
             Fault::new(line.text.span, format!("{problem}, so the line is shown as it is written"))
                 .code(Code::MARKUP);
-        faults.warning(fault.help("markup is `[b]…[/b]` or `[shake/]`; a plain bracket is `\\[`"));
+        faults.warning(fault.help(match problem {
+            MarkupProblem::NeverClosed(tag) if tag == "pause" => {
+                "a pause ends in a slash, as in `[pause=0.5/]`"
+            }
+            _ => "markup is `[b]…[/b]` or `[shake/]`; a plain bracket is `\\[`",
+        }));
     }
-    if !line.text.is_plain
-        && let Some(markup) = text::sample(program, line.text)
+    if (!line.text.is_plain || is_bare_name(&program.source[line.text.span]))
+        && let Some(markup) = text::sample(program, line.text, role)
     {
         faults.add_at(line.text.span, |span| stagecue_story::Fault::in_text(&markup, span));
     }
+}
+
+/// A sentence that ends in a colon leads up to the next line.
+fn is_bare_name(text: &str) -> bool {
+    text.ends_with(':') && text.split_whitespace().nth(3).is_none()
 }
 
 fn check_shadow(program: &Program, shadow: &Line, id: Span) -> Result<(), Fault> {

@@ -25,11 +25,12 @@ pub(super) fn check(program: &mut Program, faults: &mut Faults) {
             for node in nodes {
                 let first = program.source.locate(first.title_span);
                 let message = format!("there is a node {} already, at {first}", quoted(name));
-                faults.error(match node.subtitle.filter(|_| is_subtitle) {
+                let fault = match node.subtitle.filter(|_| is_subtitle) {
                     Some((_, span)) => Fault::new(span, message).help("give it another subtitle"),
                     None => Fault::new(node.title_span, message)
                         .help("rename it, or give each a `when` header to make a node group"),
-                });
+                };
+                faults.error(fault.code(Code::DUPLICATE));
             }
         }
         program.titles[id].is_group = is_group;

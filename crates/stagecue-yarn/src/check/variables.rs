@@ -66,9 +66,41 @@ fn find_words(program: &mut Program) {
             program.variables[variable].words.push((word, span));
         }
     }
-    for variable in program.variables.iter_mut().filter(|it| !it.words.is_empty()) {
-        if let Home::Stored(Value::String(first, _)) = &variable.home {
+    add_first_words(program, |_| true);
+    let was_empty = Vec::from_iter(program.variables.iter().map(|it| it.words.is_empty()));
+    copy_words(program);
+    add_first_words(program, |at| was_empty[at]);
+}
+
+/// A first value is the story's own only if the story sets others too.
+fn add_first_words(program: &mut Program, is_wanted: impl Fn(usize) -> bool) {
+    for (at, variable) in program.variables.iter_mut().enumerate() {
+        if let Home::Stored(Value::String(first, _)) = &variable.home
+            && !variable.words.is_empty()
+            && is_wanted(at)
+        {
             variable.words.push((first.clone(), variable.span));
+        }
+    }
+}
+
+/// A variable that is set to another takes on its words.
+fn copy_words(program: &mut Program) {
+    /// This keeps checking linear.
+    const COPIED: usize = 64;
+    for at in 0..program.statements.len() {
+        if let Op::Set(to, value) = program.statements[at].op
+            && program.variables[to].ty == Type::String
+            && let Some(from) = program.variable_in(value).filter(|from| *from != to)
+        {
+            let from = &program.variables[from];
+            let words = match &from.home {
+                Home::Stored(Value::String(first, _)) if from.words.is_empty() => {
+                    vec![(first.clone(), from.span)]
+                }
+                _ => Vec::from_iter(from.words.iter().take(COPIED).cloned()),
+            };
+            program.variables[to].words.extend(words);
         }
     }
 }

@@ -85,6 +85,11 @@ impl StringTable {
                         ),
                         None => drop(texts.insert(row.id.to_owned(), row.text.to_owned())),
                     }
+                    if let Some(number) = dropped_value(row.text, &base) {
+                        let fault =
+                            warning(Code::DROPPED_VALUE, &format!("leaves out `{{{number}}}`"));
+                        faults.add(fault.help(format!("it stands for {}", quoted(&base))));
+                    }
                 }
             }
         }
@@ -242,6 +247,14 @@ fn fill(text: &str, values: &[Value]) -> Filled {
     }
     filled.push_markup(&text[at..]);
     filled
+}
+
+/// A value that the line shows and its translation lacks. One that only a `select` reads may go.
+fn dropped_value(text: &str, base: &str) -> Option<usize> {
+    let kept = HashSet::<_>::from_iter(placeholders(text).map(|(_, number)| number));
+    let is_shown = |before: &str| !before.trim_end_matches('"').ends_with("select value=");
+    let mut values = placeholders(base).filter(|(range, _)| is_shown(&base[..range.start]));
+    values.find(|(_, number)| !kept.contains(number)).map(|(_, number)| number)
 }
 
 /// Why a translation cannot stand for its line.

@@ -13,6 +13,7 @@ mod value;
 
 pub(crate) use memory::SavedMemory;
 pub(crate) use position::{Awaited, Found, SavedPosition};
+pub(crate) use roster::former_names;
 pub(crate) use sketch::Sketches;
 use stagecue::{Error, ErrorKind};
 

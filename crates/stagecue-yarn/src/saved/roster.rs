@@ -79,7 +79,7 @@ impl Roster {
 }
 
 /// The names after `// was:` on the line of a variable's declaration.
-fn former_names(program: &Program, id: VariableId) -> impl Iterator<Item = &str> {
+pub(crate) fn former_names(program: &Program, id: VariableId) -> impl Iterator<Item = &str> {
     let from_there = &program.source.text()[program.variables[id].span.range().start..];
     let line = from_there.split(['\n', '\r']).next().unwrap_or_default();
     let names = line.rsplit_once("//").and_then(|(_, comment)| comment.trim().strip_prefix("was:"));

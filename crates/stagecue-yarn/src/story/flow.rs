@@ -5,7 +5,6 @@ use stagecue_story::{Flow, Heard, Point};
 use super::{Compiled, texts};
 use crate::machine::Entry;
 use crate::program::{GroupKind, Guard, NodeId, Op, Pc, Target};
-use crate::text::{Role, template};
 
 fn is_certain(guard: Guard) -> bool {
     !guard.once && guard.condition.is_none()
@@ -34,7 +33,7 @@ pub(super) fn of(story: &Compiled) -> Flow {
         let heard =
             program.line_at(pc).zip(story.places()[pc]).map(|(line, place)| match statement.op {
                 Op::Item { kind: GroupKind::Options, .. } => {
-                    Heard::Pick(template(story.wording(), line, Role::Option))
+                    Heard::Pick(texts::pick(story, line, place))
                 }
                 _ => Heard::Line(texts::line(story, line, place).into()),
             });

@@ -50,13 +50,16 @@ impl<G: 'static> StoryFormat<G> for YarnFormat<G> {
         has_extension(path, "yarn") || has_extension(path, PROJECT_EXTENSION)
     }
 
-    /// Each project is a story, and so are all the files together that lie in no project's folder.
-    fn stories_among<'a>(&self, _: &Files, paths: Vec<&'a str>) -> Vec<Vec<&'a str>> {
+    /// Each project is a story, and so are the files that lie in no project's folder.
+    fn stories_among<'a>(&self, files: &Files, paths: Vec<&'a str>) -> Vec<Vec<&'a str>> {
         let (projects, mut loose): (Vec<_>, Vec<_>) =
             paths.into_iter().partition(|path| has_extension(path, PROJECT_EXTENSION));
-        let folder_of = |path: &'a str| &path[..path.rfind('/').map_or(0, |at| at + 1)];
         loose.retain(|path| !projects.iter().any(|project| path.starts_with(folder_of(project))));
-        projects.into_iter().map(|project| vec![project]).chain([loose]).collect()
+        projects
+            .into_iter()
+            .map(|project| vec![project])
+            .chain(loose_stories(files, loose))
+            .collect()
     }
 
     fn load(&self, files: &Files, paths: &[&str]) -> Result<Box<dyn AnyStory<G>>, Report> {
@@ -64,6 +67,38 @@ impl<G: 'static> StoryFormat<G> for YarnFormat<G> {
             paths.first().and_then(|path| path.rsplit(['/', '\\']).next()).unwrap_or_default();
         Ok(Box::new(Story::with_shared_library(name, files.clone(), paths, self.0.clone())?))
     }
+}
+
+fn folder_of(path: &str) -> &str {
+    &path[..path.rfind('/').map_or(0, |at| at + 1)]
+}
+
+/// They are one story, unless several have a `Start`. Each of those is then a story, with the files
+/// in and below its folder that have none.
+fn loose_stories<'a>(files: &Files, paths: Vec<&'a str>) -> Vec<Vec<&'a str>> {
+    let has_start = |path: &&str| {
+        let Ok(source) = files.read(path) else { return false };
+        source.text().split("===").any(|node| {
+            let headers = node.split("---").next().unwrap_or_default().split(['\n', '\r']);
+            let mut headers = headers
+                .filter_map(|it| it.split_once(':'))
+                .map(|(key, it)| (key.trim(), it.trim()));
+            headers.clone().any(|it| it == ("title", Entry::DEFAULT))
+                && headers.all(|(key, _)| key != "when")
+        })
+    };
+    let (starts, mut others): (Vec<_>, Vec<_>) = paths.iter().copied().partition(has_start);
+    if starts.len() < 2 {
+        return vec![paths];
+    }
+    let is_with = |start: &str, path: &str| path.starts_with(folder_of(start));
+    let story = |start: &&'a str| {
+        [*start].into_iter().chain(others.iter().copied().filter(|it| is_with(start, it))).collect()
+    };
+    let mut stories = Vec::from_iter(starts.iter().map(story));
+    others.retain(|path| !starts.iter().any(|start| is_with(start, path)));
+    stories.push(others);
+    stories
 }
 
 impl<G: 'static> AnyStory<G> for Story<G> {

@@ -8,6 +8,7 @@ use stagecue_story::{Declaration, Meaning, Outline, PlaceId, SpeakerUse, Text, W
 
 use super::Compiled;
 use crate::program::{self, Home, Id, Pc, Program, Span, Type, Value, VariableId};
+use crate::saved::former_names;
 use crate::text::{self, Role, option_keys, template};
 
 pub(super) fn line(story: &Compiled, line: &program::Line, place: PlaceId) -> Text {
@@ -26,6 +27,11 @@ pub(super) fn line(story: &Compiled, line: &program::Line, place: PlaceId) -> Te
     text
 }
 
+/// An option's text, as an actor reads it.
+pub(super) fn pick(story: &Compiled, option: &program::Line, place: PlaceId) -> String {
+    line(story, option, place).spelled(None, &template(story.wording(), option, Role::Option))
+}
+
 /// It leaves out the options that have no one text.
 pub(super) fn choice(story: &Compiled, group: Pc, place: PlaceId) -> Text {
     let (program, wording) = (&story.program, story.wording());
@@ -38,6 +44,7 @@ pub(super) fn choice(story: &Compiled, group: Pc, place: PlaceId) -> Text {
         option.tags.extend(program.tags_of(line).map(str::to_owned));
     }
     let mut text = Text::new(choice, place, program.source.locate(program.statements[group].span));
+    text.has_unique_keys = true;
     for (line, key) in &options {
         text.earlier_keys
             .extend((line.id != Id::None).then(|| (key.clone(), text::made_up_id(line))));
@@ -59,15 +66,20 @@ fn describe(program: &Program, line: &program::Line, option: Option<&str>, text:
     }
     let notes =
         comments(program, line.text.span).into_iter().map(|it| it.trim_start_matches('/').trim());
-    text.notes
-        .extend(notes.filter(|it| !it.is_empty() && !it.starts_with("allow(")).map(str::to_owned));
+    // The options of a choice share their notes.
+    let owner =
+        option.map(|_| format!("{}: ", &program.source[line.text.span])).unwrap_or_default();
+    let notes = notes.filter(|it| !it.is_empty() && !it.starts_with("allow("));
+    text.notes.extend(notes.map(|note| [&owner, note].concat()));
 }
 
 /// The comments right above a line, and the one after it.
 fn comments(program: &Program, span: Span) -> Vec<&str> {
     let (before, after) =
         (&program.source.text()[..span.start()], &program.source.text()[span.end()..]);
-    let above = before.rsplit(['\n', '\r']).skip(1).filter(|line| !line.is_empty());
+    let ends = before.rmatch_indices(['\n', '\r']).map(|(at, _)| at);
+    let ends = ends.filter(|at| !before[..=*at].ends_with("\r\n"));
+    let above = ends.filter_map(|end| before[..end].rsplit(['\n', '\r']).next());
     let mut comments = Vec::from_iter(above.map_while(|line| line.trim_start().strip_prefix("//")));
     comments.reverse();
     comments
@@ -97,6 +109,7 @@ pub(super) fn add_variables(story: &Compiled, outline: &mut Outline) {
         program.variables.iter().enumerate().map(|(at, it)| (VariableId::at(at), it))
     {
         let mut declared = Declaration::new(&variable.name[1..]);
+        declared.was.extend(former_names(program, id).map(|name| name[1..].to_owned()));
         if shown.contains(&id) {
             declared.words.extend(words(program, &variable.words));
         }

@@ -6,6 +6,7 @@ use std::fmt::Write;
 use stagecue::{Args, Choice, Line};
 
 use super::filled::Filled;
+use super::forms::{CLOSE, OPEN};
 use super::plural::Plurals;
 use super::styled::{Role, Shown, show};
 use crate::program::{self, Hole, Id, Origin, Pc, Program, TermKind, Text, Value};
@@ -120,10 +121,6 @@ pub(crate) fn option_keys(program: &Program, group: Pc) -> impl Iterator<Item = 
     })
 }
 
-/// Characters that no text has, which come through markup as they are.
-const OPEN: &str = "\u{fdd0}";
-const CLOSE: &str = "\u{fdd1}";
-
 fn with_names(wording: Wording<'_>, line: &program::Line) -> Filled {
     let holes = wording.program.holes_of(line.text).iter().enumerate();
     let name = |(position, hole)| argument_name(wording.program, position, hole);
@@ -136,15 +133,15 @@ fn with_braces(text: &str) -> String {
     text.replace('{', "{{").replace('}', "}}").replace(OPEN, "{").replace(CLOSE, "}")
 }
 
-/// Whether a value decides the line's words, so that it has no one text to translate.
+/// Whether its values decide its words in a way that no text for translators can show.
 pub(crate) fn is_assembled(wording: Wording<'_>, line: &program::Line) -> bool {
-    !line.text.holes.is_empty() && with_names(wording, line).chooses()
+    let filled = (!line.text.holes.is_empty()).then(|| with_names(wording, line));
+    filled.is_some_and(|it| it.chooses() && show(&it, Role::Option, wording.plurals).is_err())
 }
 
 fn named(wording: Wording<'_>, line: &program::Line, role: Role) -> Shown {
     let filled = with_names(wording, line);
-    let shown = (!is_assembled(wording, line)).then(|| show(&filled, role, wording.plurals).ok());
-    shown.flatten().unwrap_or_else(|| Shown::as_written(&filled, role))
+    show(&filled, role, wording.plurals).unwrap_or_else(|_| Shown::as_written(&filled, role))
 }
 
 /// The text with `{name}` for each value, and without its speaker.
@@ -172,7 +169,7 @@ pub(crate) fn speaking_variable<'a>(
 }
 
 /// Stands for a value that is not known yet. No text has it, and it comes through markup as it is.
-pub(crate) const HOLE: &str = "\u{fdd0}";
+pub(crate) const HOLE: &str = OPEN;
 
 /// Who says a line, if that does not depend on a value.
 pub(crate) fn written_speaker(wording: Wording<'_>, line: &program::Line) -> Option<String> {

@@ -6,6 +6,7 @@ use stagecue_story::wording::quoted;
 
 use super::filled::Glyph::{self, Bare, Escaped};
 use super::filled::glyphs;
+use super::forms;
 use super::plural::{Kind, Plurals};
 use crate::program::limits;
 
@@ -192,6 +193,11 @@ impl<'a> Parser<'a> {
     fn choose(&mut self, tag: &Tag) -> Result<(), Problem> {
         let value = plain(tag.property("value").ok_or_else(|| Problem::NoValue(tag.name.clone()))?);
         let Some(plurals) = self.plurals else { return Ok(()) };
+        if value.contains(forms::CLOSE) {
+            let all = forms::spelled(tag, &value).ok_or(Problem::NoValue(tag.name.clone()))?;
+            self.pieces.extend(all.chars().map(|c| Piece::Text(Escaped(c))));
+            return Ok(());
+        }
         let form = match &*tag.name {
             "select" => Some(&*value),
             "plural" => plurals.form(Kind::Cardinal, &value),

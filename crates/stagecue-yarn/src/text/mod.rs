@@ -2,6 +2,7 @@
 
 mod cues;
 mod filled;
+mod forms;
 mod markup;
 mod plural;
 mod styled;
@@ -13,6 +14,7 @@ pub(crate) use cues::{
     speaker_template, speaking_variable, template, written_speaker,
 };
 pub(crate) use filled::Filled;
+pub(crate) use markup::Problem as MarkupProblem;
 pub(crate) use plural::Plurals;
 use stagecue::markup::Markup;
 use stagecue_story::wording::quoted;
@@ -45,7 +47,7 @@ pub(crate) fn markup_problem(program: &Program, text: Text) -> Option<markup::Pr
 }
 
 /// A text as a listener gets it, with 1 for each value, unless its markup is broken.
-pub(crate) fn sample(program: &Program, text: Text) -> Option<Markup> {
+pub(crate) fn sample(program: &Program, text: Text, role: Role) -> Option<Markup> {
     let values = vec![Value::Number(1.0); text.holes.range().len()];
-    Markup::parse(&styled::without_choosing(&Filled::of(program, text, &values))?).ok()
+    Markup::parse(&styled::without_choosing(&Filled::of(program, text, &values), role)?).ok()
 }

@@ -55,8 +55,14 @@ pub(crate) fn show(filled: &Filled, role: Role, plurals: &Plurals) -> Result<Sho
 }
 
 /// Nothing if it has a tag that picks its words, which would need a language.
-pub(super) fn without_choosing(filled: &Filled) -> Option<String> {
-    write(&markup::parse(filled.source(), None).ok().filter(|_| !filled.chooses())?).ok()
+pub(super) fn without_choosing(filled: &Filled, role: Role) -> Option<String> {
+    let mut pieces = markup::parse(filled.source(), None).ok().filter(|_| !filled.chooses())?;
+    take_character(&mut pieces, role).or_else(|| take_prefix(&mut pieces, role));
+    // A tag around no text is left out, and a check must still see it.
+    let is_hollow =
+        |pair: &[Piece]| matches!(pair, [Piece::Open(tag), Piece::Close(_)] if tag.name == "pause");
+    let hollow = if pieces.windows(2).any(is_hollow) { "[pause][/pause]" } else { "" };
+    Some(write(&pieces).ok()? + hollow)
 }
 
 fn char_of(piece: &Piece) -> Option<char> {

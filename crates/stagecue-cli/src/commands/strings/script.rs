@@ -106,7 +106,9 @@ fn cues(flow: &Flow, points: &[Point]) -> Vec<String> {
     for heard in flow.before(points) {
         let cue = match heard {
             Heard::Line(text) => {
-                let words = line_of(text).map(|line| plain(&line.text)).unwrap_or_default();
+                let words = line_of(text)
+                    .map(|line| plain(&text.spelled(None, &line.text)))
+                    .unwrap_or_default();
                 speakers(text).next().map(|name| format!("{name}: {words}")).unwrap_or(words)
             }
             Heard::Pick(option) => format!("> {}", plain(option)),
@@ -131,16 +133,18 @@ fn plain(template: &str) -> String {
 impl Take<'_> {
     /// With its markup, as stresses and pauses are directions too, and with each value's expression.
     fn written(&self) -> String {
-        let meanings = self.text.meanings.iter();
-        let text = meanings.fold(self.line.text.clone(), |text, it| {
-            text.replace(&format!("{{{}}}", it.name), &format!("{{{}}}", it.expression))
-        });
+        let text = self.text.spelled(None, &self.line.text);
         text.replace("{{", "{").replace("}}", "}").replace("[[", "[")
     }
 
-    /// A value counts as one, and so does a word with hyphens in it.
+    /// A value counts as one, and so does a word with hyphens in it. Of a value's forms, the last counts.
     fn words(&self) -> usize {
-        strip(&self.line.text).replace('-', "_").unicode_words().count()
+        let text = strip(&self.line.text).replace('-', "_").replace("{{", " ").replace("}}", " ");
+        let pieces = text.split(['{', '}']).enumerate().map(|(at, piece)| {
+            let form = piece.rsplit_once('|').and_then(|(_, last)| last.split_once('='));
+            form.filter(|_| at % 2 == 1).map_or(piece.to_owned(), |(_, it)| it.replace('%', "0"))
+        });
+        String::from_iter(pieces).unicode_words().count()
     }
 
     fn cells(&self) -> [String; 6] {

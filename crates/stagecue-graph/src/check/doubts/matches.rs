@@ -2,11 +2,12 @@
 
 use foldhash::{HashMap, HashSet};
 use stagecue_story::wording::{nearest, quoted};
-use stagecue_story::{Code, Fault, Faults, Value};
+use stagecue_story::{Code, Fault, Faults, Type, Value};
 
 use crate::check::assignments::{Assignments, Holder};
 use crate::check::loader::Bound;
 use crate::document::Block;
+use crate::document::graph::Graph;
 
 /// How many of a variable's values a suggestion is looked for among.
 const COMPARED: usize = 64;
@@ -48,19 +49,23 @@ impl<'a> Matches<'a> {
     pub(super) fn check(
         &mut self,
         assignments: &Assignments<'a>,
-        graph: usize,
+        (at, graph): (usize, &Graph),
         block: &Block,
         faults: &mut Faults,
     ) {
         let unknown = Known::default();
-        let known = assignments.read_by(graph, block.get("value")).map_or(&unknown, |holder| {
+        let known = assignments.read_by(at, block.get("value")).map_or(&unknown, |holder| {
             self.known.entry(holder).or_insert_with(|| Known::of(assignments, holder, self.bound))
         });
-        let mut earlier = HashSet::default();
+        let (mut earlier, is_int) =
+            (HashSet::default(), graph.type_of(block.get("value")) == Type::Int);
         for (value, span) in
             block.rows().map(|row| row.get("is")).filter_map(|it| Some((it.value()?, it.span)))
         {
             let doubt = match earlier.insert(Case::from(value)) {
+                true if is_int && matches!(value, Value::Float(it) if it.fract() != 0.0) => {
+                    Some("an int has no fraction".to_owned())
+                }
                 true => known.doubt(value),
                 false => Some("an earlier branch has the same `is`".to_owned()),
             };

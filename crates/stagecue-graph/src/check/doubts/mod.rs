@@ -28,7 +28,7 @@ pub(super) fn check(graphs: &[Graph], bound: &[Bound], faults: &mut [Faults]) {
     for (at, (graph, faults)) in graphs.iter().zip(faults).enumerate() {
         running_on::check(graph, faults);
         for (_, block) in graph.script.iter().filter(|(_, it)| matches!(it.kind(), Kind::Match)) {
-            matches.check(&assignments, at, block, faults);
+            matches.check(&assignments, (at, graph), block, faults);
         }
     }
 }

@@ -20,6 +20,8 @@ const STRICT: ScannerOptions = ScannerOptions {
     allow_extended_string_escapes: false,
 };
 
+pub(super) const BARE_WORD: &str = "a word needs double quotes around it in JSON";
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Token {
     /// One of `{}[],:`.
@@ -131,6 +133,7 @@ impl<'a> Tokens<'a> {
             Some(rest) if rest.starts_with(['“', '”', '\'']) => {
                 fault.help("JSON puts keys and strings between straight double quotes")
             }
+            Some(rest) if rest.starts_with(char::is_alphabetic) => fault.help(BARE_WORD),
             Some(rest) if rest.starts_with('`') => fault.help("remove the Markdown fence"),
             _ => fault,
         }

@@ -6,7 +6,7 @@
 use stagecue_story::wording::quoted;
 use stagecue_story::{Code, Fault, Faults, Span, Value};
 
-use super::tokens::{Scalar, Token, Tokens};
+use super::tokens::{BARE_WORD, Scalar, Token, Tokens};
 use crate::document::limits;
 use crate::document::limits::Room;
 use crate::document::problem::Problem;
@@ -219,7 +219,8 @@ impl<'a> Parser<'a, '_> {
             return Fault::error((end..end).into(), message).into();
         }
         let found = quoted(&text[self.span().range()]);
-        Fault::error(self.span(), format!("expected {wanted}, but found {found}")).into()
+        let fault = Fault::error(self.span(), format!("expected {wanted}, but found {found}"));
+        Box::new(if token == Token::Word { fault.help(BARE_WORD) } else { fault })
     }
 
     #[inline]

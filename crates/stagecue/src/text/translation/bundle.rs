@@ -241,10 +241,11 @@ impl WithVariables<'_> {
     }
 
     fn replace(self, key: &Key, args: &Args, text: &mut String) {
-        // It may have been translated before it had an id.
+        // It may have been translated before it had an id, unless a value has a part in its words.
         let Translation { file, elsewhere, .. } = self.translation;
-        let by_wording = (!file.parts.contains_key(key) && !elsewhere.contains_key(key))
-            .then(|| Key::text(None, text));
+        let is_lacking = !file.parts.contains_key(key) && !elsewhere.contains_key(key);
+        let by_wording =
+            (is_lacking && args.iter().next().is_none()).then(|| Key::text(None, text));
         if let Some(translated) =
             self.show(by_wording.as_ref().unwrap_or(key), args, Styling::Markup)
         {

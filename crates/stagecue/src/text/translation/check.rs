@@ -77,7 +77,7 @@ pub(super) fn compare(source: &Source, translation: &Translation) -> Vec<Problem
                 .filter_map(|name| whereabouts.value_now(name, &source.renamed_variables))
                 .map(str::to_owned),
         );
-        used.extend(mentions.references.into_iter().chain([whereabouts.key]));
+        used.extend(mentions.references.into_iter().chain([whereabouts.key, text.key.clone()]));
     }
     let is_needed = |text: &Text| match &text.role {
         Role::Words => true,
@@ -144,7 +144,11 @@ impl Trial<'_> {
             .iter()
             .find(|key| !self.translation.file.parts.contains_key(key))
         {
-            return Some((Kind::Broken, format!("cannot be filled in: there is no `{key}`")));
+            let hint = match is_known(&key.message) {
+                true => format!("; a value is written `{{ ${key} }}`"),
+                false => String::new(),
+            };
+            return Some((Kind::Broken, format!("cannot be filled in: there is no `{key}`{hint}")));
         }
         let keys = self.mentions.variants.iter().take(VARIANTS).map(|key| match key {
             VariantKey::Identifier { name } => name.as_str().into(),
@@ -194,7 +198,7 @@ impl Trial<'_> {
     fn dropped_value(&self) -> Option<(Kind, String)> {
         let mentioned =
             BTreeSet::from_iter(self.mentions.values.iter().filter_map(|name| self.name_now(name)));
-        let dropped = self.text.template.values().find(|name| !mentioned.contains(name))?;
+        let dropped = self.text.template.shown_values().find(|name| !mentioned.contains(name))?;
         let meaning = self.text.about.values.iter().find(|(name, _)| name == dropped);
         let meaning =
             meaning.map(|(_, expression)| format!(", which is `{expression}`")).unwrap_or_default();
@@ -206,7 +210,7 @@ impl Trial<'_> {
 fn is_dead(tag: &Tag) -> bool {
     let number = tag.value().and_then(|it| it.parse::<f64>().ok()).filter(|it| it.is_finite());
     match tag.name() {
-        "pause" => !(tag.is_point() && number >= Some(0.0)),
+        "pause" => !(tag.is_point() && number > Some(0.0)),
         "speed" => tag.is_point() || number <= Some(0.0),
         _ => false,
     }

@@ -12,7 +12,11 @@ use icu_provider::{DataIdentifierBorrowed, DataLocale, DataProvider, DataRequest
 const SPACED_PERCENT: &str = "be br ca ce cs cv da de dz es fi fo fr gl hr kl lb lt mk nb nn no oc qu ro ru se sk sl sv tk tt";
 
 /// Those with one plural form, which ICU4X does not tell from a language that it lacks.
-const ONE_FORM: &str = "bm bo dz hnj id ig ii in ja jbo jv jw kde kea km ko lkt lo ms my nqo osa sah ses sg su th to tpi vi wo yo yue zh";
+const ONE_FORM: &str = "bm bo dz hnj id ig ii ja jbo jv kde kea km ko lkt lo ms my nqo osa sah ses sg su th to tpi vi wo yo yue zh";
+
+/// Codes that platforms still use, each with the one that has replaced it.
+const RETIRED: [(&str, &str); 6] =
+    [("in", "id"), ("iw", "he"), ("jw", "jv"), ("mo", "ro"), ("sh", "hr"), ("tl", "fil")];
 
 /// ICU4X's formatters are not `Send`, and cost little to make, so only their locale is kept.
 #[derive(Debug)]
@@ -32,10 +36,22 @@ pub(super) struct Number {
     is_percent: bool,
 }
 
+fn is_long_name(language: &str) -> bool {
+    (4..=8).contains(&language.len()) && language.bytes().all(|it| it.is_ascii_alphabetic())
+}
+
 impl Numbers {
     /// Nothing if `tag` is no language tag. A language that CLDR lacks is taken as English.
     pub(super) fn of(tag: &str) -> Option<Self> {
-        let locale: Locale = tag.replace('_', "-").parse().ok()?;
+        let tag = tag.replace('_', "-").to_ascii_lowercase();
+        let (language, rest) = tag.split_at(tag.find('-').unwrap_or(tag.len()));
+        let language = match RETIRED.iter().find(|(old, _)| *old == language) {
+            Some((_, now)) => now,
+            // A tag may start with up to eight letters, as `pirate` does, but ICU4X reads three.
+            None if is_long_name(language) => "und",
+            None => language,
+        };
+        let locale: Locale = [language, rest].concat().parse().ok()?;
         let language =
             DataLocale::from(icu_locale_core::LanguageIdentifier::from(locale.id.language));
         let request =

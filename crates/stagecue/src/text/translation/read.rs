@@ -15,6 +15,8 @@ use super::record::{self, Record};
 pub(super) struct File {
     /// A term's name has its `-`.
     pub parts: BTreeMap<Key, Part>,
+    /// The first part that has each attribute.
+    pub by_attribute: BTreeMap<String, Key>,
     pub chunks: Vec<Chunk>,
     pub has_crlf: bool,
 }
@@ -114,6 +116,9 @@ pub(super) fn file(source: &str) -> Result<File, Problem> {
                 key.clone(),
                 Part { pattern, written, line: head + 1, record, chunk: file.chunks.len() },
             );
+            if let Some(attribute) = key.attribute.clone() {
+                file.by_attribute.entry(attribute).or_insert_with(|| key.clone());
+            }
             chunk.keys.push(key);
         }
         file.chunks.push(chunk);
@@ -123,6 +128,13 @@ pub(super) fn file(source: &str) -> Result<File, Problem> {
         ..Chunk::default()
     });
     Ok(file)
+}
+
+impl Part {
+    /// Whether it is still as an update put it there, in the source language.
+    pub(super) fn is_new(&self) -> bool {
+        self.record.new.as_ref().is_some_and(|print| *print == Record::print_of(&self.written))
+    }
 }
 
 impl File {

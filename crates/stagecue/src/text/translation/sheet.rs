@@ -82,6 +82,7 @@ pub(super) fn import(
         let first: &Row = seen.entry(row.name.trim()).or_insert(row);
         match (by_name.get(row.name.trim()), written_of(&row.translation)) {
             (None, _) => left_out.push(about(Kind::Unused, "is not in the story, so its translation is left out")),
+            _ if is_failed_formula(&row.translation) => problems.push(about(Kind::Syntax, "has an error of the spreadsheet's in place of its words; type `'` before a text that begins with `-`, `+` or `=`")),
             _ if first.translation != row.translation => {
                 problems.push(about(Kind::Duplicate, &format!("has another translation on line {}; keep one", first.line)));
             }
@@ -111,7 +112,8 @@ fn take_row(updater: &mut Updater<'_>, text: &Text, at: usize, row: &Row, writte
     let draft = &mut updater.drafts[at];
     let is_changed = draft.is_new || cell_of(&draft.written) != cell_of(&written);
     let has_other_values = !values.is_empty() && values != text.about.values;
-    let seen = row.source.as_deref().map(tidied).filter(|seen| !seen.is_empty());
+    let seen =
+        row.source.as_deref().map(tidied).filter(|it| !it.is_empty() && !is_failed_formula(it));
     match seen.filter(|seen| has_other_values || *seen != source_cell(text).trim()) {
         Some(seen) if is_changed => draft.was = Some(one_line(&seen)),
         Some(_) => {}
@@ -124,6 +126,13 @@ fn take_row(updater: &mut Updater<'_>, text: &Text, at: usize, row: &Row, writte
         (draft.written, draft.is_new) = (written, false);
     }
     is_changed
+}
+
+/// What a spreadsheet saves for a text that it took for a formula, such as `- Hello`.
+fn is_failed_formula(cell: &str) -> bool {
+    let name = cell.trim().strip_prefix('#').and_then(|it| it.strip_suffix(['?', '!']));
+    let is_in_name = |c: char| c.is_uppercase() || "¿¡/0".contains(c);
+    name.is_some_and(|name| name.len() > 2 && name.chars().all(is_in_name))
 }
 
 fn source_cell(text: &Text) -> String {

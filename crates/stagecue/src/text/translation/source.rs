@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::key::Key;
 use super::read::{File, Part};
-use super::record::Record;
 use super::template::Template;
 
 #[derive(Clone, Debug, Default)]
@@ -23,6 +22,8 @@ pub(super) struct Text {
     pub key: Key,
     /// The names under which a translation may still have it.
     pub earlier: Vec<Key>,
+    /// Whether its attribute names it in any message.
+    pub has_unique_key: bool,
     pub template: Template,
     pub role: Role,
     pub about: About,
@@ -68,11 +69,11 @@ pub(super) enum Standing {
 }
 
 impl Text {
-    pub(super) fn standing(&self, Part { record, written, .. }: &Part) -> Standing {
+    pub(super) fn standing(&self, part @ Part { record, .. }: &Part) -> Standing {
         let wording = self.wording();
         let was = record.was.as_ref().or(record.source.as_ref());
         match was.filter(|was| **was != wording) {
-            _ if record.new == Some(Record::print_of(written)) => Standing::New,
+            _ if part.is_new() => Standing::New,
             Some(was) => Standing::Reworded(was.clone()),
             None => Standing::Translated,
         }
@@ -109,10 +110,23 @@ impl Text {
 
 impl Source {
     pub(super) fn find<'f>(&self, text: &Text, file: &'f File) -> Option<(Whereabouts, &'f Part)> {
-        let earlier =
-            text.earlier.iter().filter(|key| key.is_by_wording() || !self.by_key.contains_key(key));
-        let (key, part) =
-            [&text.key].into_iter().chain(earlier).find_map(|key| file.parts.get_key_value(key))?;
+        // Texts that read the same may have shared a name, which one of them has kept.
+        let is_free = |key: &&Key| {
+            let is_translated_from_it =
+                || file.parts.get(key).is_some_and(|it| it.record.source == Some(text.wording()));
+            let is_twin = |at: &usize| self.texts[*at].template == text.template;
+            key.is_by_wording()
+                || self.by_key.get(key).is_none_or(is_twin)
+                || is_translated_from_it()
+        };
+        let attribute = text.key.attribute.as_ref().filter(|_| text.has_unique_key);
+        let moved = attribute.and_then(|it| file.by_attribute.get(it));
+        let earlier = text.earlier.iter().chain(moved).filter(is_free);
+        let keys = [&text.key].into_iter().chain(earlier);
+        // An update may have come before the `was` that leads to the translator's work.
+        let mut found = keys.filter_map(|key| file.parts.get_key_value(key)).peekable();
+        let first = *found.peek()?;
+        let (key, part) = found.find(|(_, part)| !part.is_new()).unwrap_or(first);
         Some((
             Whereabouts { key: key.clone(), moved: text.moved_values(&part.record.values) },
             part,

@@ -14,7 +14,8 @@ use crate::dialogue::line::Line;
 
 /// A story's source text: what to give to translators, and what to check their work against.
 ///
-/// The text that you add has `{name}` where a value goes, and `{{` and `}}` for braces.
+/// The text that you add has `{name}` where a value goes, and `{{` and `}}` for braces. Words that
+/// a value chooses are `{figs|one=a fig|other=% figs}`, or `{rank|ordinal|one=%st|other=%th}`.
 ///
 /// ```
 /// use stagecue::Line;
@@ -48,6 +49,8 @@ pub struct Context {
     pub earlier_ids: Vec<String>,
     /// An option's key, and one that it used to have.
     pub earlier_keys: Vec<(String, String)>,
+    /// Whether its options' keys are unique in the story, so that one is found under any choice's id.
+    pub has_unique_keys: bool,
 }
 
 impl Context {
@@ -162,6 +165,7 @@ impl Strings {
         self.add(Text {
             key: Key::word(variable, word),
             earlier,
+            has_unique_key: false,
             template: Template::literal(word),
             role,
             about,
@@ -177,6 +181,7 @@ impl Strings {
         self.add(Text {
             key: Key::speaker(&template.with_names()),
             earlier: Vec::new(),
+            has_unique_key: false,
             template,
             role: Role::Name,
             about,
@@ -214,7 +219,8 @@ impl Strings {
         let values =
             values.map(|(_, name, expression)| (identifier(name), one_line(expression))).collect();
         let about = About { place, notes: context.notes.clone(), values, ..about };
-        self.add(Text { key: key_of(id, option), earlier, template, role: Role::Words, about });
+        let (key, has_unique_key) = (key_of(id, option), context.has_unique_keys);
+        self.add(Text { key, earlier, has_unique_key, template, role: Role::Words, about });
     }
 
     fn add(&mut self, text: Text) {

@@ -9,6 +9,43 @@ pub(super) struct Template(Vec<Part>);
 enum Part {
     Char(char),
     Value(String),
+    Forms(Box<Forms>),
+}
+
+/// Words that a value chooses, written `{figs|one=a fig|other=% figs}`.
+#[derive(Clone, Debug, PartialEq)]
+struct Forms {
+    value: String,
+    is_ordinal: bool,
+    /// Each with its key. The last is the default, and `%` is the value.
+    texts: Vec<(String, String)>,
+}
+
+impl Forms {
+    fn parse(written: &str) -> Option<Self> {
+        let (value, rest) = written.split_once('|')?;
+        let ranked = rest.strip_prefix("ordinal|");
+        let text = |it: &str| it.split_once('=').map(|(key, text)| (key.into(), text.into()));
+        let texts = ranked.unwrap_or(rest).split('|').map(text).collect::<Option<_>>()?;
+        Some(Self { value: identifier(value), is_ordinal: ranked.is_some(), texts })
+    }
+
+    fn template(&self, text: &str) -> Template {
+        let part = |c| if c == '%' { Part::Value(self.value.clone()) } else { Part::Char(c) };
+        Template(text.chars().map(part).collect())
+    }
+
+    fn to_fluent(&self) -> String {
+        let mut fluent = match self.is_ordinal {
+            true => format!("{{ NUMBER(${}, type: \"ordinal\") ->", self.value),
+            false => format!("{{ ${} ->", self.value),
+        };
+        for (at, (key, text)) in self.texts.iter().enumerate() {
+            let mark = if at + 1 == self.texts.len() { '*' } else { ' ' };
+            fluent += &format!("\n       {mark}[{key}] {}", self.template(text).to_fluent());
+        }
+        fluent + "\n    }"
+    }
 }
 
 impl Template {
@@ -21,7 +58,10 @@ impl Template {
             if first == '{'
                 && let Some(end) = name_end()
             {
-                parts.push(Part::Value(identifier(&text[..end])));
+                parts.push(match Forms::parse(&text[..end]) {
+                    Some(forms) => Part::Forms(forms.into()),
+                    None => Part::Value(identifier(&text[..end])),
+                });
                 text = &text[end + 1..];
                 continue;
             }
@@ -41,7 +81,19 @@ impl Template {
     pub(super) fn values(&self) -> impl Iterator<Item = &str> {
         self.0.iter().filter_map(|part| match part {
             Part::Value(name) => Some(name.as_str()),
+            Part::Forms(forms) => Some(&forms.value),
             Part::Char(_) => None,
+        })
+    }
+
+    /// The values that it shows, and does not only choose by.
+    pub(super) fn shown_values(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().filter_map(|part| match part {
+            Part::Value(name) => Some(name.as_str()),
+            Part::Forms(forms) if forms.texts.iter().any(|(_, text)| text.contains('%')) => {
+                Some(&forms.value)
+            }
+            _ => None,
         })
     }
 
@@ -56,6 +108,11 @@ impl Template {
         for part in &self.0 {
             match part {
                 Part::Value(name) => text.extend(["{", &show(name), "}"]),
+                Part::Forms(forms) => {
+                    text.extend(["{", &show(&forms.value)]);
+                    forms.texts.iter().for_each(|(key, it)| text.extend(["|", key, "=", it]));
+                    text.push('}');
+                }
                 Part::Char(c) => text.push(*c),
             }
         }
@@ -71,6 +128,7 @@ impl Template {
     pub(super) fn with_names(&self) -> String {
         let word = |part: &Part| match part {
             Part::Value(name) => name.clone(),
+            Part::Forms(forms) => forms.value.clone(),
             Part::Char(c) => c.to_string(),
         };
         self.0.iter().map(word).collect()
@@ -81,6 +139,7 @@ impl Template {
         let is_edge = |index| index == 0 || index + 1 == self.0.len();
         let parts = self.0.iter().enumerate().map(|(index, part)| match *part {
             Part::Value(ref name) => format!("{{ ${name} }}"),
+            Part::Forms(ref forms) => forms.to_fluent(),
             Part::Char(c)
                 if c.is_control()
                     || matches!(c, '{' | '}')

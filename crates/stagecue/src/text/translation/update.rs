@@ -80,6 +80,7 @@ impl<'a> Updater<'a> {
                 is_new: true,
             };
             updater.drafts.push(translated.unwrap_or_else(fresh));
+            updater.taken.insert(text.key.clone());
             updater.homes.push(found.as_ref().map(|(_, part)| part.chunk));
             updater.taken.extend(
                 found
@@ -153,8 +154,14 @@ impl<'a> Updater<'a> {
         let Some(chunk) = self.file.chunks.get(at) else {
             return messages.iter().for_each(|message| self.write_message("", message, &[]));
         };
-        self.update.text.extend(chunk.above.lines().flat_map(|line| [line, "\n"]));
-        let left = Vec::from_iter(chunk.keys.iter().filter(|key| !self.taken.contains(key)));
+        // The blank line of an entry that is gone would add to the next one's.
+        let is_apart = self.update.text.ends_with("\n\n");
+        let above = chunk.above.lines().skip_while(|line| is_apart && line.is_empty());
+        self.update.text.extend(above.flat_map(|line| [line, "\n"]));
+        // What was never translated holds none of the translator's work.
+        let is_kept = |key: &&Key| self.referred.contains(key) || !self.file.parts[*key].is_new();
+        let left = chunk.keys.iter().filter(|key| !self.taken.contains(key)).filter(is_kept);
+        let left = Vec::from_iter(left);
         let name_of = |message: &[usize]| &self.source.texts[message[0]].key.message;
         let own = messages.iter().position(|message| {
             chunk.keys.first().is_some_and(|key| key.message == *name_of(message))
