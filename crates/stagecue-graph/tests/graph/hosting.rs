@@ -219,10 +219,11 @@ fn a_line_carries_its_markup_its_id_and_what_else_the_node_says() {
     director.play(Start::graph("g.json")).unwrap();
     director.settle(&mut ());
     let expected = stagecue::Line::new("[b]3[/b] <&> {coins}\n\u{1b} _x001B_").speaker("Ann [b]");
-    assert_eq!(
-        *lines.try_next().unwrap().cue(),
-        expected.variant("sad").tag("a,b").tag("c").id("g.json#hello").arg("gold", 3)
-    );
+    let mut expected =
+        expected.variant("sad").tag("a,b").tag("c").id("g.json#hello").arg("gold", 3);
+    expected.args.push("name", "Ann [b]");
+    expected.note_speaker_template("{name}");
+    assert_eq!(*lines.try_next().unwrap().cue(), expected);
 }
 
 #[test]
