@@ -7,7 +7,8 @@ use std::error::Error;
 use std::time::{Duration, Instant};
 
 use egui::{
-    Context, Event, Key, Modifiers, MouseWheelUnit, Pos2, RawInput, Rect, TouchPhase, pos2, vec2,
+    Context, Event, Key, Modifiers, MouseWheelSource, MouseWheelUnit, Pos2, RawInput, Rect,
+    TouchPhase, pos2, vec2,
 };
 use serde_json::json;
 use stagecue_editor::App;
@@ -111,6 +112,7 @@ fn run(is_placed: bool) -> Result<Vec<Row>, Box<dyn Error>> {
         let pan = |frame| Event::MouseWheel {
             unit: MouseWheelUnit::Point,
             delta: vec2(0.0, if frame < FRAMES / 2 { -7.0 } else { 7.0 }),
+            source: MouseWheelSource::Trackpad,
             phase: TouchPhase::Move,
             modifiers: Modifiers::NONE,
         };

@@ -142,6 +142,8 @@ pub(super) fn install(ctx: &Context) {
     ctx.set_fonts(fonts);
     // The canvas takes these keys for its own zoom.
     ctx.options_mut(|options| options.zoom_with_keyboard = false);
+    // One notch of a wheel is about one step of those keys.
+    ctx.options_mut(|options| options.input_options.scroll_zoom_speed /= 2.0);
     for (theme, colours) in [(Theme::Dark, &DARK), (Theme::Light, &LIGHT)] {
         ctx.style_mut_of(theme, |style| restyle(style, colours));
     }

@@ -1,6 +1,6 @@
 //! The preview, the explorer and the map, for every format.
 
-use stagecue_editor::model::{Joining, Mark, Move, Prompt, Told};
+use stagecue_editor::model::{Edit, Joining, Mark, Move, Prompt, Told};
 use stagecue_test::FindingKind;
 
 use crate::desk::{Desk, Typewriter, copy_of};
@@ -193,7 +193,9 @@ fn a_translation_chooses_by_the_variables_and_its_errors_are_listed() {
                   cell-json-hello = { $keys ->\n    [0] Enfermé.\n   *[other] Libre.\n}\n";
     let mut desk = Desk::new(&[("cell.json", CELL), ("lang/fr.ftl", french)]).playing();
     assert_eq!(desk.after(&[Move::Translate(Some("fr".into()))]), "Enfermé.");
-    assert_eq!(desk.faults(), [""; 0]);
+    desk.edit(Edit::RenameVariable { variable: 0, to: "picks".into() });
+    desk.edit(Edit::RenameNode { node: 0, to: "opening".into() });
+    assert_eq!((desk.after(&[]), desk.faults()), ("Enfermé.".into(), vec![]));
 
     desk.editor.show("lang/fr.ftl").unwrap();
     desk.editor.write(0..0, "cell-json-secret = { $kees }\n", Joining::Alone);
