@@ -187,6 +187,9 @@ func _is_box_of_another(connection: Dictionary, its_stage: String) -> bool:
 
 # Shows the oldest cue that is open, unless its run is paused.
 func _refresh() -> void:
+	# A level that has been left is still connected until the end of the frame.
+	if not is_inside_tree():
+		return
 	_cues = _cues.filter(func(cue: Cue) -> bool: return cue.responder.is_open())
 	var index := _cues.find_custom(func(cue: Cue) -> bool: return not cue.responder.is_paused())
 	var next_cue: Cue = _cues[index] if index >= 0 else null

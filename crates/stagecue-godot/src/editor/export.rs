@@ -34,10 +34,13 @@ impl IEditorExportPlugin for StagecueExport {
     }
 
     fn export_file(&mut self, path: GString, _: GString, _: PackedStringArray) {
+        let path = path.to_string();
         self.has_files = true;
-        self.has_library |= has_extension(&path.to_string(), &["gdextension"]);
+        self.has_library |= has_extension(&path, &["gdextension"]);
         // A table may be one of Godot's own translations as well.
-        if self.added.contains(&path.to_string()) && !has_extension(&path.to_string(), &["csv"]) {
+        let is_added = self.added.contains(&path) && !has_extension(&path, &["csv"]);
+        // Godot puts the library beside the game, and does not look there if the pack has it too.
+        if is_added || path.starts_with("res://addons/stagecue/bin/") {
             self.base_mut().skip();
         }
     }

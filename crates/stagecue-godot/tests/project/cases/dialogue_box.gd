@@ -124,13 +124,16 @@ func test_a_theme_styles_it() -> void:
 
 
 func test_a_box_that_comes_late_shows_the_open_line() -> void:
-	listen()
+	var left := StagecueDialogueBox.new()
+	left.director = director
+	left.line_started.connect(heard.append.bind("shown outside the tree").unbind(1))
 	start(yarn("One"))
+	left.free()
 	box.letters_per_second = 0.0
 	box.director = director
 	add_child(box)
 	await frames()
-	check([box.visible, shown()], [true, "One"])
+	check([box.visible, shown(), heard], [true, "One", []])
 
 
 func test_a_line_on_a_stage_that_no_box_shows_fails_its_run() -> void:
