@@ -14,10 +14,12 @@ pub fn plugin(app: &mut App) {
 }
 
 fn line_box(line: &Line) -> impl Bundle + use<> {
+    info!("{line}");
     panel(line.speaker.clone().unwrap_or_default(), markup::strip(&line.text).into_owned())
 }
 
 fn choice_box(choice: &Choice) -> impl Bundle + use<> {
+    info!("a choice");
     let question = choice.follows.as_ref().map(Line::to_string).unwrap_or_default();
     let options = (1..).zip(choice.pickable()).map(|(number, it)| format!("{number}. {}", it.text));
     let options = Vec::from_iter(options).join("\n");
