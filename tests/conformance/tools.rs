@@ -55,7 +55,7 @@ pub(crate) fn its_text_is_extracted_and_translated(subject: &Subject) {
     let mut strings = Strings::new();
     subject.load().outline().gather(&mut strings);
     let french =
-        strings.to_fluent().replace("Welcome.", "Bienvenue.").replace("= Leave", "= Partir");
+        strings.to_fluent().replace("= Welcome.", "= Bienvenue.").replace("= Leave", "= Partir");
     let french = Translation::parse("fr", &french).unwrap();
     assert_eq!((strings.problems(), &strings.check(&french)[..]), (&[][..], &[][..]));
 

@@ -89,7 +89,7 @@ fn dropping_a_director_in_mid_scene_frees_everything() {
 }
 
 #[test]
-fn a_cue_and_its_reply_take_three_allocations() -> Result {
+fn a_cue_and_its_reply_take_one_allocation() -> Result {
     let mut rig = Rig::with(async |cx: Cx| -> Result {
         loop {
             cx.ask(Fade).await?;
@@ -106,6 +106,6 @@ fn a_cue_and_its_reply_take_three_allocations() -> Result {
     };
     // Between these counts, neither the journal nor the channel grows.
     answer(130);
-    assert_eq!(measure(|| answer(10)).count_total, 30);
+    assert_eq!(measure(|| answer(10)).count_total, 10);
     Ok(())
 }

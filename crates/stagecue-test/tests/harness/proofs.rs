@@ -106,7 +106,7 @@ fn a_search_that_is_stopped_gives_no_verdict_and_says_what_it_covered() {
         let report = harness(harbour()).explore_with(stop);
         assert_eq!((report.gaps(), report.findings().len()), (&[Gap::Stopped][..], 0));
         assert!(report.states() > 0 && report.covered().places_reached > 0);
-        assert_says(report, &["NOT exhaustive", "stopped", "of 7 places"]);
+        assert_says(report, &["NOT exhaustive", "stopped", "of 8 places"]);
     }
 }
 

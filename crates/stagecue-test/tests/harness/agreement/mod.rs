@@ -73,11 +73,14 @@ impl Trial {
         let played = self.harness().replay(trace);
         assert_eq!(played.is_err(), fails, "the trace \"{trace}\" gives {played:?}");
         let entries = played.as_ref().unwrap_or_else(|fault| fault.transcript()).entries();
+        let actions = (self.sample.load)().unwrap().outline().actions;
         let is_decision = |entry: &&Entry| match entry {
             Entry::Choice(choice) => {
                 choice.pickable().count() > 1 || stagecue::Cue::time_limit(choice).is_some()
             }
-            Entry::Cue { name, .. } => name.starts_with("ask"),
+            Entry::Cue { name, .. } => {
+                actions.iter().any(|it| it.name == *name && !it.results.is_empty())
+            }
             _ => false,
         };
         let answered = entries.iter().rev().skip(1).filter(is_decision).count();
