@@ -1,7 +1,5 @@
 //! Reads any text as an ink export. A sound story is then outlined, played, saved at each cue, and
 //! loaded both into itself and into an edit of itself.
-//!
-//! `cargo +nightly fuzz run ink fuzz/corpus/ink crates/stagecue-ink/tests/ink -- -dict=fuzz/ink.dict`
 
 #![no_main]
 

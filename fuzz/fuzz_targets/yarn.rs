@@ -1,7 +1,5 @@
 //! Compiles any bytes as Yarn. A sound story is then outlined, translated, played, saved at each cue,
 //! and loaded both into itself and into an edit of itself.
-//!
-//! `cargo +nightly fuzz run yarn -- -dict=fuzz/yarn.dict`
 
 #![no_main]
 
