@@ -105,6 +105,10 @@ impl SceneActor {
     }
 
     /// Claims `value` on its [`Arbiter`], until the guard is dropped or the actor is despawned.
+    ///
+    /// # Errors
+    ///
+    /// If the actor, its arbiter or the [`ArbiterPlugin`](crate::ArbiterPlugin) is missing.
     #[track_caller]
     pub fn hold<T, P>(
         &self,
@@ -121,6 +125,10 @@ impl SceneActor {
     }
 
     /// Sends its [`Arbiter`] a one-shot command, and tells how that ended. Skip completes it.
+    ///
+    /// # Errors
+    ///
+    /// If the actor, its arbiter or the [`ArbiterPlugin`](crate::ArbiterPlugin) is missing.
     #[track_caller]
     pub fn command<T, P>(
         &self,

@@ -19,7 +19,9 @@ use crate::backstage::{self, Backstage};
 
 /// One for each type that a scene has waited for. A clone shares them.
 #[derive(Clone, Default)]
-pub(crate) struct Ears(Rc<RefCell<Vec<(TypeId, Rc<dyn AnyEar>)>>>);
+pub(crate) struct Ears(Rc<RefCell<Vec<TypedEar>>>);
+
+type TypedEar = (TypeId, Rc<dyn AnyEar>);
 
 trait AnyEar: Any {
     /// Takes in the messages that have been written.

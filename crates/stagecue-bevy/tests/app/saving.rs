@@ -82,7 +82,11 @@ fn a_refused_save_changes_nothing() {
     let mut other_snapshot = app();
     other_snapshot.add_snapshot(|| true, |_: In<bool>| {});
     let mut other_scene = app();
-    other_scene.add_scene("stroll", async |cx: Cx| Ok(cx.wait(secs(9)).await)).play("stroll");
+    let only_waits = async |cx: Cx| {
+        cx.wait(secs(9)).await;
+        Ok(())
+    };
+    other_scene.add_scene("stroll", only_waits).play("stroll");
 
     let mut app = game();
     let (failures, run) = (app.record::<LoadFailed>(), app.play("stroll"));

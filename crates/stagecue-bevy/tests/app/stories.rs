@@ -36,7 +36,8 @@ fn every_format_plays_before_it_has_loaded_and_shows_an_edit_to_its_open_line() 
         let (catalog, format) = (Default::default(), stagecue_bevy::graph::Format::C11r);
         stagecue_bevy::graph::convert(&files, "a.json", format, &catalog).unwrap()
     };
-    let formats: [(&str, &dyn Fn(&str) -> String); 4] = [
+    type Write<'a> = &'a dyn Fn(&str) -> String;
+    let formats: [(&str, Write); 4] = [
         ("talk/inn.yarn", &|text| yarn("Start", text)),
         ("talk/inn.json", &graph),
         ("talk/inn.c11r", &c11r),

@@ -114,8 +114,9 @@ impl<G: 'static, T: 'static, K> Harness<G, T, K> {
     /// Goes on from `save` in place of the scene's start, as for a player who saved before a patch.
     /// Give the harness the game that was saved with it.
     ///
-    /// The run under test is the save's oldest run of the scene. The cues that were open wait
-    /// again, and are not in the transcript. If the save is refused, so is every test.
+    /// The run under test is the save's oldest run of the scene, or for a story with none, its
+    /// oldest run. The cues that were open wait again, and are not in the transcript. If the save is
+    /// refused, so is every test.
     pub fn resuming(mut self, save: Save) -> Self {
         self.plan.save = Some(save);
         self

@@ -196,7 +196,10 @@ impl<G: 'static> World<G> {
         if let Some(save) = world.plan.save.clone() {
             let scene = world.run.scene().to_owned();
             world.load(&save, world.run.id())?;
-            let run = world.director.runs().into_iter().find(|run| run.scene() == scene);
+            let runs = world.director.runs();
+            // A story's run may have begun in any of its files.
+            let of_story = runs.first().filter(|_| world.plan.story.is_some());
+            let run = runs.iter().find(|run| run.scene() == scene).or(of_story).cloned();
             world.run =
                 run.ok_or_else(|| Error::failed(format!("the save has no run of `{scene}`")))?;
         }

@@ -183,7 +183,7 @@ impl Machine<'_, &mut Memory> {
         let stored = match &variable.home {
             Home::Bound(binding) => self.host.write(*binding, &value),
             _ if variable.is_only_counted && self.purpose == Some(unwatched) => Ok(()),
-            Home::Stored(first) if self.is_searched() && *first == value => {
+            Home::Stored(first) if self.is_searched() && first.is_identical_to(&value) => {
                 self.memory.store(id, None)
             }
             _ => self.memory.store(id, Some(value)),

@@ -51,6 +51,11 @@ impl Value {
         if let Self::Number(number) = self { *number } else { f32::NAN }
     }
 
+    /// 0 and -0 are equal, but are shown apart, and divide to opposite infinities.
+    pub(crate) fn is_identical_to(&self, other: &Self) -> bool {
+        self == other && self.number().to_bits() == other.number().to_bits()
+    }
+
     /// The text of a string, and nothing for any other value.
     pub(crate) fn text(&self) -> &str {
         if let Self::String(text, _) = self { text } else { "" }

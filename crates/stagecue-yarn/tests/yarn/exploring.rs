@@ -48,6 +48,12 @@ fn a_counter_that_is_read_still_counts() {
 }
 
 #[test]
+fn a_negative_zero_is_not_taken_for_the_first_value() {
+    let body = "<<declare $n = 0>>\n<<set $n = -$n>>\n-> Again\n    <<jump Start>>\n-> Leave <<if 1 / $n < 0>>";
+    assert_eq!(findings(body), []);
+}
+
+#[test]
 fn both_answers_of_a_missing_function_are_tried() {
     assert_eq!(findings("Hi.\n<<if has_key()>>\nOpen.\n<<else>>\nShut.\n<<endif>>"), []);
 }

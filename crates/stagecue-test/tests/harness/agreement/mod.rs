@@ -1,6 +1,6 @@
 //! The proof, and the search that plays each state, agree on thousands of small random stories.
 //!
-//! `STAGECUE_SEEDS=5000..90000` tries others.
+//! `STAGECUE_SEEDS=5000..90000` picks the seeds. Without it there are few, to keep `cargo test` quick.
 
 mod graphs;
 mod yarn;
@@ -166,7 +166,7 @@ impl Drop for Witness<'_> {
 }
 
 fn seeds() -> Range<u64> {
-    let chosen = std::env::var("STAGECUE_SEEDS").unwrap_or_else(|_| "0..1500".to_owned());
+    let chosen = std::env::var("STAGECUE_SEEDS").unwrap_or_else(|_| "0..200".to_owned());
     let (first, end) = chosen.split_once("..").expect("seeds are like 0..1000");
     first.parse().unwrap()..end.parse().unwrap()
 }
