@@ -1,11 +1,12 @@
 //! How long the editor takes to open a graph of 2,000 nodes, and to draw a frame of it at each zoom.
 //!
-//! A frame is all that the editor and egui do, up to the triangles. No GPU is involved. Every
-//! frame counts at its fastest of several runs, so that other programs do not.
+//! A frame is all that the editor and egui do, up to the triangles. No GPU is involved. Times
+//! are the CPU time of the window's thread, and each frame counts at its fastest of several runs.
 
 use std::error::Error;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use cpu_time::ThreadTime;
 use egui::{
     Context, Event, Key, Modifiers, MouseWheelSource, MouseWheelUnit, Pos2, RawInput, Rect,
     TouchPhase, pos2, vec2,
@@ -14,9 +15,10 @@ use serde_json::json;
 use stagecue_editor::App;
 
 const NODES: usize = 2000;
-const FRAMES: usize = 60;
-const RUNS: usize = 7;
+const FRAMES: usize = 30;
+const RUNS: usize = 3;
 const MIDDLE: Pos2 = pos2(900.0, 500.0);
+const CANVAS: Rect = Rect::from_min_max(pos2(260.0, 80.0), pos2(1590.0, 960.0));
 
 /// Scenes of ten nodes, with a choice whose ways meet again. Every line is different.
 fn graph(is_placed: bool) -> String {
@@ -62,7 +64,7 @@ struct Window {
 
 impl Window {
     fn frame(&mut self, events: Vec<Event>) -> Duration {
-        let started = Instant::now();
+        let started = ThreadTime::now();
         let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(1920.0, 1080.0)));
         let mut output =
             self.ctx.run_ui(RawInput { screen_rect, events, ..RawInput::default() }, |ui| {
@@ -87,6 +89,12 @@ impl Window {
         }
     }
 
+    /// Where a card in the middle of the graph is in the window.
+    fn middle_card(&self) -> Option<Pos2> {
+        let card = self.app.editor().document()?.board().card_of(NODES / 2 + 22)?;
+        self.app.on_screen(card.rect.center())
+    }
+
     fn zoom(&self) -> f32 {
         let x = |x| self.app.on_screen(pos2(x, 0.0)).map_or(0.0, |at| at.x);
         (x(1000.0) - x(0.0)) / 1000.0
@@ -99,7 +107,7 @@ type Row = (String, Vec<Duration>);
 fn run(is_placed: bool) -> Result<Vec<Row>, Box<dyn Error>> {
     let folder = tempfile::tempdir()?;
     std::fs::write(folder.path().join("main.json"), graph(is_placed))?;
-    let (started, ctx) = (Instant::now(), Context::default());
+    let (started, ctx) = (ThreadTime::now(), Context::default());
     let mut window = Window { app: App::open(&ctx, folder.path(), None)?, ctx };
     window.frame(vec![Event::PointerMoved(MIDDLE)]);
     let mut rows = vec![("opening".to_owned(), vec![started.elapsed()])];
@@ -121,6 +129,8 @@ fn run(is_placed: bool) -> Result<Vec<Row>, Box<dyn Error>> {
         if window.zoom() > 1.99 {
             break;
         }
+        let middle = window.middle_card().filter(|at| CANVAS.contains(*at));
+        window.frame(vec![Event::PointerMoved(middle.ok_or("the graph is out of view")?)]);
         let factor = if window.zoom() < 0.15 { 1.52 } else { 1.072 };
         zooming.push(window.frame(vec![Event::Zoom(factor)]));
     }
