@@ -1,12 +1,13 @@
 //! A cue as the engine sees it: without its type, with replies encoded and panics contained.
 
 use std::any::{Any, TypeId};
+use std::sync::Arc;
 use std::time::Duration;
 
-use super::ticket::{Keeping, Status, Ticket};
-use super::traits::{Cue, CueContext, OnSkip};
-use crate::base::error::{Result, contain};
-use crate::codec::{Encoded, decode, digest, encode};
+use super::hooks::{CueContext, OnSkip};
+use super::ticket::Status;
+use crate::base::error::Result;
+use crate::codec::Encoded;
 
 pub(crate) trait AnyTicket: Any + Send + Sync {
     fn status(&self) -> &Status;
@@ -20,7 +21,7 @@ pub(crate) trait AnyTicket: Any + Send + Sync {
     fn on_skip(&self, context: &CueContext<'_>) -> Result<OnSkip<Encoded>>;
     fn time_limit(&self) -> Result<Option<(Duration, Encoded)>>;
     fn accepts(&self, reply: &Encoded) -> Result<bool>;
-    /// Runs [`Cue::on_send`], and tells whether the cue has a [`Cue::slot`].
+    /// Runs `Cue::on_send`, and tells whether the cue has a slot.
     fn on_send(&mut self, context: &mut CueContext<'_>) -> Result<bool>;
     fn on_reply(&self, reply: &Encoded, context: &mut CueContext<'_>) -> Result;
 }
@@ -40,62 +41,9 @@ impl dyn AnyTicket {
     }
 }
 
-impl<C: Cue> AnyTicket for Ticket<C> {
-    fn status(&self) -> &Status {
-        &self.status
-    }
-
-    fn status_mut(&mut self) -> &mut Status {
-        &mut self.status
-    }
-
-    fn name(&self) -> &'static str {
-        C::NAME
-    }
-
-    fn cue_type(&self) -> TypeId {
-        TypeId::of::<C>()
-    }
-
-    fn digest(&self) -> u64 {
-        contain(|| Ok(digest(&self.cue))).unwrap_or_default()
-    }
-
-    fn read_back(&self, content: &Encoded) -> Result {
-        let read = contain(|| content.clone().readable_as::<C>());
-        read.map(drop).map_err(|error| error.about(format_args!("the cue `{}`", C::NAME)))
-    }
-
-    fn encode(&self) -> Result<Encoded> {
-        contain(|| encode(&self.cue))
-    }
-
-    fn on_skip(&self, context: &CueContext<'_>) -> Result<OnSkip<Encoded>> {
-        contain(|| match self.cue.on_skip(context) {
-            OnSkip::Answer(reply) => encode(&reply).map(OnSkip::Answer),
-            OnSkip::Deliver => Ok(OnSkip::Deliver),
-            OnSkip::Stop => Ok(OnSkip::Stop),
-        })
-    }
-
-    fn time_limit(&self) -> Result<Option<(Duration, Encoded)>> {
-        contain(|| {
-            self.cue.time_limit().map(|(limit, reply)| Ok((limit, encode(&reply)?))).transpose()
-        })
-    }
-
-    fn accepts(&self, reply: &Encoded) -> Result<bool> {
-        contain(|| Ok(self.cue.accepts(&decode(reply)?)))
-    }
-
-    fn on_send(&mut self, context: &mut CueContext<'_>) -> Result<bool> {
-        let slot = contain(|| self.cue.on_send(context).map(|()| self.cue.slot()))?;
-        self.status.restored = context.restored;
-        self.status.skipping.set(context.skip.is_some());
-        Ok(slot.map(|slot| self.status.keeping = Keeping::Slot(slot)).is_some())
-    }
-
-    fn on_reply(&self, reply: &Encoded, context: &mut CueContext<'_>) -> Result {
-        contain(|| self.cue.on_reply(&decode(reply)?, context))
-    }
+/// Makes tickets of one type of cue. It is `pub` only since a method of `Cue` gives it.
+#[expect(missing_debug_implementations, reason = "no user can name it")]
+pub struct Eraser<C> {
+    pub(crate) ticket: fn(C, Status) -> Arc<dyn AnyTicket>,
+    pub(crate) decode: fn(&Encoded, Status) -> Result<Arc<dyn AnyTicket>>,
 }

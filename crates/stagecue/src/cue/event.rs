@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::erased::Eraser;
 use super::traits::Cue;
 use crate::base::ids::RunId;
 use crate::run::cell::Outcome;
@@ -68,6 +69,11 @@ pub enum Event {
 impl Cue for Event {
     const NAME: &str = "stagecue.event";
     type Reply = ();
+
+    #[inline(never)]
+    fn eraser() -> Eraser<Self> {
+        Eraser::new()
+    }
 }
 
 pub(crate) const LONG_JOURNAL_ADVICE: &str = "put its loop in `cx.laps`, so that saves stay small";

@@ -2,6 +2,7 @@
 
 pub(crate) mod erased;
 pub(crate) mod event;
+pub(crate) mod hooks;
 pub(crate) mod lasting;
 mod macros;
 pub(crate) mod mailbox;

@@ -8,11 +8,8 @@ use std::sync::Arc;
 use super::mailbox::{self, Envelope, Listener, Mailbox, Role};
 use super::request::{Notice, Request};
 use super::switchboard::{CueType, Rank, Route};
-use super::ticket::Ticket;
 use super::traits::Cue;
-use crate::base::error::contain;
 use crate::base::ids::Stage;
-use crate::codec::decode;
 
 /// The cues that one listener takes, and its role in each. Pass it to
 /// [`Director::connect`](crate::Director::connect).
@@ -81,13 +78,7 @@ impl<M: 'static> Subscription<M> {
         role: Role,
         wrap: impl Fn(Request<C>) -> M + Send + Sync + 'static,
     ) -> Self {
-        let cue = CueType {
-            name: C::NAME,
-            id: TypeId::of::<C>(),
-            decode: |value, status| {
-                Ok(Arc::new(Ticket { cue: contain(|| decode::<C>(value))?, status }))
-            },
-        };
+        let cue = CueType { name: C::NAME, id: TypeId::of::<C>(), decode: C::eraser().decode };
         let opener =
             self.listener.add_opener(Box::new(move |Envelope { ticket, seat, .. }| {
                 // The switchboard has checked the type.

@@ -1,16 +1,18 @@
 //! What a game implements to have cues and signals of its own.
 
+use std::any::TypeId;
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::base::error::Result;
-use crate::base::ids::{RunId, Skip, Stage};
-use crate::base::limits::Limits;
-use crate::codec::{Encoded, decode, encode};
+use super::erased::{AnyTicket, Eraser};
+use super::hooks::{CueContext, OnSkip};
+use super::ticket::{Keeping, Status, Ticket};
+use crate::base::error::{Result, contain};
+use crate::codec::{Encoded, decode, digest, encode};
 use crate::journal::identity::Identity;
-use crate::state::slots::States;
 
 /// Something that a scene asks of the game: show a line, fade out, play a sound.
 ///
@@ -86,6 +88,13 @@ pub trait Cue: Serialize + DeserializeOwned + Send + Sync + 'static {
         let _ = (reply, context);
         Ok(())
     }
+
+    // This crate's own cues override it, so that their serde code is not compiled again in each game.
+    #[doc(hidden)]
+    #[inline]
+    fn eraser() -> Eraser<Self> {
+        Eraser::new()
+    }
 }
 
 /// Something that has happened in the game, which a scene can await: a jump, a hit, a key.
@@ -101,56 +110,75 @@ pub trait Signal: Serialize + DeserializeOwned + 'static {
     const NAME: &'static str;
 }
 
-/// What skipping does with a cue.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum OnSkip<Reply> {
-    /// Take this reply and go on. Only observers see the cue, unless it is a lasting one.
-    Answer(Reply),
-    /// Send it, marked as [being skipped](crate::Notice::is_skipping), and wait for its reply.
-    Deliver,
-    /// Stop skipping, and send it as usual.
-    Stop,
+impl<C: Cue> Eraser<C> {
+    /// Its code is compiled into the crate that calls this.
+    #[inline]
+    pub(crate) fn new() -> Self {
+        Self {
+            ticket: |cue, status| Arc::new(Ticket { cue, status }),
+            decode: |value, status| {
+                Ok(Arc::new(Ticket { cue: contain(|| decode::<C>(value))?, status }))
+            },
+        }
+    }
 }
 
-/// What the hooks of a [`Cue`] can see.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct CueContext<'a> {
-    /// The director's state slots.
-    pub states: &'a mut States,
-    /// The director's limits.
-    pub limits: &'a Limits,
-    /// The run that sent the cue.
-    pub run: RunId,
-    /// That run's stage.
-    pub stage: &'a Stage,
-    /// How that run is being skipped, if it is. In [`Cue::on_reply`], set only if skip gave the reply.
-    pub skip: Option<Skip>,
-    /// Whether the cue was first sent before the save that is being loaded.
-    pub restored: bool,
-    /// In [`Cue::on_reply`], whether this is the last reply that the scene waits for.
-    pub last_reply: bool,
-    pub(crate) memo: Encoded,
-}
-
-impl CueContext<'_> {
-    /// In [`Cue::on_send`], leaves a value to be saved with the open cue.
-    ///
-    /// # Errors
-    ///
-    /// If it fails to serialise.
-    pub fn set_memo(&mut self, memo: &impl Serialize) -> Result {
-        encode(&Some(memo)).map(|memo| self.memo = memo)
+impl<C: Cue> AnyTicket for Ticket<C> {
+    fn status(&self) -> &Status {
+        &self.status
     }
 
-    /// In [`Cue::on_send`] of a [restored](Self::restored) cue, the value that was left with
-    /// [`set_memo`](Self::set_memo), if any.
-    ///
-    /// # Errors
-    ///
-    /// If that is not a `T`.
-    pub fn memo<T: DeserializeOwned>(&self) -> Result<Option<T>> {
-        decode(&self.memo)
+    fn status_mut(&mut self) -> &mut Status {
+        &mut self.status
+    }
+
+    fn name(&self) -> &'static str {
+        C::NAME
+    }
+
+    fn cue_type(&self) -> TypeId {
+        TypeId::of::<C>()
+    }
+
+    fn digest(&self) -> u64 {
+        contain(|| Ok(digest(&self.cue))).unwrap_or_default()
+    }
+
+    fn read_back(&self, content: &Encoded) -> Result {
+        let read = contain(|| content.clone().readable_as::<C>());
+        read.map(drop).map_err(|error| error.about(format_args!("the cue `{}`", C::NAME)))
+    }
+
+    fn encode(&self) -> Result<Encoded> {
+        contain(|| encode(&self.cue))
+    }
+
+    fn on_skip(&self, context: &CueContext<'_>) -> Result<OnSkip<Encoded>> {
+        contain(|| match self.cue.on_skip(context) {
+            OnSkip::Answer(reply) => encode(&reply).map(OnSkip::Answer),
+            OnSkip::Deliver => Ok(OnSkip::Deliver),
+            OnSkip::Stop => Ok(OnSkip::Stop),
+        })
+    }
+
+    fn time_limit(&self) -> Result<Option<(Duration, Encoded)>> {
+        contain(|| {
+            self.cue.time_limit().map(|(limit, reply)| Ok((limit, encode(&reply)?))).transpose()
+        })
+    }
+
+    fn accepts(&self, reply: &Encoded) -> Result<bool> {
+        contain(|| Ok(self.cue.accepts(&decode(reply)?)))
+    }
+
+    fn on_send(&mut self, context: &mut CueContext<'_>) -> Result<bool> {
+        let slot = contain(|| self.cue.on_send(context).map(|()| self.cue.slot()))?;
+        self.status.restored = context.restored;
+        self.status.skipping.set(context.skip.is_some());
+        Ok(slot.map(|slot| self.status.keeping = Keeping::Slot(slot)).is_some())
+    }
+
+    fn on_reply(&self, reply: &Encoded, context: &mut CueContext<'_>) -> Result {
+        contain(|| self.cue.on_reply(&decode(reply)?, context))
     }
 }

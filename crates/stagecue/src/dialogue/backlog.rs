@@ -11,7 +11,7 @@ use super::line::Line;
 use crate::base::error::Result;
 use crate::base::ids::{RunId, Stage};
 use crate::base::shared::Shared;
-use crate::cue::traits::CueContext;
+use crate::cue::hooks::CueContext;
 use crate::state::slots::State;
 
 /// The latest lines and picks, up to [`Limits::backlog`](crate::Limits). It is saved, and a reset

@@ -8,13 +8,20 @@ use super::line::Line;
 use super::read::ReadLines;
 use crate::base::error::{ErrorKind, Result};
 use crate::base::ids::Skip;
+use crate::cue::erased::Eraser;
+use crate::cue::hooks::{CueContext, OnSkip};
 use crate::cue::request::{Refused, Request};
-use crate::cue::traits::{Cue, CueContext, OnSkip};
+use crate::cue::traits::Cue;
 use crate::journal::identity::Identity;
 
 impl Cue for Line {
     const NAME: &str = "line";
     type Reply = ();
+
+    #[inline(never)]
+    fn eraser() -> Eraser<Self> {
+        Eraser::new()
+    }
 
     fn identity(&self) -> Identity {
         self.id.as_ref().map_or_else(|| Identity::content(&self.unfilled()), Identity::id)
@@ -43,6 +50,11 @@ impl Cue for Line {
 impl Cue for Choice {
     const NAME: &str = "choice";
     type Reply = Picked;
+
+    #[inline(never)]
+    fn eraser() -> Eraser<Self> {
+        Eraser::new()
+    }
 
     fn identity(&self) -> Identity {
         let by_keys = || Identity::keys(self.options.iter().map(|option| &option.key));

@@ -40,6 +40,12 @@ pub struct Director<G = ()> {
     game: PhantomData<fn(&mut G)>,
 }
 
+/// Apart from the game's type, so that it is not compiled again in each game.
+fn new_engine(seed: u64) -> Box<Engine> {
+    let states = States::new().with::<Backlog>().with::<ReadLines>();
+    Box::new(Engine::new(&SavedDirector::new_game(seed), states, Limits::default(), Rig::default()))
+}
+
 /// # Setting up
 impl<G: 'static> Director<G> {
     /// A director whose random draws are the same every time.
@@ -49,10 +55,7 @@ impl<G: 'static> Director<G> {
 
     /// A director whose random draws follow from `seed`.
     pub fn with_seed(seed: u64) -> Self {
-        let states = States::new().with::<Backlog>().with::<ReadLines>();
-        let engine =
-            Engine::new(&SavedDirector::new_game(seed), states, Limits::default(), Rig::default());
-        Self { engine: Box::new(engine), game: PhantomData }
+        Self { engine: new_engine(seed), game: PhantomData }
     }
 
     /// Makes a scene known by `name`, which saves use, so keep it for good. Its version is 1.

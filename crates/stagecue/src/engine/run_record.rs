@@ -10,7 +10,7 @@ use crate::base::ids::Skip;
 use crate::base::limits::Limits;
 use crate::base::shared::Shared;
 use crate::codec::Encoded;
-use crate::cue::traits::CueContext;
+use crate::cue::hooks::CueContext;
 use crate::run::cell::RunCell;
 use crate::save::format::SavedRun;
 use crate::state::dice::Seed;

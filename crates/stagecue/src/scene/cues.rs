@@ -7,8 +7,9 @@ use serde::de::DeserializeOwned;
 use super::handle::Scene;
 use super::step::{Fallible, Step};
 use crate::base::error::Result;
+use crate::cue::erased::AnyTicket;
 use crate::cue::roster::Quorum;
-use crate::cue::ticket::{Status, Ticket};
+use crate::cue::ticket::Status;
 use crate::cue::traits::Cue;
 use crate::engine::order::Effect;
 use crate::engine::wait::any::AnyWait;
@@ -76,13 +77,12 @@ impl<G: 'static> Scene<G> {
         cue: C,
         quorum: Quorum,
     ) -> Step<Result<T>> {
-        let ticket = self.ticket(cue);
-        let name = StepName::new(kind, ticket.cue.identity());
-        self.awaiting::<_, Fallible>(name, AnyWait::Ask(Ask::new(ticket, quorum)))
+        let name = StepName::new(kind, cue.identity());
+        self.awaiting::<_, Fallible>(name, AnyWait::Ask(Ask::new(self.ticket(cue), quorum)))
     }
 
     #[inline]
-    fn ticket<C: Cue>(&self, cue: C) -> Arc<Ticket<C>> {
-        Arc::new(Ticket { cue, status: Status::new(self.context.origin()) })
+    fn ticket<C: Cue>(&self, cue: C) -> Arc<dyn AnyTicket> {
+        (C::eraser().ticket)(cue, Status::new(self.context.origin()))
     }
 }

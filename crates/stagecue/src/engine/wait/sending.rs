@@ -7,7 +7,7 @@ use crate::codec::Encoded;
 use crate::cue::erased::AnyTicket;
 use crate::cue::switchboard::To;
 use crate::cue::ticket::Keeping;
-use crate::cue::traits::OnSkip;
+use crate::cue::hooks::OnSkip;
 use crate::engine::parts::bundle::Parts;
 use crate::engine::run_record::RunRecord;
 
