@@ -16,7 +16,6 @@ use crate::program::{Address, Custom, Draw, Exit, GraphId, Invocation, Operand, 
 use crate::story::start::{Start, Target};
 
 /// What a strand does after a node.
-#[repr(u64)]
 pub(super) enum Flow<'p> {
     Follow(&'p [BlockId]),
     Repeat,

@@ -244,7 +244,7 @@ impl<G: 'static> Machine<G> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn evaluator<'a, 'p>(
         &'a mut self,
         strand: StrandId,

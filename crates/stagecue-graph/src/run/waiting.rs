@@ -70,7 +70,6 @@ pub(super) enum Wait {
 }
 
 /// What a step or a call ended with.
-#[repr(u64)]
 pub(super) enum Reply {
     Nothing,
     Picked(Picked),

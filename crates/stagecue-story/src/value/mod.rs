@@ -15,8 +15,6 @@ use crate::report::wording::quoted;
 /// What a variable holds or an expression gives. In JSON it is the bare value.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-// With a one-byte tag, each move would copy in odd pieces, which stalls the processor.
-#[repr(u64)]
 pub enum Value {
     /// `true` or `false`.
     Bool(bool),

@@ -75,7 +75,7 @@ impl<'p> Encoder<'p> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn put(self, node: Node<'_>) -> Done {
         self.packer.put(node);
         Ok(if matches!(node, Node::Null) { Written::Ambiguous } else { Written::Plain })

@@ -55,7 +55,7 @@ impl<'a> Tokens<'a> {
         Self { text, span: Span::default(), unescaped: Vec::new(), comments: Vec::new() }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn next(&mut self) -> Result<Token, Box<Fault>> {
         let (bytes, mut start) = (self.text.as_bytes(), self.span.range().end);
         while let Some(b' ' | b'\n' | b'\r' | b'\t') = bytes.get(start) {

@@ -113,7 +113,7 @@ impl<'t> Json<'t> {
         matches!(self.item(), Item::Scalar(Scalar::Null))
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn string(self) -> Option<Excerpt<'t>> {
         let (Item::Scalar(scalar), Span { start, end }) = self.tree.items[self.index] else {
             return None;
@@ -205,7 +205,7 @@ impl<'a> Parser<'a, '_> {
         self.tree.tokens.span
     }
 
-    #[inline(always)]
+    #[inline]
     fn token(&mut self) -> Parsed<Token> {
         self.tree.tokens.next()
     }
