@@ -38,7 +38,6 @@
 mod catalog;
 mod check;
 mod document;
-#[doc(hidden)]
 pub mod editing;
 mod format;
 mod model;

@@ -1,7 +1,5 @@
 //! What an editor needs to change a file in place: its syntax with every span, the kinds of block as
 //! plain data, and the names inside expressions. All of it works on files with faults.
-//!
-//! It is for `stagecue-editor`, and may change in any release.
 
 mod kinds;
 mod mentions;
