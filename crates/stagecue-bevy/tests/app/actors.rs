@@ -142,14 +142,12 @@ fn an_entity_is_refused_on_every_way_into_a_save() {
     let mut app = app();
     app.spawn_actor("hero", 0.0);
     app.add_scene("keep", keep).add_cue::<Aim>();
-    for way in 0..5 {
+    for way in 0..6 {
         app.play(Play::named("keep", way));
         app.frames(1);
         assert_eq!(app.outcomes().len(), way + 1);
         assert_mentions(app.failure(), &["Entity` would name something else", "`Actor`"]);
     }
-    app.play(Play::named("keep", 5));
-    assert_mentions(app.try_save().unwrap_err(), &["Entity` would name something else"]);
 
     let mut app = crate::rig::app();
     app.add_snapshot(|| ANY, |_: In<Entity>| {});

@@ -13,9 +13,9 @@ fn graph(text: &str) -> String {
     json!({ "nodes": [{ "id": "it", "type": "say", "text": text }] }).to_string()
 }
 
-fn ink(text: &str) -> String {
-    let root = json!([[format!("^{text}"), "\n", "end", null], "done", null]);
-    format!(r#"{{ "inkVersion": 21, "root": {root}, "listDefs": {{}} }}"#)
+fn ink([first, second]: [&str; 2]) -> String {
+    let lines = json!([format!("^{first}"), "\n", format!("^{second}"), "\n", "end", null]);
+    format!(r#"{{ "inkVersion": 21, "root": [{lines}, "done", null], "listDefs": {{}} }}"#)
 }
 
 fn playing(folder: &Folder, path: &str) -> App {
@@ -30,18 +30,17 @@ fn await_line(app: &mut App, line: &str) {
 }
 
 #[test]
-fn every_format_plays_before_it_has_loaded_and_shows_an_edit_to_its_open_line() {
+fn a_story_plays_before_it_has_loaded_and_shows_an_edit_to_its_open_line() {
     let c11r = |text: &str| {
         let files = stagecue_bevy::story::Files::embedded([("a.json", graph(text))]);
         let (catalog, format) = (Default::default(), stagecue_bevy::graph::Format::C11r);
         stagecue_bevy::graph::convert(&files, "a.json", format, &catalog).unwrap()
     };
     type Write<'a> = &'a dyn Fn(&str) -> String;
-    let formats: [(&str, Write); 4] = [
+    let formats: [(&str, Write); 3] = [
         ("talk/inn.yarn", &|text| yarn("Start", text)),
         ("talk/inn.json", &graph),
         ("talk/inn.c11r", &c11r),
-        ("talk/inn.ink.json", &ink),
     ];
     for (path, write) in formats {
         let folder = Folder::of(&[(path, &write("Good evening to you."))]);
@@ -55,6 +54,22 @@ fn every_format_plays_before_it_has_loaded_and_shows_an_edit_to_its_open_line() 
         app.frames(1);
         assert_eq!(app.outcomes(), [Outcome::Cancelled], "{path}");
     }
+}
+
+#[test]
+fn ink_takes_an_edit_to_a_later_line_and_refuses_one_to_the_open_line() {
+    let path = "inn.ink.json";
+    let folder = Folder::of(&[(path, &ink(["Come in.", "Sit."]))]);
+    let mut app = playing(&folder, path);
+    await_line(&mut app, "Come in.");
+    let (loads, failures) = (app.record::<StoryLoaded>(), app.record::<StoryFailed>());
+    folder.write(path, ink(["Go away.", "Now."]));
+    app.frames_until(|_| !failures.lock().unwrap().is_empty());
+    assert_eq!(app.lines(), ["Come in."]);
+    folder.write(path, ink(["Come in.", "Sit by the fire."]));
+    app.frames_until(|_| !loads.lock().unwrap().is_empty());
+    app.answer::<Line>(());
+    assert_eq!(app.lines(), ["Sit by the fire."]);
 }
 
 #[test]

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use crate::base::error::{Error, Result};
 use crate::codec::Encoded;
 use crate::cue::erased::AnyTicket;
+use crate::cue::hooks::OnSkip;
 use crate::cue::switchboard::To;
 use crate::cue::ticket::Keeping;
-use crate::cue::hooks::OnSkip;
 use crate::engine::parts::bundle::Parts;
 use crate::engine::run_record::RunRecord;
 
