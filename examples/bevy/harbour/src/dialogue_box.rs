@@ -52,7 +52,8 @@ fn go_on(keys: Res<ButtonInput<KeyCode>>, mut line: Single<&mut Request<Line>>) 
 
 fn pick(keys: Res<ButtonInput<KeyCode>>, mut choice: Single<&mut Request<Choice>>) -> Result {
     let pressed = choice.pickable().zip(DIGITS).find(|(_, digit)| keys.just_pressed(*digit));
-    if let Some(key) = pressed.map(|(option, _)| option.key.clone()).filter(|_| !choice.is_paused()) {
+    if let Some(key) = pressed.map(|(option, _)| option.key.clone()).filter(|_| !choice.is_paused())
+    {
         choice.pick(&key)?;
     }
     Ok(())
