@@ -52,6 +52,12 @@ fn a_damaged_export_is_refused_with_the_place() {
 }
 
 #[test]
+fn a_list_whose_items_no_save_could_name_is_refused() {
+    let dotted = export(json!(["done", null])).replace("{}", r#"{"a.b":{"lamp":1}}"#);
+    assert_says(&refusal(&dotted), &["damaged", "line 1", "`a.b` has a dot"]);
+}
+
+#[test]
 fn a_loop_among_the_declarations_is_refused_before_it_runs() {
     let looping = export(json!(["done", { "global decl": [{ "->": "global decl" }, null] }]));
     assert_says(&refusal(&looping), &["`global decl.0`"]);

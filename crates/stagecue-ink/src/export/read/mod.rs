@@ -6,6 +6,7 @@ mod object;
 mod scanner;
 
 use serde::de::IgnoredAny;
+use stagecue_story::wording::quoted;
 
 use self::code::Draft;
 use self::scanner::Scanner;
@@ -40,7 +41,7 @@ pub(super) fn read(text: &str) -> Result<Program, Refusal> {
                 version => return Err(Refusal::Version(version)),
             },
             "root" if has_version => draft = Some(Draft::read(text, &mut scanner)?),
-            "listDefs" => lists = scanner.value("`listDefs` does not give each item an int")?,
+            "listDefs" => lists = read_lists(&mut scanner)?,
             _ => {
                 // Another version may lay it out in another way, so the version is known first.
                 early_root = early_root.or((key == "root").then_some(scanner));
@@ -59,4 +60,16 @@ pub(super) fn read(text: &str) -> Result<Program, Refusal> {
         (None, None) => return Err(Refusal::damaged(0, "it has no `root`")),
     };
     link::link(draft, &lists)
+}
+
+fn read_lists(scanner: &mut Scanner<'_>) -> Result<Declarations, Refusal> {
+    let start = *scanner;
+    let lists: Declarations = scanner.value("`listDefs` does not give each item an int")?;
+    // Exports and saves spell an item as `list.item`.
+    match lists.keys().find(|name| name.contains('.')) {
+        Some(name) => {
+            Err(start.refuse(format_args!("the list {} has a dot in its name", quoted(name))))
+        }
+        None => Ok(lists),
+    }
 }
