@@ -9,7 +9,7 @@ use crate::contest::{Entrant, Keep, Unit, Workload, time_each};
 const FLAGS: usize = 20;
 const TOPICS: usize = 40;
 /// How many of the topics that pay need a flag.
-const GATED: usize = 5;
+const GATED: usize = 4;
 const FARE: usize = 12;
 
 pub(crate) fn workloads() -> Vec<Workload> {

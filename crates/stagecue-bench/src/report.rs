@@ -47,7 +47,7 @@ pub(crate) fn markdown(row @ Row { workload, ours, floor, .. }: &Row) -> String 
     let unit = workload.unit;
     let floor = floor.map(|it| format!(" (floor {})", unit.show(it))).unwrap_or_default();
     let start = format!("| `{}` | {}{floor} |", workload.name, unit.show(*ours));
-    let Some((name, peer)) = row.peer() else { return format!("{start} | | | |") };
+    let Some((name, peer)) = row.peer() else { return start };
     let ratio = peer / ours;
     let verdict = |goal| format!("{goal:.2}, {}", if ratio >= goal { "met" } else { "missed" });
     let goal = workload.goal.map(verdict).unwrap_or_default();

@@ -80,6 +80,7 @@ impl Program {
         read::read(export)
     }
 
+    #[inline]
     pub(crate) fn text(&self, text: Text) -> &str {
         &self.text[text.start as usize..text.end as usize]
     }

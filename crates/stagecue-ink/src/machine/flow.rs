@@ -135,6 +135,7 @@ impl Thread {
     }
 
     /// The position of a temporary, or else where it would go.
+    #[inline]
     pub(crate) fn find(&self, frame: usize, name: NameId) -> Result<usize, usize> {
         let frame = self.frame(frame);
         let found = self.temporaries[frame.clone()].binary_search_by_key(&name, |(name, _)| *name);

@@ -181,7 +181,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn advance(&mut self, next_check: &mut u64) -> Result<Next> {
         if self.steps >= *next_check {
             self.check_limits()?;

@@ -9,7 +9,7 @@ use crate::export::{CallKind, DivertKind, ExternalId, Op, Pc, Shape, Unary};
 
 impl Machine<'_> {
     /// Runs the instruction at `pc`. The flow already stands at the one after it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn step(&mut self, pc: Pc) -> Result<Next> {
         let program = self.program;
         match program.ops[pc] {
@@ -122,6 +122,7 @@ impl Machine<'_> {
         Ok(Next::Step)
     }
 
+    #[inline]
     pub(super) fn pop(&mut self) -> Result<Val> {
         match self.flow.operands.pop() {
             Some(value) => Ok(value),
@@ -129,6 +130,7 @@ impl Machine<'_> {
         }
     }
 
+    #[inline]
     pub(crate) fn give(&mut self, value: Val) {
         self.flow.operands.push(value);
     }

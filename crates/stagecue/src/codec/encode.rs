@@ -75,7 +75,7 @@ impl<'p> Encoder<'p> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn put(self, node: Node<'_>) -> Done {
         self.packer.put(node);
         Ok(if matches!(node, Node::Null) { Written::Ambiguous } else { Written::Plain })

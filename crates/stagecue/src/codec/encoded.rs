@@ -128,7 +128,7 @@ impl<'a> Items<'a> {
     }
 
     /// Takes the first `length` bytes of `rest`, which is the end of these, and all before them.
-    #[inline]
+    #[inline(always)]
     fn cut(&mut self, rest: &[u8], length: u64) -> Option<&'a str> {
         let content;
         (content, self.0) =
@@ -145,7 +145,7 @@ impl<'a> Items<'a> {
 impl<'a> Iterator for Items<'a> {
     type Item = Node<'a>;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Node<'a>> {
         let (&tag, mut rest) = self.0.as_bytes().split_first()?;
         let node = match tag {
@@ -174,7 +174,7 @@ fn take_length(bytes: &mut &[u8]) -> Option<u64> {
     Some(digits.iter().rev().fold(0, |length, digit| length << 7 | u64::from(*digit)))
 }
 
-#[inline]
+#[inline(always)]
 fn take_number(bytes: &mut &[u8]) -> Option<u64> {
     let mut byte = *bytes.split_off_first()?;
     let (mut number, mut shift) = (u64::from(byte & !MORE), 0);
@@ -247,7 +247,7 @@ impl Tape {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn put(&mut self, node: Node<'_>) {
         match node {
             Node::Null => self.0.push(NULL),
@@ -327,7 +327,7 @@ impl Packer {
         Start(self.bytes.len())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn put(&mut self, node: Node<'_>) {
         let is_lone = self.bytes.is_empty();
         match node {

@@ -25,7 +25,7 @@ impl Serialize for Encoded {
 }
 
 impl Serialize for Node<'_> {
-    #[inline]
+    #[inline(always)]
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match *self {
             Self::Null => serializer.serialize_unit(),

@@ -372,7 +372,7 @@ impl StepRecord {
         discard(self.state.take());
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn settle(&self, result: StepResult) {
         let state = &mut *self.state.borrow_mut();
         match (std::mem::replace(state, State::Settled(result, None)), state) {

@@ -33,7 +33,7 @@ struct Open<'a> {
 struct Heard(StepResult, Lag, Release);
 
 impl Open<'_> {
-    #[inline]
+    #[inline(always)]
     fn turn(&self, clockwork: Clockwork, parts: &mut Parts) {
         let (Self { key, step, run }, pace) = (self, self.run.lead.pace());
         if run.cell.paused.get() {
@@ -82,7 +82,7 @@ impl Open<'_> {
     }
 
     /// Its clocks must be off.
-    #[inline]
+    #[inline(always)]
     fn settle(&self, Heard(result, lag, release): Heard, queue: &mut Queue) {
         self.step.settle(result.map_err(|error| self.step.locate(error)));
         queue.push(Ready::Step(self.key), lag, release);
