@@ -181,7 +181,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn advance(&mut self, next_check: &mut u64) -> Result<Next> {
         if self.steps >= *next_check {
             self.check_limits()?;
