@@ -1,4 +1,4 @@
-//! Runs the code in the README and the manual as doctests.
+//! Runs the code in the README and the manual as doctests. The tutorial has a test of its own.
 
 macro_rules! pages {
     ($($name:ident: $path:literal,)*) => {$(
@@ -23,7 +23,6 @@ pages! {
     SkipAndRewind: "docs/skip-and-rewind.md",
     Stories: "docs/stories.md",
     Testing: "docs/testing.md",
-    Tutorial: "docs/tutorial.md",
     Text: "docs/text.md",
     YarnInRust: "docs/yarn-in-rust.md",
 }

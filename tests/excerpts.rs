@@ -12,12 +12,6 @@ fn the_game_loop_page_quotes_its_example() {
 }
 
 #[test]
-fn the_tutorial_goes_on_with_the_scene_that_it_shows() {
-    let scene = include_str!("tutorial/boss.rs");
-    assert!(include_str!("../docs/tutorial.md").contains(scene), "copy the page's scene again");
-}
-
-#[test]
 fn the_bevy_page_opens_with_its_first_example() {
     let hello = include_str!("../examples/bevy/harbour/src/bin/hello.rs");
     assert!(include_str!("../docs/bevy.md").contains(hello), "quote the example again");

@@ -38,7 +38,7 @@ fn every_line_is_reached_and_nothing_is_stuck() {
 #[test]
 fn it_and_its_french_have_no_warnings() {
     let story = story();
-    let french = story.string_table("fr").unwrap().unwrap();
+    let french = story.translation("fr").unwrap().unwrap();
     assert_eq!(format!("{}{}", story.warnings(), french.warnings()), "");
 }
 

@@ -56,14 +56,12 @@ func _unhandled_key_input(event: InputEvent) -> void:
 			TranslationServer.set_locale("en" if TranslationServer.get_locale() == "fr" else "fr")
 
 
-## The story waits for the tween, and a skip finishes it.
+## The story waits for the tween, a skip finishes it, and a load goes on from the middle of it.
 func pan_to(target: String, seconds: float, zoom := 1.0) -> Tween:
-	# After a load the camera is where it was, and has only the rest of the way to go.
-	var left := maxf(seconds - director.get_responder().get_elapsed(), 0.0)
 	var to: Vector2 = get_node(target).position + Vector2(0.0, -50.0 / zoom)
 	var tween := create_tween().set_parallel().set_trans(Tween.TRANS_SINE)
-	tween.tween_property(camera, "position", to, left)
-	tween.tween_property(camera, "zoom", Vector2.ONE * zoom, left)
+	tween.tween_property(camera, "position", to, seconds)
+	tween.tween_property(camera, "zoom", Vector2.ONE * zoom, seconds)
 	return tween
 
 

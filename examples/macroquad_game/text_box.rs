@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use macroquad::prelude::*;
-use stagecue::{Choice, Director, Line, Listener, Request, Result, Subscription, secs};
+use stagecue::{Choice, Director, Line, Listener, Request, Result, Subscription, markup, secs};
 
 /// A key that was meant for the last line must not answer a choice that has only just come up.
 const DEAF_FOR: f32 = 0.25;
@@ -65,14 +65,14 @@ impl TextBox {
         match said {
             Said::Line(line) => {
                 write(0, line.speaker.as_deref().unwrap_or_default(), GOLD);
-                write(1, &line.text, WHITE);
+                write(1, &markup::strip(&line.text), WHITE);
             }
             Said::Choice(choice) => {
-                write(0, choice.prompt.as_deref().unwrap_or_default(), WHITE);
+                write(0, &markup::strip(choice.prompt.as_deref().unwrap_or_default()), WHITE);
                 for (index, option) in choice.options.iter().enumerate() {
                     let (mark, colour) =
                         if index == self.cursor { ('>', GOLD) } else { (' ', GRAY) };
-                    write(index + 1, &format!("{mark} {}", option.text), colour);
+                    write(index + 1, &format!("{mark} {}", markup::strip(&option.text)), colour);
                 }
             }
         }

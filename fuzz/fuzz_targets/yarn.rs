@@ -4,87 +4,26 @@
 #![no_main]
 
 use libfuzzer_sys::fuzz_target;
-use stagecue::markup::Markup;
-use stagecue::{Choice, Director, ErrorKind, Line, Outcome, Save, secs};
-use stagecue_story::{AnyStory, Report};
-use stagecue_yarn::{Action, Files, Library, Start, Story};
+use stagecue_fuzz::playing::{check_saving, play, translated};
+use stagecue_fuzz::{edited, seed_of, sound, yarn_files};
+use stagecue_story::{AnyStory, Files};
+use stagecue_yarn::{Library, Story};
 
-const CUES: usize = 12;
-const PROJECT: &str =
-    r#"{"sourceFiles": ["a.yarn"], "localisation": {"pl": {"strings": "pl.csv"}}}"#;
-
-fn load(yarn: &[u8], table: &[u8]) -> Result<Story, Report> {
-    let mut library = Library::new();
-    library.stand_in_for_missing_functions();
-    let files = [("a.yarnproject", PROJECT.as_bytes()), ("a.yarn", yarn), ("pl.csv", table)];
-    let mut story = Story::load("a", Files::embedded(files), &["a.yarnproject"], library)?;
+fn load(files: Files) -> Option<Story> {
+    let library = Library::stand_ins();
+    let mut story = sound(Story::load("a", files.clone(), &["a.yarnproject"], library), &files)?;
     story.set_step_limit(2_000);
-    Ok(story)
+    Some(story)
 }
 
-/// Gives a save from each cue.
-fn play(story: &Story, from: Option<&Save>, pick: usize) -> stagecue::Result<Vec<Save>> {
-    let mut director = Director::new();
-    story.register(&mut director)?;
-    let (lines, choices) = (director.listen::<Line>()?, director.listen::<Choice>()?);
-    let actions = director.listen::<Action>()?;
-    match (from, story.nodes().first()) {
-        (Some(save), _) => drop(director.load(save)?),
-        (None, Some(node)) => drop(director.play(Start::story("a").node(node))?),
-        (None, None) => {}
-    }
-    let (runs, mut saves) = (director.runs(), Vec::new());
-    let table = story.string_table("pl").and_then(Result::ok);
-    for _ in 0..if from.is_some() { 2 } else { CUES } {
-        director.tick(secs(10), &mut ());
-        saves.push(director.save().expect("a story can always be saved"));
-        if let Some(line) = lines.try_next() {
-            let translated = table.iter().map(|table| table.line(&line).text);
-            for text in translated.chain([line.text.clone()]) {
-                Markup::parse(&text).expect("listeners get sound markup");
-            }
-            line.respond(());
-        } else if let Some(choice) = choices.try_next() {
-            let keys: Vec<_> = choice.pickable().map(|option| option.key.clone()).collect();
-            choice.pick(&keys[pick % keys.len()]).expect("it is enabled");
-        } else if let Some(action) = actions.try_next() {
-            action.respond(None);
-        } else if director.runs().is_empty() {
-            break;
-        }
-    }
-    for run in runs {
-        if let Some(Outcome::Failed(error)) = run.outcome() {
-            assert!(matches!(error.kind(), ErrorKind::Failed { .. }), "{error}");
-        }
-    }
-    Ok(saves)
-}
-
-/// The text with one line removed, and another said twice.
-fn edited(yarn: &[u8], seed: usize) -> Vec<u8> {
-    let mut lines: Vec<_> = yarn.split(|byte| *byte == b'\n').collect();
-    lines.insert(seed / 7 % lines.len(), lines[seed / 3 % lines.len()]);
-    lines.remove(seed % lines.len());
-    lines.join(&b'\n')
-}
-
-fuzz_target!(|bytes: &[u8]| {
-    let seed = bytes.iter().map(|byte| usize::from(*byte)).sum();
-    let story = match load(bytes, b"") {
-        Ok(story) => story,
-        Err(report) => return drop(report.diagnostics().first().map(ToString::to_string)),
-    };
+fuzz_target!(|yarn: &[u8]| {
+    let (Some(story), seed) = (load(yarn_files(yarn, b"", None)), seed_of(yarn)) else { return };
     story.outline();
-    let csv = story.to_csv();
-    let story = load(bytes, csv.as_bytes()).expect("it was sound before");
-    story.string_table("pl").expect("it is listed").expect("an exported table is sound");
-    let saves = play(&story, None, seed).expect("it starts");
-    let save = &saves[seed % saves.len()];
-    play(&story, Some(save), seed).expect("a save fits its own story");
-    if let Ok(story) = load(&edited(bytes, seed), &edited(csv.as_bytes(), seed))
-        && let Err(error) = play(&story, Some(save), seed)
-    {
-        assert!(matches!(error.kind(), ErrorKind::Mismatch { .. }), "{error}");
-    }
+    let story = load(yarn_files(yarn, story.to_csv().as_bytes(), None)).expect("it was sound");
+    let table = story.translation("fr").expect("it is listed").expect("an export is sound");
+    let Some(start) = story.nodes().first().map(|node| story.start(Some(node))) else { return };
+    let played = play(&story, start, seed);
+    translated(&played, &table);
+    let edit = load(yarn_files(&edited(yarn, b'\n'), b"", None));
+    check_saving(&story, edit.as_ref().map(|it| it as _), &played, seed);
 });

@@ -77,7 +77,7 @@ fn stories_of_every_format_share_one_director_and_its_saves() {
     for (story, gold) in stories.iter().zip(10..) {
         director.play(story.start(None).on(format!("table {gold}"))).unwrap();
         let variable = story.variables(&director).remove(0).id;
-        story.set(&mut director, &variable, gold.into()).unwrap();
+        story.set_variable(&mut director, &variable, gold.into()).unwrap();
     }
     director.settle(&mut ());
     std::iter::from_fn(|| lines.try_next()).for_each(|line| line.respond(()));

@@ -36,7 +36,7 @@ pub(crate) fn a_load_shows_the_open_line_and_choice_as_they_were(subject: &Subje
     for shown in [2, 3] {
         let mut player = subject.play();
         player.cues(shown);
-        player.session.set("gold", "0").unwrap();
+        player.session.set_variable("gold", "0").unwrap();
         assert_eq!(player.resumed(subject).look(), WHOLE[shown - 1]);
     }
 }
@@ -45,27 +45,28 @@ pub(crate) fn a_load_keeps_a_pick_that_was_made(subject: &Subject) {
     let mut player = subject.play();
     player.cues(3);
     player.answer();
-    player.session.set("gold", "1").unwrap();
+    player.session.set_variable("gold", "1").unwrap();
     assert_eq!(player.resumed(subject).look(), "That leaves 0.");
 }
 
 pub(crate) fn its_variables_are_listed_and_set(subject: &Subject) {
     let mut player = subject.play();
-    player.session.set("gold", "40").unwrap();
+    player.session.set_variable("gold", "40").unwrap();
     assert_eq!(player.cues(4)[3], "That leaves 39.");
     let [gold] = &player.session.variables()[..] else { panic!("there is one variable") };
     assert!(gold.id.name.ends_with("gold") && gold.value.as_f64() == Some(39.0), "{gold}");
 
-    let Err(Error::NoSuchVariable { nearest, .. }) = player.session.set("glod", "1") else {
+    let Err(Error::NoSuchVariable { nearest, .. }) = player.session.set_variable("glod", "1")
+    else {
         panic!()
     };
     assert_eq!(nearest.unwrap(), "gold");
     let (story, mut director) = (subject.load(), stagecue::Director::new());
     assert_eq!(story.variables(&director), []);
     story.register(&mut director).unwrap();
-    let unfit = story.set(&mut director, &gold.id, serde_json::json!({ "a": 1 }));
+    let unfit = story.set_variable(&mut director, &gold.id, serde_json::json!({ "a": 1 }));
     assert!(matches!(unfit, Err(SetError::Unfit { .. })), "{unfit:?}");
-    let unknown = story.set(&mut director, &"silver".into(), 1.into());
+    let unknown = story.set_variable(&mut director, &"silver".into(), 1.into());
     assert!(matches!(unknown, Err(SetError::Unknown(_))), "{unknown:?}");
 }
 

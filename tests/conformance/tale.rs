@@ -201,7 +201,7 @@ impl AnyStory for Tale {
         counts.into_iter().flatten().map(listed).collect()
     }
 
-    fn set(
+    fn set_variable(
         &self,
         director: &mut Director,
         id: &VariableId,

@@ -70,7 +70,7 @@ fn prove(chapters: usize) -> f64 {
     time_each(1, || {
         let report = harness.explore();
         let soft_locks = report.findings().iter().filter(|it| it.kind() == FindingKind::Stuck);
-        assert!(report.is_exhaustive() && !report.has_long_traces(), "{report}");
+        assert!(report.is_exhaustive() && report.has_shortest_traces(), "{report}");
         assert_eq!((soft_locks.count(), report.endings().len()), (chapters, 1), "{report}");
         assert!(report.covered().states > 1e12 * chapters as f64, "{report}");
     })

@@ -22,6 +22,14 @@ pub trait StagecueApp {
         scene: impl SceneFn<World, A, T, Shape> + Clone,
     ) -> &mut Self;
 
+    /// Like [`add_scene`](Self::add_scene), for a patched scene. See [`Cx::version`](crate::Cx).
+    fn add_scene_versioned<A: DeserializeOwned + 'static, T: Serialize, Shape>(
+        &mut self,
+        name: &str,
+        version: u32,
+        scene: impl SceneFn<World, A, T, Shape> + Clone,
+    ) -> &mut Self;
+
     /// Handles the cue `C`: each that a scene sends is spawned as a [`Request<C>`]. Adding it twice
     /// does nothing more.
     fn add_cue<C: Cue>(&mut self) -> &mut Self;
@@ -41,14 +49,15 @@ pub trait StagecueApp {
     /// give that to the system `restore`. An app has one snapshot, and without it a save holds only
     /// what the director owns.
     ///
-    /// Name things in it by their [`Actor`](crate::Actor): an `Entity` is refused.
+    /// Name things in it by their [`Actor`](crate::Actor): an `Entity` is refused. A load captures
+    /// too, so that it can put the world back if `restore` fails.
     fn add_snapshot<S: Clone + Serialize + DeserializeOwned + 'static, M, N>(
         &mut self,
         capture: impl IntoSystem<(), S, M>,
         restore: impl IntoSystem<In<S>, (), N>,
     ) -> &mut Self;
 
-    /// Sets anything else up on the director, such as a state slot, a versioned scene or its limits.
+    /// Sets anything else up on the director, such as a state slot or its limits.
     /// A harness calls it again for each director of its own.
     fn configure_director(
         &mut self,
@@ -58,6 +67,7 @@ pub trait StagecueApp {
     /// Loads a story of any format through the asset server, with every file that it names. It is
     /// reloaded when they change, and its faults go to the log. Play it by this `path`.
     ///
+    /// Its root is the nearest folder around it that has a `stagecue.json`, or else its own.
     /// Add Bevy's `AssetPlugin` first.
     #[cfg(feature = "stories")]
     fn add_story(&mut self, path: &str) -> &mut Self;
@@ -81,8 +91,20 @@ impl StagecueApp for App {
         name: &str,
         scene: impl SceneFn<World, A, T, Shape> + Clone,
     ) -> &mut Self {
+        self.add_scene_versioned(name, 1, scene)
+    }
+
+    #[track_caller]
+    fn add_scene_versioned<A: DeserializeOwned + 'static, T: Serialize, Shape>(
+        &mut self,
+        name: &str,
+        version: u32,
+        scene: impl SceneFn<World, A, T, Shape> + Clone,
+    ) -> &mut Self {
         let name = name.to_owned();
-        self.configure_director(move |director| director.register(&name, scene.clone()).map(drop))
+        self.configure_director(move |director| {
+            director.register_versioned(&name, version, scene.clone()).map(drop)
+        })
     }
 
     #[track_caller]
@@ -124,7 +146,7 @@ impl StagecueApp for App {
     ) -> &mut Self {
         let (capture, restore) =
             (IntoSystem::into_system(capture), IntoSystem::into_system(restore));
-        saving::add_snapshot(self, Box::new(capture), Box::new(restore));
+        saving::snapshot::add(self, Box::new(capture), Box::new(restore));
         self
     }
 

@@ -1,10 +1,17 @@
 //! What systems and observers can ask of the director.
 
+#[cfg(feature = "stories")]
+use std::path::PathBuf;
+
 use bevy_ecs::prelude::*;
-use stagecue::{OnMismatch, Play, Save, Signal, Skip};
+use bevy_ecs::system::RunSystemOnce;
+use stagecue::{OnMismatch, Save, Signal, Skip};
 use tracing::error;
 
-use crate::{Director, Runs, SceneResult, backstage, run, saving};
+use crate::backstage::orders::Kind;
+use crate::error::system_failed;
+use crate::run::roll;
+use crate::{Director, Runs, SceneResult, ToPlay, backstage, saving};
 
 /// Playing and saving, as methods of `Commands`.
 ///
@@ -14,8 +21,8 @@ use crate::{Director, Runs, SceneResult, backstage, run, saving};
 pub trait StagecueCommands {
     /// Plays a scene or a story from the next tick on, and gives the entity of its [`Run`](crate::Run).
     ///
-    /// Pass a scene's name, a story's path, or a [`Play`] with arguments and options. If the stage is
-    /// taken, the entity gets [`RunRefused`](crate::RunRefused). If [`Play::once`] finds the scene
+    /// Pass a scene's name, a story's path, or a [`Play`](stagecue::Play) with arguments and options. If the stage is
+    /// taken, the entity gets [`RunRefused`](crate::RunRefused). If `Play::once` finds the scene
     /// playing, the entity is only despawned.
     fn play(&mut self, scene: impl Into<ToPlay>) -> EntityCommands<'_>;
 
@@ -45,26 +52,33 @@ pub trait StagecueCommands {
     }
 
     /// Sends a signal to the scenes that await it.
-    fn signal(&mut self, signal: impl Signal + Send) {
-        self.direct(|director, _| director.signal(signal));
-    }
+    fn signal(&mut self, signal: impl Signal + Send);
 
     /// Saves every run with the game's [snapshot](crate::StagecueApp::add_snapshot), and gives that to
-    /// the system `then`.
-    fn save_game<M>(
-        &mut self,
-        then: impl IntoSystem<In<SceneResult<Save>>, (), M> + Send + 'static,
-    );
+    /// the system `keep`. It triggers [`GameSaved`](crate::GameSaved) or
+    /// [`SaveFailed`](crate::SaveFailed).
+    ///
+    /// If a cue has just been told, the save and the scenes wait until it is answered or every system
+    /// has seen it. A save that has had to wait holds what was played or signalled meanwhile.
+    fn save<M>(&mut self, keep: impl IntoSystem<In<Save>, (), M> + Send + 'static);
+
+    /// Like [`save`](Self::save), to a file. That is replaced in one step, and only if it is a save.
+    #[cfg(feature = "stories")]
+    fn save_file(&mut self, file: impl Into<PathBuf>);
 
     /// Puts the runs and the snapshot of `save` in the place of today's, and triggers
-    /// [`GameLoaded`](crate::GameLoaded). If the save is refused, nothing changes, and it triggers
-    /// [`LoadFailed`](crate::LoadFailed).
-    fn load_game(&mut self, save: Save) {
-        self.load_game_with(save, OnMismatch::Refuse);
+    /// [`GameLoaded`](crate::GameLoaded). If the save is refused, the game goes on as it was, and it
+    /// triggers [`LoadFailed`](crate::LoadFailed).
+    fn load(&mut self, save: Save) {
+        self.load_with(save, OnMismatch::Refuse);
     }
 
-    /// Like [`load_game`](Self::load_game), but can restart or drop the runs that a patch has outdated.
-    fn load_game_with(&mut self, save: Save, on_mismatch: OnMismatch);
+    /// Like [`load`](Self::load), but can restart or drop the runs that a patch has outdated.
+    fn load_with(&mut self, save: Save, on_mismatch: OnMismatch);
+
+    /// Like [`load`](Self::load), from a file. One that is missing or damaged is refused.
+    #[cfg(feature = "stories")]
+    fn load_file(&mut self, file: impl Into<PathBuf>);
 
     /// Goes back `count` lines and choices, or as far as it can, as a load does. It needs
     /// [`StagecuePlugin::with_rewind`](crate::StagecuePlugin::with_rewind).
@@ -88,92 +102,72 @@ fn steer(
     });
 }
 
-fn order(commands: &mut Commands, order: impl FnOnce(&mut World) + Send + 'static) {
-    commands.queue(|world: &mut World| backstage::order(world, order));
+fn order(commands: &mut Commands, kind: Kind, order: impl FnOnce(&mut World) + Send + 'static) {
+    commands.queue(move |world: &mut World| backstage::order(world, kind, order));
+}
+
+fn order_save(
+    commands: &mut Commands,
+    keep: impl FnOnce(&mut World, Save) -> SceneResult + Send + 'static,
+) {
+    // Apart, so that the game can deal with what the scenes do in it.
+    order(commands, Kind::Save, backstage::prepare_to_save);
+    order(commands, Kind::Save, |world| saving::save(world, keep));
+}
+
+fn direct(world: &mut World, work: impl FnOnce(&mut Director, &mut World) -> SceneResult) {
+    backstage::lend(world, work).unwrap_or_else(|error| error!("{error}"));
 }
 
 impl StagecueCommands for Commands<'_, '_> {
     fn play(&mut self, scene: impl Into<ToPlay>) -> EntityCommands<'_> {
         let (entity, scene) = (self.spawn_empty().id(), scene.into());
-        order(self, move |world| run::play(world, entity, &scene));
+        order(self, Kind::Stimulus, move |world| roll::play(world, entity, &scene));
         self.entity(entity)
     }
 
-    fn save_game<M>(
-        &mut self,
-        then: impl IntoSystem<In<SceneResult<Save>>, (), M> + Send + 'static,
-    ) {
-        order(self, |world| saving::save(world, IntoSystem::into_system(then)));
+    fn signal(&mut self, signal: impl Signal + Send) {
+        order(self, Kind::Stimulus, |world| direct(world, |director, _| director.signal(signal)));
     }
 
-    fn load_game_with(&mut self, save: Save, on_mismatch: OnMismatch) {
-        order(self, move |world| saving::load(world, &save, on_mismatch));
+    fn save<M>(&mut self, keep: impl IntoSystem<In<Save>, (), M> + Send + 'static) {
+        order_save(self, |world, save| {
+            let kept = world.run_system_once_with(keep, save);
+            kept.map_err(|error| system_failed("the system that was given the save failed", &error))
+        });
+    }
+
+    #[cfg(feature = "stories")]
+    fn save_file(&mut self, file: impl Into<PathBuf>) {
+        let file = file.into();
+        order_save(self, move |_, save| saving::file::write(&file, &save));
+    }
+
+    fn load_with(&mut self, save: Save, on_mismatch: OnMismatch) {
+        order(self, Kind::Other, move |world| {
+            let loaded = saving::load(world, &save, on_mismatch);
+            saving::report_load(world, "the save", loaded);
+        });
+    }
+
+    #[cfg(feature = "stories")]
+    fn load_file(&mut self, file: impl Into<PathBuf>) {
+        let file = file.into();
+        order(self, Kind::Other, move |world| {
+            let save = saving::file::read(&file);
+            let loaded = save.and_then(|save| saving::load(world, &save, OnMismatch::Refuse));
+            saving::report_load(world, file.display(), loaded);
+        });
     }
 
     fn rewind(&mut self, count: usize) {
-        order(self, move |world| saving::rewind(world, count));
+        order(self, Kind::Other, move |world| saving::history::rewind(world, count));
     }
 
     fn direct(
         &mut self,
         work: impl FnOnce(&mut Director, &mut World) -> SceneResult + Send + 'static,
     ) {
-        order(self, |world| backstage::lend(world, work).unwrap_or_else(|error| error!("{error}")));
-    }
-}
-
-/// What [`play`](StagecueCommands::play) takes: a name, a [`Play`] or a `Story`.
-#[derive(Clone, Debug)]
-pub struct ToPlay(pub(crate) What);
-
-#[derive(Clone, Debug)]
-pub(crate) enum What {
-    /// A story's path, or else a scene's name.
-    Named(String),
-    Play(Play),
-    #[cfg(feature = "stories")]
-    Story(crate::Story),
-}
-
-impl ToPlay {
-    #[cfg(all(feature = "stories", feature = "harness"))]
-    pub(crate) fn story(&self, world: &World) -> Option<crate::Story> {
-        match &self.0 {
-            What::Named(name) if crate::Stories::has(world, name) => Some(crate::Story::new(name)),
-            What::Story(story) => Some(story.clone()),
-            _ => None,
-        }
-    }
-
-    #[cfg_attr(not(feature = "stories"), expect(unused_variables))]
-    pub(crate) fn start(&self, world: &World) -> SceneResult<Play> {
-        match &self.0 {
-            #[cfg(feature = "stories")]
-            What::Named(name) if crate::Stories::has(world, name) => {
-                crate::Story::new(name).start(world)
-            }
-            #[cfg(feature = "stories")]
-            What::Story(story) => story.start(world),
-            What::Named(name) => Ok(Play::named(name, ())),
-            What::Play(play) => Ok(play.clone()),
-        }
-    }
-}
-
-impl From<&str> for ToPlay {
-    fn from(name: &str) -> Self {
-        name.to_owned().into()
-    }
-}
-
-impl From<String> for ToPlay {
-    fn from(name: String) -> Self {
-        Self(What::Named(name))
-    }
-}
-
-impl<T> From<Play<T>> for ToPlay {
-    fn from(play: Play<T>) -> Self {
-        Self(What::Play(play.returning()))
+        order(self, Kind::Other, |world| direct(world, work));
     }
 }

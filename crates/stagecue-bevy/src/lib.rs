@@ -45,6 +45,7 @@ mod app;
 mod arbiter;
 mod backstage;
 mod commands;
+mod error;
 #[cfg(feature = "harness")]
 mod harness;
 mod plugin;
@@ -61,13 +62,17 @@ use bevy_ecs::world::World;
 pub use actor::{Actor, Actors};
 pub use app::StagecueApp;
 pub use arbiter::{Arbiter, ArbiterChanged, ArbiterPlugin};
-pub use commands::{StagecueCommands, ToPlay};
+pub use commands::StagecueCommands;
 #[cfg(feature = "harness")]
 pub use harness::{AppHarness, harness};
 pub use plugin::{Clock, StagecuePlugin, StagecueSystems};
 pub use request::{Handler, Request};
-pub use run::{Run, RunEnded, RunPaused, RunRefused, RunResumed, RunStarted, Runs};
-pub use saving::{GameLoaded, LoadFailed, Rewind};
+pub use run::Run;
+pub use run::events::{RunEnded, RunPaused, RunRefused, RunResumed, RunStarted};
+pub use run::selection::Runs;
+pub use run::to_play::ToPlay;
+pub use saving::history::History;
+pub use saving::{GameLoaded, GameSaved, LoadFailed, SaveFailed};
 pub use scene::StagecueScene;
 pub use scene::actor::SceneActor;
 pub use skip::SkippedFrame;
@@ -102,9 +107,9 @@ pub mod prelude {
 
     pub use crate::{
         Actor, Actors, Arbiter, ArbiterChanged, ArbiterPlugin, Clock, Cx, Director, GameLoaded,
-        LoadFailed, Request, Run, RunEnded, RunPaused, RunRefused, RunResumed, RunStarted, Runs,
-        SceneResult, SkippedFrame, StagecueApp, StagecueCommands, StagecuePlugin, StagecueScene,
-        StagecueSystems,
+        GameSaved, LoadFailed, Request, Run, RunEnded, RunPaused, RunRefused, RunResumed,
+        RunStarted, Runs, SaveFailed, SceneResult, SkippedFrame, StagecueApp, StagecueCommands,
+        StagecuePlugin, StagecueScene, StagecueSystems,
     };
     #[cfg(feature = "stories")]
     pub use crate::{Story, StoryFailed, StoryLoaded, story::Action};

@@ -2,15 +2,14 @@
 
 use std::time::Duration;
 
-use bevy_app::{App, Last, Plugin, Update};
+use bevy_app::{App, Last, MainScheduleOrder, Plugin, Update};
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy_time::{Real, Time};
 use stagecue::Stage;
 
 use crate::backstage::{self, Backstage};
-use crate::saving::Rewind;
-use crate::{Actor, Actors, Director};
+use crate::{Actor, Actors, Director, History};
 
 /// Runs scenes. Add it before anything that registers one. It needs Bevy's `TimePlugin`.
 #[derive(Clone, Debug)]
@@ -37,6 +36,10 @@ pub enum Clock {
     /// `Time<Real>`, for scenes that play over a paused game.
     Real,
 }
+
+/// After every system of the game, so that it knows what they have seen and whether the app exits.
+#[derive(ScheduleLabel, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct EndOfFrame;
 
 /// A stall must not use up a whole pan or a choice's time limit. Bevy's virtual clock has this cap.
 const LONGEST_FRAME: Duration = Duration::from_millis(250);
@@ -76,7 +79,7 @@ impl Plugin for StagecuePlugin {
 
         let mut director = Director::with_seed(self.seed);
         if let Some((stage, capacity)) = &self.rewind {
-            app.insert_non_send(Rewind::new(&mut director, stage, *capacity));
+            app.insert_non_send(History::new(&mut director, stage, *capacity));
         }
         let clock = self.clock;
         let tick = move |world: &mut World, mut latest: Local<Option<Duration>>| {
@@ -88,7 +91,8 @@ impl Plugin for StagecuePlugin {
             .init_resource::<Actors>()
             .register_type::<Actor>()
             .add_systems(self.schedule, tick.in_set(StagecueSystems))
-            .add_systems(Last, backstage::end_frame);
+            .add_systems(EndOfFrame, backstage::end_frame);
+        app.world_mut().resource_mut::<MainScheduleOrder>().insert_after(Last, EndOfFrame);
     }
 }
 

@@ -2,10 +2,10 @@
 //! [`CommandLine`] gives every tool to your own kind of story.
 
 mod commands;
+mod console;
 mod demo;
 mod play;
-mod screen;
 
 pub use commands::CommandLine;
 pub use play::player::Player;
-pub use screen::canvas::Canvas;
+pub use play::screen::canvas::Canvas;

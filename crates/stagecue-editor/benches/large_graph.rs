@@ -1,4 +1,4 @@
-//! How long the editor takes to open a graph of 2,000 nodes, and to draw a frame of it at each zoom.
+//! How long the editor takes to open a graph of 2,000 nodes, and to draw each frame of work on it.
 //!
 //! A frame is all that the editor and egui do, up to the triangles. No GPU is involved. Times
 //! are the CPU time of the window's thread, and each frame counts at its fastest of several runs.
@@ -13,20 +13,29 @@ use egui::{
 };
 use serde_json::json;
 use stagecue_editor::App;
+use stagecue_graph::{Catalog, Files, Format};
+
+/// As in the program.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const NODES: usize = 2000;
 const FRAMES: usize = 30;
 const RUNS: usize = 3;
 const MIDDLE: Pos2 = pos2(900.0, 500.0);
 const CANVAS: Rect = Rect::from_min_max(pos2(260.0, 80.0), pos2(1590.0, 960.0));
+/// A line in the middle of the graph, and how wide its card is at a zoom of one.
+const LINE: (&str, f32) = ("left102", 280.0);
 
 /// Scenes of ten nodes, with a choice whose ways meet again. Every line is different.
 fn graph(is_placed: bool) -> String {
     let scene = |n: usize| {
         let id = |name: &str| format!("{name}{n}");
         let say = |name, next: &str| {
+            // A script has the text of a line with an expression in a block of its own.
+            let coins = if id(name) == LINE.0 { "three" } else { "{gold}" };
             let text = format!(
-                "Line {name} of scene {n}: the tide is out, and {{gold}} coins will not buy a boat."
+                "Line {name} of scene {n}: the tide is out, and {coins} coins will not buy a boat."
             );
             json!({ "id": id(name), "type": "say", "speaker": "Odile", "text": text, "next": next })
         };
@@ -66,57 +75,62 @@ impl Window {
     fn frame(&mut self, events: Vec<Event>) -> Duration {
         let started = ThreadTime::now();
         let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(1920.0, 1080.0)));
-        let mut output =
-            self.ctx.run_ui(RawInput { screen_rect, events, ..RawInput::default() }, |ui| {
-                self.app.show(ui)
-            });
+        let mut input = RawInput { screen_rect, events, ..RawInput::default() };
+        eframe::App::raw_input_hook(&mut self.app, &self.ctx, &mut input);
+        let mut output = self.ctx.run_ui(input, |ui| self.app.show(ui));
         output.textures_delta.clear();
         std::hint::black_box(self.ctx.tessellate(output.shapes, output.pixels_per_point));
         started.elapsed()
     }
 
-    fn press(&mut self, modifiers: Modifiers, key: Key) {
+    /// The slowest frame from these events on, until the editor has checked what they did.
+    fn act(&mut self, events: Vec<Event>) -> Duration {
+        let mut slowest =
+            self.frame(events).max(self.frame(Vec::new())).max(self.frame(Vec::new()));
+        while !self.app.is_settled() {
+            std::thread::sleep(Duration::from_millis(30));
+            slowest = slowest.max(self.frame(Vec::new()));
+        }
+        slowest
+    }
+
+    fn press(&mut self, modifiers: Modifiers, key: Key) -> Duration {
         let event =
             |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
-        self.frame(vec![event(true), event(false)]);
-        self.frame(Vec::new());
+        self.act(vec![event(true), event(false)])
     }
 
-    fn settle(&mut self) {
-        while !self.app.editor().is_settled() {
-            std::thread::sleep(Duration::from_millis(10));
-            self.frame(Vec::new());
-        }
-    }
-
-    /// Where a card in the middle of the graph is in the window.
-    fn middle_card(&self) -> Option<Pos2> {
-        let card = self.app.editor().document()?.board().card_of(NODES / 2 + 22)?;
-        self.app.on_screen(card.rect.center())
+    fn card(&self) -> Rect {
+        self.app.card_of(LINE.0).filter(|it| CANVAS.intersects(*it)).expect("the line is in view")
     }
 
     fn zoom(&self) -> f32 {
-        let x = |x| self.app.on_screen(pos2(x, 0.0)).map_or(0.0, |at| at.x);
-        (x(1000.0) - x(0.0)) / 1000.0
+        self.card().width() / LINE.1
+    }
+
+    fn zoom_by(&mut self, factor: f32) -> Duration {
+        self.frame(vec![Event::PointerMoved(self.card().center())]);
+        self.frame(vec![Event::Zoom(factor)])
     }
 }
 
 /// What was done, and how long each of its frames took.
-type Row = (String, Vec<Duration>);
+type Row = (&'static str, Vec<Duration>);
 
-fn run(is_placed: bool) -> Result<Vec<Row>, Box<dyn Error>> {
+fn run(name: &str, text: &str) -> Result<Vec<Row>, Box<dyn Error>> {
     let folder = tempfile::tempdir()?;
-    std::fs::write(folder.path().join("main.json"), graph(is_placed))?;
+    let file = folder.path().join(name);
+    std::fs::write(&file, text)?;
     let (started, ctx) = (ThreadTime::now(), Context::default());
-    let mut window = Window { app: App::open(&ctx, folder.path(), None)?, ctx };
+    let mut window = Window { app: App::open(&ctx, &file, None)?, ctx };
     window.frame(vec![Event::PointerMoved(MIDDLE)]);
-    let mut rows = vec![("opening".to_owned(), vec![started.elapsed()])];
-    window.settle();
-    assert_eq!(window.app.editor().document().map(|it| it.sheet().nodes.len()), Some(NODES));
+    let opening = started.elapsed();
+    window.act(Vec::new());
 
     window.press(Modifiers::NONE, Key::Home);
-    let mut zooming = Vec::new();
-    loop {
+    let (mut zooming, mut panning) = (Vec::new(), Vec::new());
+    while window.zoom() < 1.99 {
+        zooming.push(window.zoom_by(if window.zoom() < 0.15 { 1.52 } else { 1.072 }));
         let pan = |frame| Event::MouseWheel {
             unit: MouseWheelUnit::Point,
             delta: vec2(0.0, if frame < FRAMES / 2 { -7.0 } else { 7.0 }),
@@ -124,41 +138,61 @@ fn run(is_placed: bool) -> Result<Vec<Row>, Box<dyn Error>> {
             phase: TouchPhase::Move,
             modifiers: Modifiers::NONE,
         };
-        let times = (0..FRAMES).map(|frame| window.frame(vec![pan(frame)])).collect();
-        rows.push((format!("panning at {:.3}", window.zoom()), times));
-        if window.zoom() > 1.99 {
-            break;
-        }
-        let middle = window.middle_card().filter(|at| CANVAS.contains(*at));
-        window.frame(vec![Event::PointerMoved(middle.ok_or("the graph is out of view")?)]);
-        let factor = if window.zoom() < 0.15 { 1.52 } else { 1.072 };
-        zooming.push(window.frame(vec![Event::Zoom(factor)]));
+        panning.extend((0..FRAMES).map(|frame| window.frame(vec![pan(frame)])));
     }
-    rows.push(("zooming".to_owned(), zooming));
+    // The most fields are in view at the least zoom that shows them.
+    while window.zoom() > 0.51 {
+        zooming.push(window.zoom_by(1.0 / 1.072));
+    }
+    let pos = window.card().right_top() + vec2(-10.0, 31.0);
+    let (button, modifiers) = (egui::PointerButton::Primary, Modifiers::NONE);
+    window.act(vec![Event::PointerMoved(pos)]);
+    window.act(
+        [true, false]
+            .map(|pressed| Event::PointerButton { pos, button, pressed, modifiers })
+            .into(),
+    );
+    let words = "And a word or two more, so that it wraps.";
+    let typing = words.chars().map(|it| window.act(vec![Event::Text(it.into())])).collect();
+    let adding = (0..5).map(|_| window.press(Modifiers::NONE, Key::Enter)).collect();
+    let undoing = (0..3).map(|_| window.press(Modifiers::COMMAND, Key::Z)).collect();
 
-    window.press(Modifiers::COMMAND, Key::Num0);
-    window.press(Modifiers::COMMAND, Key::K);
-    window.press(Modifiers::NONE, Key::Enter);
-    let typing = (0..FRAMES).map(|_| window.frame(vec![Event::Text("a".into())])).collect();
-    rows.push(("typing".to_owned(), typing));
-    assert!(window.app.editor().buffer().is_some_and(|it| it.text().contains(&"a".repeat(FRAMES))));
-    window.settle();
-    Ok(rows)
+    window.press(Modifiers::COMMAND, Key::S);
+    let saved = std::fs::read_to_string(&file)?;
+    assert!(saved.contains(words));
+    assert_eq!(saved.matches("\"say_").count(), 2);
+    Ok(vec![
+        ("opening", vec![opening]),
+        ("a new zoom", zooming),
+        ("panning", panning),
+        ("a typed key", typing),
+        ("a new line", adding),
+        ("an undo", undoing),
+    ])
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    for (name, is_placed) in [("laid out by the editor", false), ("placed in a tight grid", true)] {
-        let mut rows = run(is_placed)?;
+    let placed = Files::embedded([("main.json", graph(true))]);
+    let script = stagecue_graph::convert(&placed, "main.json", Format::C11r, &Catalog::default())?;
+    let blocks = script.matches("<block ").count();
+    let converted = format!("converted to a script of {blocks} blocks");
+    let graphs = [
+        ("laid out by the editor", "main.json", graph(false)),
+        ("placed in a tight grid", "main.json", graph(true)),
+        (&converted, "main.c11r", script),
+    ];
+    for (title, name, text) in graphs {
+        let mut rows = run(name, &text)?;
         for _ in 1..RUNS {
             let fastest = rows.iter_mut().flat_map(|(_, times)| times);
-            let again = run(is_placed)?.into_iter().flat_map(|(_, times)| times);
+            let again = run(name, &text)?.into_iter().flat_map(|(_, times)| times);
             fastest.zip(again).for_each(|(fastest, time)| *fastest = time.min(*fastest));
         }
-        println!("{NODES} nodes, {name}");
+        println!("{NODES} nodes, {title}");
         for (what, mut times) in rows {
             times.sort();
-            let (median, worst) = (times[times.len() / 2], times[times.len() - 1]);
-            println!("  {what:<18} median {median:>8.2?}   worst {worst:>8.2?}");
+            let (median, slowest) = (times[times.len() / 2], times[times.len() - 1]);
+            println!("  {what:<12} median {median:>8.2?}   slowest {slowest:>8.2?}");
         }
     }
     Ok(())

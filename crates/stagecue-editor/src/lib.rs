@@ -1,23 +1,24 @@
 //! A visual editor for [`stagecue`] stories, with a live preview.
 //!
-//! The [`model`] has no UI: it holds the files, changes them in place, lays graphs out and plays
-//! them. [`App`] is the window over it.
+//! This library is the window of the `stagecue-editor` program, for any egui frame to show.
 //!
 //! ```
-//! use stagecue_editor::model::{Edit, Editor, Joining, Setup};
-//!
 //! let folder = tempfile::tempdir()?;
 //! let file = folder.path().join("gate.json");
 //! std::fs::write(&file, r#"{ "nodes": [{ "id": "hi", "type": "say", "text": "Halt!" }] }"#)?;
 //!
-//! let mut editor = Editor::open(&file, &Setup::default())?;
-//! editor.edit(&Edit::RenameNode { node: 0, to: "halt".into() }, Joining::Alone)?;
-//! editor.save()?;
-//! assert!(std::fs::read_to_string(&file)?.contains(r#""text": "Halt!", "was": ["hi"] }"#));
+//! let ctx = egui::Context::default();
+//! let mut app = stagecue_editor::App::open(&ctx, &file, None)?;
+//! let mut output = ctx.run_ui(egui::RawInput::default(), |ui| app.show(ui));
+//! # output.textures_delta.clear();
+//! assert!(app.card_of("hi").is_some());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-pub mod model;
+mod model;
+#[cfg(test)]
+mod tests;
 mod view;
 
+pub use model::Refusal;
 pub use view::App;

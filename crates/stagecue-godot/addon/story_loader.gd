@@ -7,7 +7,7 @@ extends ResourceFormatLoader
 
 const _EXTENSIONS: PackedStringArray = ["c11r", "yarn", "yarnproject", "json", "jsonc"]
 
-# The library's `project/root.rs` knows a graph by the same types.
+# The library's `project/kinds.rs` knows a graph by the same types.
 var _telling_type := RegEx.create_from_string(
 	'"type"\\s*:\\s*"(?i:say|choice|action|call|wait|end)"'
 )

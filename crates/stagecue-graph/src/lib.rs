@@ -38,6 +38,7 @@
 mod catalog;
 mod check;
 mod document;
+#[doc(hidden)]
 pub mod editing;
 mod format;
 mod model;
@@ -56,7 +57,7 @@ pub use stagecue_story::{
     Action, Diagnostic, Files, Picture, ReloadError, Report, Scalar, Severity, Type, Value,
 };
 pub use story::Story;
-pub use story::seam::GraphFormat;
+pub use story::format::GraphFormat;
 pub use story::start::Start;
 pub use tools::chart::draw;
 pub use tools::convert::convert;

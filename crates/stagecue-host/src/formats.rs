@@ -5,9 +5,9 @@ use std::fmt;
 use std::rc::Rc;
 
 use stagecue_graph::{Blocks, GraphFormat};
-use stagecue_ink::InkFormat;
+use stagecue_ink::{Functions, InkFormat};
 use stagecue_story::{AnyStory, Files, Report, StoryFormat};
-use stagecue_yarn::YarnFormat;
+use stagecue_yarn::{Library, YarnFormat};
 
 use crate::project::settings::ProjectFile;
 
@@ -22,14 +22,21 @@ pub struct Formats<G = ()> {
 }
 
 impl<G: 'static> Formats<G> {
-    /// Every format that comes with stagecue, with none of a game's own blocks and functions.
+    /// Every format that comes with stagecue, with none of a game's own blocks and functions. A story
+    /// that needs one is refused.
     pub fn standard() -> Self {
         let all: Vec<Rc<dyn StoryFormat<G>>> = vec![
-            Rc::new(YarnFormat::stand_ins()),
-            Rc::new(InkFormat::stand_ins()),
+            Rc::new(YarnFormat::new(Library::new())),
+            Rc::new(InkFormat::new(Functions::new())),
             Rc::new(GraphFormat::new(Blocks::new())),
         ];
         Self { all, has_own_blocks: false }
+    }
+
+    /// The same for a tool without the game: a Yarn or ink function that only the game has is a
+    /// warning, and gives a blank value.
+    pub fn stand_ins() -> Self {
+        Self::standard().with(YarnFormat::stand_ins()).with(InkFormat::stand_ins())
     }
 
     /// With stand-ins for the blocks that a project lists, unless the game has given its own.

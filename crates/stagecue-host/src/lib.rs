@@ -11,7 +11,7 @@
 //!
 //! let mut session = Session::of_story(story, None, (), 0)?;
 //! let lines = session.director_mut().listen::<Line>()?;
-//! session.set("gold", "40")?;
+//! session.set_variable("gold", "40")?;
 //! session.settle();
 //! assert_eq!(lines.try_next().unwrap().text, "40 coins");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
@@ -39,7 +39,7 @@ pub use language::Language;
 pub use language::problems::report_of;
 pub use project::Project;
 pub use project::disk::{back_up, read_text, replace_file};
-pub use project::settings::{ActionSignature, ProjectFile, Speaker};
+pub use project::settings::{ProjectFile, Speaker};
 pub use project::watch::Watcher;
 pub use session::Session;
 pub use session::progress::Game;

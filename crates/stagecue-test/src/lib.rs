@@ -29,7 +29,10 @@
 //! | Try every way through | [`Harness::explore`], [`Search`], [`Report`], [`Trace`] |
 //! | Get to one place of a story | [`Harness::way_to`], [`Harness::play_to`] |
 //!
-//! The `graph` feature adds `Harness::graph`, for stories made with `stagecue-graph`.
+//! The `graph` feature adds `Harness::graph`, for stories made with `stagecue-graph`. The default
+//! feature, `proofs`, explores stories in sets of states; tests of Rust scenes can leave it out.
+
+#![cfg_attr(not(feature = "proofs"), allow(dead_code, reason = "only proofs read some fields"))]
 
 mod checks;
 mod explore;
@@ -37,12 +40,12 @@ mod harness;
 mod world;
 
 pub use explore::Search;
-pub use explore::progress::{Phase, Progress};
+pub use explore::progress::Progress;
 pub use explore::report::{Ending, Finding, FindingKind, Gap, LastPick, Report};
 pub use explore::way::Way;
 pub use harness::Harness;
 pub use harness::fault::Fault;
-pub use harness::games::{Cloned, GameCopier, GameSource, Rebuilt};
+pub use harness::games::{Cloned, Rebuilt};
 pub use harness::script::Script;
 pub use harness::test::Test;
 pub use harness::transcript::{Entry, Transcript};

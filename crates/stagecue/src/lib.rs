@@ -1,7 +1,7 @@
 //! Write a cutscene as a plain `async fn`, tick it from your game loop, and save it at any `await`.
 //!
 //! ```
-//! use stagecue::{Director, Line, Result, Scene, secs};
+//! use stagecue::{Director, Line, Result, Scene, markup, secs};
 //!
 //! #[derive(Default)]
 //! struct Game {
@@ -23,7 +23,7 @@
 //! while !run.has_ended() {
 //!     director.tick(secs(1.0 / 60.0), &mut game);
 //!     while let Some(line) = lines.try_next() {
-//!         println!("{}", line.text);
+//!         println!("{}", markup::strip(&line.text));
 //!         line.respond(()); // A real game keeps it until the player presses a key.
 //!     }
 //! }
@@ -41,7 +41,7 @@
 //! | Save, load and rewind | [`Director::save`], [`Save`], [`State`], [`History`] |
 //! | Share an animator | [`Arbiter`] |
 //! | Run an interpreter as a scene | [`Snapshot`] |
-//! | Find out why a scene is stuck | [`Director::inspect`] |
+//! | Find out why a scene is stuck or has failed | [`Director::inspect`] |
 
 mod arbiter;
 mod base;
@@ -98,6 +98,8 @@ pub use scene::time::Timeout;
 pub use stagecue_executor::{Winner, first_n, join, join_all, join3, race, secs, try_join};
 pub use state::dice::{Dice, Draw, Number};
 pub use state::slots::{State, States};
+#[cfg(feature = "plural")]
+pub use text::plural;
 #[cfg(feature = "reveal")]
 pub use text::reveal;
 #[cfg(feature = "fluent")]

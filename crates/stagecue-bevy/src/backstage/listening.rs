@@ -4,8 +4,10 @@ use bevy_ecs::prelude::*;
 use stagecue::{Cue, ErrorKind, Event, Listener, Notice, Subscription};
 use tracing::error;
 
-use super::Backstage;
-use crate::{Director, request, run};
+use super::{Backstage, Continuity};
+use crate::Director;
+use crate::request::shown;
+use crate::run::roll;
 
 enum Arrival {
     Event(Notice<Event>),
@@ -32,7 +34,7 @@ impl Role {
 }
 
 fn arrival<C: Cue, R: 'static>(request: stagecue::Request<C>) -> Arrival {
-    Arrival::Request(Box::new(|world| request::spawn::<C, R>(world, request)))
+    Arrival::Request(Box::new(|world| shown::spawn::<C, R>(world, request)))
 }
 
 pub(crate) struct Listeners {
@@ -84,21 +86,31 @@ pub(super) fn connect(world: &mut World) {
     }
     Backstage::of(world).listeners.connected.append(&mut connected);
     if is_first {
-        run::match_director(world);
+        roll::match_director(world, Continuity::AnotherGame);
     }
+}
+
+fn next_arrival(world: &mut World) -> Option<Arrival> {
+    Backstage::of(world).listeners.connected.iter().find_map(Listener::try_next)
+}
+
+/// Drops what a load has sent, when that load is taken back.
+pub(crate) fn discard(world: &mut World) {
+    while next_arrival(world).is_some() {}
 }
 
 pub(crate) fn deliver(world: &mut World) {
     loop {
-        let listeners = &Backstage::of(world).listeners.connected;
-        match listeners.iter().find_map(Listener::try_next) {
+        match next_arrival(world) {
             Some(Arrival::Request(spawn)) => spawn(world),
             Some(Arrival::Event(event)) if *event == Event::Loaded => {
-                Backstage::of(world).ears.forget();
-                request::despawn_all(world);
-                run::match_director(world);
+                let backstage = Backstage::of(world);
+                let continuity = std::mem::take(&mut backstage.continuity);
+                backstage.ears.forget();
+                shown::despawn_outdated(world, continuity);
+                roll::match_director(world, continuity);
             }
-            Some(Arrival::Event(event)) => run::report(world, &event),
+            Some(Arrival::Event(event)) => roll::report(world, &event),
             None => return,
         }
         world.flush();

@@ -4,8 +4,8 @@
 //! that comes meanwhile, or while events are being delivered, waits its turn.
 
 pub(crate) mod listening;
+pub(crate) mod orders;
 
-use std::collections::VecDeque;
 use std::iter;
 use std::rc::Rc;
 use std::time::Duration;
@@ -13,21 +13,21 @@ use std::time::Duration;
 use bevy_ecs::prelude::*;
 
 use self::listening::Listeners;
-use crate::request::{self, Shown};
-use crate::run::{self, Roll};
-use crate::scene::assets::HeldAssets;
+use self::orders::{Kind, Orders};
+use crate::request::shown::{self, Shown};
+use crate::run::roll::{self, Roll};
+use crate::saving::history;
 use crate::scene::hearing::Ears;
-use crate::{Director, SceneResult, saving, skip};
+use crate::{Director, SceneResult, skip};
 
 /// A scene that keeps setting off its own event goes on in the next frame.
 const CATCH_UP_ROUNDS: usize = 1_000;
 
-type Order = Box<dyn FnOnce(&mut World)>;
 pub(crate) type Registration = Rc<dyn Fn(&mut Director) -> SceneResult>;
 
 #[derive(Default)]
 pub(crate) struct Backstage {
-    pub(crate) orders: VecDeque<Order>,
+    pub(crate) orders: Orders,
     /// Whether a tick or an order is under way.
     pub(crate) is_busy: bool,
     /// Whether orders wait for a story that is being read for the first time.
@@ -38,8 +38,20 @@ pub(crate) struct Backstage {
     pub(crate) roll: Roll,
     pub(crate) shown: Shown,
     pub(crate) ears: Ears,
-    pub(crate) assets: HeldAssets,
     pub(crate) hooks: skip::Hooks,
+    /// That of the load which is about to be delivered.
+    pub(crate) continuity: Continuity,
+}
+
+/// How the game after a load stands to the game before it.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Continuity {
+    #[default]
+    AnotherGame,
+    /// A rewind. Runs keep their entities.
+    EarlierMoment,
+    /// A story's reload, or a load that was taken back. Told cues stay too.
+    SameMoment,
 }
 
 impl Backstage {
@@ -50,9 +62,14 @@ impl Backstage {
     }
 }
 
-/// Carries `order` out now if it can, and otherwise as soon as it can, after any earlier one.
-pub(crate) fn order(world: &mut World, order: impl FnOnce(&mut World) + 'static) {
-    Backstage::of(world).orders.push_back(Box::new(order));
+/// Carries `order` out now if it can, and otherwise as soon as it can.
+pub(crate) fn order(world: &mut World, kind: Kind, order: impl FnOnce(&mut World) + 'static) {
+    Backstage::of(world).orders.push(kind, Box::new(order));
+    catch_up(world);
+}
+
+/// Delivers what the director has sent, and carries out the orders that need wait no longer.
+pub(crate) fn catch_up(world: &mut World) {
     exclusively(world, |_| {});
 }
 
@@ -67,12 +84,17 @@ pub(crate) fn exclusively(world: &mut World, work: impl FnOnce(&mut World)) {
     work(world);
     loop {
         listening::deliver(world);
-        let backstage = Backstage::of(world);
-        let next = (!backstage.awaits_stories).then(|| backstage.orders.pop_front()).flatten();
-        let Some(order) = next else { break };
+        if Backstage::of(world).awaits_stories || is_save_waiting(world) {
+            break;
+        }
+        let Some(order) = Backstage::of(world).orders.pop() else { break };
         order(world);
     }
     Backstage::of(world).is_busy = false;
+}
+
+fn is_save_waiting(world: &mut World) -> bool {
+    Backstage::of(world).orders.next_kind() == Some(Kind::Save) && shown::has_unseen(world)
 }
 
 /// Only for use within [`exclusively`].
@@ -96,13 +118,21 @@ pub(crate) fn lend<T>(world: &mut World, work: impl FnOnce(&mut Director, &mut W
 
 /// With no `dt`, scenes react but no frame passes.
 pub(crate) fn tick(world: &mut World, dt: Option<Duration>) {
-    exclusively(world, |world| run_scenes(world, dt));
+    // A save goes first, and scenes wait with it, or they could keep it waiting for good.
+    catch_up(world);
+    exclusively(world, |world| {
+        if !is_save_waiting(world) {
+            run_scenes(world, dt);
+        }
+    });
+    // Last, so that the moment holds all that the game has done about this tick.
+    exclusively(world, history::record);
 }
 
-/// A [`tick`] within [`exclusively`].
+/// Only for use within [`exclusively`]. What the scenes send stays unread until it is delivered.
 pub(crate) fn run_scenes(world: &mut World, dt: Option<Duration>) {
     skip::install_hooks(world);
-    run::report_refusals(world);
+    roll::dismiss_unplayed(world);
     let ears = ears(world);
     lend(world, |director, world| {
         // A scene takes in one message or event a round.
@@ -117,27 +147,37 @@ pub(crate) fn run_scenes(world: &mut World, dt: Option<Duration>) {
                 break;
             }
         }
-        saving::record_moment(director, world);
     });
-    request::despawn_finished(world);
-    listening::deliver(world);
+    shown::despawn_finished(world);
 }
 
 /// Lets scenes take in the messages and events that they have caught, which no save would hold.
 pub(crate) fn prepare_to_save(world: &mut World) {
-    let ears = ears(world);
-    ears.listen(world);
-    if ears.has_caught() {
+    if has_caught(world) {
         run_scenes(world, None);
     }
+}
+
+pub(crate) fn has_caught(world: &mut World) -> bool {
+    let ears = ears(world);
+    ears.listen(world);
+    ears.has_caught()
 }
 
 pub(crate) fn end_frame(world: &mut World) {
     // Bevy keeps a message for two frames, and the next tick may be further off.
     ears(world).listen(world);
-    Backstage::of(world).shown.end_frame();
+    shown::end_frame(world);
+    catch_up(world);
 }
 
 pub(crate) fn ears(world: &mut World) -> Ears {
     Backstage::of(world).ears.clone()
+}
+
+/// The game is free to have despawned it first.
+pub(crate) fn despawn(world: &mut World, entity: Entity) {
+    if let Ok(entity) = world.get_entity_mut(entity) {
+        entity.despawn();
+    }
 }

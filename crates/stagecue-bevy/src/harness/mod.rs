@@ -15,9 +15,11 @@ use bevy_time::{Fixed, Time, TimeUpdateStrategy};
 use stagecue::Upcoming;
 use stagecue_test::{Harness, Rebuilt};
 
+use crate::backstage::orders::Orders;
 use crate::backstage::{self, Backstage};
-use crate::saving::{self, Rewind, Snapshot};
-use crate::{Director, ToPlay};
+use crate::request::shown;
+use crate::saving::snapshot::{self, Snapshot};
+use crate::{Director, History, ToPlay};
 
 /// What [`harness`] gives. Its game is the app's `World`, and its copies are snapshots `S`.
 pub type AppHarness<S> = Harness<World, serde_json::Value, Rebuilt<World, S>>;
@@ -77,12 +79,12 @@ fn finished(mut app: App) -> World {
 }
 
 fn start(world: &mut World) {
-    world.remove_non_send::<Rewind>();
+    world.remove_non_send::<History>();
     // What is left over of a fixed step is in no snapshot, so there must be none.
     world.resource_mut::<Time<Fixed>>().set_timestep(Upcoming::FRAME);
     frame_without_scenes(world);
     let backstage = Backstage::of(world);
-    backstage.orders.clear();
+    backstage.orders = Orders::default();
     backstage.listeners.gives_way = true;
 }
 
@@ -101,21 +103,27 @@ fn frame_without_scenes(world: &mut World) {
 /// Has the harness's director stand in for the app's own.
 fn tick(director: &mut Director, world: &mut World, dt: Option<Duration>) {
     mem::swap(director, &mut world.non_send_mut());
-    let ticked = catch_unwind(AssertUnwindSafe(|| match dt.filter(|dt| !dt.is_zero()) {
-        Some(dt) => frame(world, dt),
-        // In a game the systems would see what the scenes have done before anyone could save.
-        None => {
-            backstage::tick(world, None);
-            frame_without_scenes(world);
-            backstage::exclusively(world, |_| {});
+    let ticked = catch_unwind(AssertUnwindSafe(|| {
+        match dt.filter(|dt| !dt.is_zero()) {
+            Some(dt) => frame(world, dt),
+            // In a game the systems would see what the scenes have done before anyone could save.
+            None => {
+                backstage::tick(world, None);
+                frame_without_scenes(world);
+            }
         }
+        // A game's save would wait for this too.
+        while shown::has_unseen(world) {
+            frame_without_scenes(world);
+        }
+        backstage::catch_up(world);
     }));
     mem::swap(director, &mut world.non_send_mut());
     ticked.unwrap_or_else(|panic| resume_unwind(panic));
 }
 
 fn capture<S: Clone + 'static>(world: &mut World) -> S {
-    let snapshot = saving::hooks(world).map(|hooks| hooks.capture(world)).transpose();
+    let snapshot = snapshot::capture(world);
     let snapshot: Snapshot =
         snapshot.unwrap_or_else(|error| panic!("{error}")).unwrap_or(Rc::new(()));
     let snapshot = snapshot.downcast();
@@ -125,9 +133,7 @@ fn capture<S: Clone + 'static>(world: &mut World) -> S {
 }
 
 fn restore<S: Clone + 'static>(world: &mut World, snapshot: &S) {
-    if let Some(Err(error)) =
-        saving::hooks(world).map(|it| it.restore(world, Rc::new(snapshot.clone())))
-    {
+    if let Err(error) = snapshot::restore(world, Some(Rc::new(snapshot.clone()))) {
         panic!("{error}");
     }
 }

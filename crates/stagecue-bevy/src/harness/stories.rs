@@ -10,6 +10,7 @@ use stagecue_test::Harness;
 use super::{frame_without_scenes, of_scene};
 use crate::app::Handles;
 use crate::backstage::Backstage;
+use crate::backstage::orders::Orders;
 use crate::stories::SharedStory;
 use crate::stories::reading::{self, Reading};
 use crate::{Director, Stories, ToPlay};
@@ -25,7 +26,7 @@ pub(super) fn harness(
     while Backstage::of(&mut model).awaits_stories {
         assert!(began.elapsed() < PATIENCE, "the app's stories are still loading");
         frame_without_scenes(&mut model);
-        Backstage::of(&mut model).orders.clear();
+        Backstage::of(&mut model).orders = Orders::default();
         reading::read_stories(&mut model);
         std::thread::yield_now();
     }

@@ -31,11 +31,6 @@ impl SceneActor {
         Self { cx: cx.named(id.as_str()), id }
     }
 
-    /// Its id, as for a cue.
-    pub fn id(&self) -> &Actor {
-        &self.id
-    }
-
     /// Reads or changes its entity, and gives the closure's result. It costs no frame.
     #[track_caller]
     pub fn with<T: Serialize + DeserializeOwned + 'static>(

@@ -1,13 +1,14 @@
 //! The steps that a scene has in Bevy, beside those that it has anywhere.
 
 pub(crate) mod actor;
-pub(crate) mod assets;
 pub(crate) mod hearing;
 
 use std::any::type_name;
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 
-use bevy_asset::{Asset, AssetPath};
+use bevy_asset::{
+    Asset, AssetPath, AssetServer, Handle, RecursiveDependencyLoadState as Readiness,
+};
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::{RunSystemError, RunSystemOnce};
 use serde::Serialize;
@@ -15,6 +16,7 @@ use serde::de::DeserializeOwned;
 use stagecue::{Error, Step};
 
 use self::actor::SceneActor;
+use crate::error::{REFUSED_PATH, system_failed};
 use crate::{Actor, Cx, SceneResult};
 
 /// Bevy's own steps, as methods of [`Cx`]. Like any step, each begins when it is called, is withdrawn
@@ -67,11 +69,15 @@ pub trait StagecueScene {
         map: impl Fn(&E, &World) -> Option<T> + 'static,
     ) -> Step<SceneResult<T>>;
 
-    /// Loads an asset and its dependencies, or gives the reason why it cannot be.
+    /// Loads an asset and its dependencies, calls `then` with its handle, and gives that result, or
+    /// the reason why it cannot be loaded.
     ///
-    /// It stays loaded until this run ends or a save is loaded. A handle cannot be saved, so get one
-    /// from the asset server in the step that uses it.
-    fn load_asset<A: Asset>(&self, path: impl Into<AssetPath<'static>>) -> Step<SceneResult>;
+    /// No save can hold a handle, so `then` is the place to put it on an entity or in a resource.
+    fn load_asset<A: Asset, T: Serialize + DeserializeOwned + 'static>(
+        &self,
+        path: impl Into<AssetPath<'static>>,
+        then: impl Fn(Handle<A>, &mut World) -> T + 'static,
+    ) -> Step<SceneResult<T>>;
 }
 
 impl StagecueScene for Cx {
@@ -84,7 +90,7 @@ impl StagecueScene for Cx {
         &self,
         system: impl IntoSystem<(), T, M> + 'static,
     ) -> Step<SceneResult<T>> {
-        self.with(|world| world.run_system_once(system).map_err(system_failed))
+        self.with(|world| world.run_system_once(system).map_err(scene_system_failed))
     }
 
     #[track_caller]
@@ -101,7 +107,7 @@ impl StagecueScene for Cx {
             match system.run((), world) {
                 Ok(holds) => holds.then_some(Ok(())),
                 Err(RunSystemError::Skipped(_)) => None,
-                Err(error) => Some(Err(system_failed(error))),
+                Err(error) => Some(Err(scene_system_failed(error))),
             }
         })
     }
@@ -131,12 +137,28 @@ impl StagecueScene for Cx {
     }
 
     #[track_caller]
-    fn load_asset<A: Asset>(&self, path: impl Into<AssetPath<'static>>) -> Step<SceneResult> {
-        let (run, path) = (self.run_id(), path.into());
-        self.named(&path.to_string()).foreign_mut(move |world| assets::load::<A>(world, run, path))
+    fn load_asset<A: Asset, T: Serialize + DeserializeOwned + 'static>(
+        &self,
+        path: impl Into<AssetPath<'static>>,
+        then: impl Fn(Handle<A>, &mut World) -> T + 'static,
+    ) -> Step<SceneResult<T>> {
+        let (path, handle) = (path.into(), OnceCell::new());
+        self.named(&path.to_string()).until_some(move |world| {
+            let Some(server) = world.get_resource::<AssetServer>() else {
+                return Some(Err(Error::failed("the app has no `AssetPlugin`")));
+            };
+            let handle: &Handle<A> = handle.get_or_init(|| server.load(path.clone()));
+            let why = match server.get_recursive_dependency_load_state(handle) {
+                Some(Readiness::Loaded) => return Some(Ok(then(handle.clone(), world))),
+                Some(Readiness::NotLoaded | Readiness::Loading) => return None,
+                Some(Readiness::Failed(error)) => error.to_string(),
+                None => REFUSED_PATH.to_owned(),
+            };
+            Some(Err(Error::failed(format_args!("`{path}` did not load: {why}"))))
+        })
     }
 }
 
-fn system_failed(error: RunSystemError) -> Error {
-    Error::failed(error.to_string().trim_end())
+fn scene_system_failed(error: RunSystemError) -> Error {
+    system_failed("a system of the scene failed", &error)
 }

@@ -1,7 +1,10 @@
 //! Graphs, ink and Yarn as assets.
 
-mod files;
+mod book;
+mod fetch;
 pub(crate) mod reading;
+mod root;
+mod shelf;
 
 use std::cell::{Ref, RefCell};
 use std::collections::BTreeMap;
@@ -13,14 +16,14 @@ use bevy_ecs::prelude::*;
 use stagecue::{Error, Play};
 use stagecue_story::AnyStory;
 
-use crate::commands::What;
+use crate::run::to_play::What;
 use crate::{SceneResult, ToPlay};
 
 /// A story to [play](crate::StagecueCommands::play), where its path alone would not do.
 ///
 /// ```
 /// # use stagecue_bevy::prelude::*;
-/// let gossip = Story::new("inn.yarn").at("Gossip").with(|play| play.on("inn").queued());
+/// let gossip = Story::new("inn.yarn").entry("Gossip").with(|play| play.on("inn").queued());
 /// ```
 #[derive(Clone)]
 #[must_use = "pass it to `play`"]
@@ -36,8 +39,8 @@ impl Story {
         Self { path: path.into(), entry: None, options: None }
     }
 
-    /// Starts at this node or knot.
-    pub fn at(self, entry: impl Into<String>) -> Self {
+    /// Starts at this node, event or knot.
+    pub fn entry(self, entry: impl Into<String>) -> Self {
         Self { entry: Some(entry.into()), ..self }
     }
 

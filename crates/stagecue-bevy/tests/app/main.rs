@@ -2,6 +2,8 @@
 
 mod actors;
 mod arbiter;
+#[cfg(feature = "stories")]
+mod fixtures;
 #[cfg(all(feature = "harness", feature = "stories"))]
 mod harness;
 mod playing;
@@ -11,4 +13,5 @@ mod saving;
 mod skipping;
 #[cfg(feature = "stories")]
 mod stories;
+mod telling;
 mod waiting;

@@ -110,7 +110,9 @@ fn a_play_takes_arguments_and_options() {
     let mut app = app();
     app.add_scene("echo", echo).order(|commands| {
         commands.play(Play::named("echo", "one"));
-        commands.play(Play::named("echo", "again").once());
+        commands
+            .play(Play::named("echo", "again").once())
+            .observe(|_: On<RunEnded>| -> () { panic!("it is no run") });
         commands.play(Play::named("echo", "two").queued());
     });
     assert_eq!(app.all::<Run>().len(), 2);

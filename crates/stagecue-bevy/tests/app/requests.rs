@@ -124,6 +124,39 @@ fn a_lasting_cue_stays_until_the_next_in_its_slot_and_comes_back_with_a_load() {
 }
 
 #[test]
+fn despawning_a_lasting_cue_clears_its_slot_unless_that_has_another() {
+    fn silence(music: Single<Entity, With<Request<Music>>>, mut commands: Commands) {
+        commands.entity(*music).despawn();
+    }
+    async fn score(cx: Cx) -> SceneResult {
+        cx.tell(Music("calm".to_owned()));
+        cx.next_frame().await;
+        cx.run_system::<(), _>(silence).await?;
+        cx.tell(Music("storm".to_owned()));
+        Ok(())
+    }
+    let mut app = app();
+    app.add_scene("score", score).add_cue::<Music>().play("score");
+    app.frames(1);
+    for left in [1, 0] {
+        let save = app.save();
+        app.load(save);
+        assert_eq!(app.all::<Request<Music>>().len(), left);
+        app.all::<Request<Music>>().into_iter().for_each(|it| _ = app.world_mut().despawn(it));
+    }
+}
+
+#[test]
+fn a_handler_can_fail_its_request() {
+    let mut app = chatting();
+    app.system(|mut line: Single<&mut Request<Line>>| {
+        line.fail(stagecue::Error::failed("no font"))
+    });
+    app.frames(1);
+    assert_mentions(app.failure(), &["no font"]);
+}
+
+#[test]
 fn a_join_waits_for_each_participant() {
     struct Screen;
     struct Sound;

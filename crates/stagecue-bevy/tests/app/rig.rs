@@ -26,7 +26,11 @@ pub(crate) const LINEAR: EaseFunction = EaseFunction::Linear;
 struct Outcomes(Vec<Outcome>);
 
 #[derive(Resource)]
-struct Saved(SceneResult<Save>);
+pub(crate) struct Saved(SceneResult<Save>);
+
+pub(crate) fn keep(In(save): In<Save>, mut commands: Commands) {
+    commands.insert_resource(Saved(Ok(save)));
+}
 
 pub(crate) fn app() -> App {
     app_with(StagecuePlugin::default())
@@ -39,6 +43,9 @@ pub(crate) fn app_with(plugin: StagecuePlugin) -> App {
         .init_resource::<Outcomes>()
         .add_observer(|ended: On<RunEnded>, mut outcomes: ResMut<Outcomes>| {
             outcomes.0.push(ended.outcome.clone());
+        })
+        .add_observer(|failed: On<SaveFailed>, mut commands: Commands| {
+            commands.insert_resource(Saved(Err(failed.error.clone())));
         });
     app
 }
@@ -132,11 +139,14 @@ pub(crate) trait Rig {
         }
     }
 
-    /// A save that has been through text.
-    fn try_save(&mut self) -> SceneResult<Save> {
-        let keep = |In(save), mut commands: Commands| commands.insert_resource(Saved(save));
-        self.order(|commands| commands.save_game(keep));
+    /// What [`keep`] was given, once it has been through text.
+    fn take_save(&mut self) -> SceneResult<Save> {
         Save::from_json(&self.app().world_mut().remove_resource::<Saved>().unwrap().0?.to_json())
+    }
+
+    fn try_save(&mut self) -> SceneResult<Save> {
+        self.order(|commands| commands.save(keep));
+        self.take_save()
     }
 
     #[track_caller]
@@ -145,7 +155,7 @@ pub(crate) trait Rig {
     }
 
     fn load(&mut self, save: Save) {
-        self.order(|commands| commands.load_game(save));
+        self.order(|commands| commands.load(save));
     }
 
     /// Keeps every `E` that is triggered from now on.
@@ -229,13 +239,17 @@ impl Folder {
     }
 
     pub(crate) fn app(&self) -> App {
+        self.app_with(StagecuePlugin::default())
+    }
+
+    pub(crate) fn app_with(&self, plugin: StagecuePlugin) -> App {
         let notify = self.notify.clone();
         let source = AssetSourceBuilder::platform_default(self.root.path().to_str().unwrap(), None)
             .with_watcher(move |sender| {
                 notify.lock().unwrap().push(Box::new(move |event| _ = sender.try_send(event)));
                 Some(Box::new(Watcher))
             });
-        let mut app = app();
+        let mut app = app_with(plugin);
         app.register_asset_source(AssetSourceId::Default, source).add_plugins(AssetPlugin {
             watch_for_changes_override: Some(true),
             ..Default::default()

@@ -1,7 +1,7 @@
 //! Saving, loading and rewinding with the game's snapshot.
 
 use stagecue::OnMismatch;
-use stagecue_bevy::Rewind;
+use stagecue_bevy::History;
 
 use crate::rig::*;
 
@@ -98,28 +98,21 @@ fn a_refused_save_changes_nothing() {
     assert!(app.exists(run) && entities == (app.all::<Actor>(), app.all::<Request<Line>>()));
 
     let (loads, save) = (app.record::<GameLoaded>(), other_scene.save());
-    app.order(|commands| commands.load_game_with(save, OnMismatch::Drop));
+    app.order(|commands| commands.load_with(save, OnMismatch::Drop));
     assert_eq!((loads.lock().unwrap()[0].misfits.len(), app.all::<Run>().len()), (1, 0));
 }
 
 #[test]
 fn a_scene_can_set_off_a_save_of_itself() {
-    #[derive(Resource)]
-    struct Autosave(Save);
-    fn autosave(mut commands: Commands) {
-        commands.save_game(|In(save): In<SceneResult<Save>>, mut commands: Commands| {
-            commands.insert_resource(Autosave(save.unwrap()));
-        });
-    }
     async fn checkpoint(cx: Cx) -> SceneResult {
-        cx.run_system(autosave).await?;
+        cx.run_system(|mut commands: Commands| commands.save(keep)).await?;
         cx.say("Hero", "Saved.").await
     }
     let [mut before, mut after] = [game(), game()];
     before.add_scene("checkpoint", checkpoint).play("checkpoint");
-    after.add_scene("checkpoint", checkpoint).load(before.world().resource::<Autosave>().0.clone());
+    after.add_scene("checkpoint", checkpoint).load(before.take_save().unwrap());
     assert_eq!(after.lines(), ["Saved."]);
-    assert!(!after.world().contains_resource::<Autosave>());
+    assert!(!after.world().contains_resource::<Saved>());
 }
 
 #[test]
@@ -130,7 +123,7 @@ fn a_rewind_puts_the_world_back_and_keeps_the_entity_of_the_run() {
         app.answer::<Line>(());
         app.frames(10);
     }
-    assert_eq!(app.world().non_send::<Rewind>().moments().count(), 2);
+    assert_eq!(app.world().non_send::<History>().moments().count(), 2);
     for (line, at) in [("Two.", 10.0), ("One.", 0.0), ("One.", 0.0)] {
         app.order(|commands| commands.rewind(1));
         assert_eq!((app.lines(), x(&mut app)), (vec![line.to_owned()], at));
@@ -154,4 +147,106 @@ fn rewinding_without_a_history_says_what_to_add() {
     let (log, mut app) = (Log::new(), app());
     app.order(|commands| commands.rewind(1));
     assert_mentions(log.text(), &["with_rewind"]);
+}
+
+#[test]
+fn a_load_whose_restore_fails_halfway_is_taken_back() {
+    fn place(
+        In(places): In<Places>,
+        actors: Res<Actors>,
+        mut all: Query<&mut Transform>,
+    ) -> Result {
+        for (id, at) in places {
+            all.get_mut(actors.get(id.as_str())?)?.translation = at;
+        }
+        Ok(())
+    }
+    let mut old = game();
+    old.spawn_actor("rat", 0.0);
+    old.play("stroll");
+
+    let mut app = app();
+    app.spawn_actor("hero", 0.0);
+    let run = app
+        .add_scene("stroll", stroll)
+        .add_cue::<Line>()
+        .add_snapshot(capture, place)
+        .play("stroll");
+    app.answer::<Line>(());
+    app.frames(10);
+    let failures = app.record::<LoadFailed>();
+    app.load(old.save());
+    assert_mentions(&failures.lock().unwrap()[0].error, &["not restored", "`rat`"]);
+    assert_eq!(
+        (x(&mut app), app.lines(), app.all::<Run>()),
+        (10.0, vec!["Two.".to_owned()], vec![run])
+    );
+    app.answer::<Line>(());
+    app.frames(10);
+    assert_eq!((x(&mut app), app.lines()), (20.0, vec!["Three.".to_owned()]));
+}
+
+#[test]
+fn a_save_that_ends_a_scene_holds_the_scene_that_its_end_plays() {
+    async fn chapter(cx: Cx) -> SceneResult {
+        cx.run_system(|mut commands: Commands| commands.save(keep)).await
+    }
+    let [mut before, mut after] = [game(), game()];
+    before.add_observer(|_: On<RunEnded>, mut commands: Commands| _ = commands.play("stroll"));
+    before.add_scene("chapter", chapter).play("chapter");
+    after.load(before.take_save().unwrap());
+    assert_eq!(after.lines(), ["One."]);
+}
+
+#[test]
+fn a_rewind_keeps_what_observers_did_in_the_tick_of_its_line() {
+    async fn knock(_: Cx) -> SceneResult {
+        Ok(())
+    }
+    let mut app = game();
+    app.add_scene("knock", knock).add_observer(|_: On<RunEnded>, mut commands: Commands| {
+        commands.spawn((Actor::new("porter"), Transform::default()));
+    });
+    app.order(|commands| _ = commands.play("knock"));
+    app.play(Play::named("stroll", ()).queued());
+    app.answer::<Line>(());
+    app.frames(10);
+    app.order(|commands| commands.rewind(1));
+    assert_eq!((app.lines(), app.all::<Actor>().len()), (vec!["One.".to_owned()], 2));
+}
+
+#[test]
+fn a_patched_scene_takes_its_new_steps_only_in_new_runs() {
+    async fn patched(cx: Cx) -> SceneResult {
+        if cx.version() >= 2 {
+            cx.say("Hero", "Zero.").await?;
+        }
+        stroll(cx).await
+    }
+    let (mut old, mut app) = (game(), app());
+    old.play("stroll");
+    app.add_scene_versioned("stroll", 2, patched).add_cue::<Line>().play("stroll");
+    assert_eq!(app.lines(), ["Zero."]);
+    app.load(old.save());
+    assert_eq!(app.lines(), ["One."]);
+}
+
+#[test]
+#[cfg(feature = "stories")]
+fn a_save_goes_through_a_file_and_a_bad_file_is_refused() {
+    let (log, folder) = (Log::new(), tempfile::tempdir().unwrap());
+    let [slot, lost, notes] =
+        ["saves/one.json", "lost.json", "notes.txt"].map(|it| folder.path().join(it));
+    let [mut before, mut after] = [game(), game()];
+    let (saves, failures) = (before.record::<GameSaved>(), after.record::<LoadFailed>());
+    std::fs::write(&notes, "Buy milk.").unwrap();
+    before.play("stroll");
+    before.order(|commands| [&slot, &notes].map(|file| commands.save_file(file)));
+    assert_eq!(saves.lock().unwrap().len(), 1);
+    assert_mentions(before.take_save().unwrap_err(), &["notes.txt"]);
+    assert_eq!(std::fs::read_to_string(&notes).unwrap(), "Buy milk.");
+
+    after.order(|commands| [&slot, &lost, &notes].map(|file| commands.load_file(file)));
+    assert_eq!((after.lines(), failures.lock().unwrap().len()), (vec!["One.".to_owned()], 2));
+    assert_mentions(log.text(), &["lost.json was not loaded", "notes.txt was not loaded"]);
 }

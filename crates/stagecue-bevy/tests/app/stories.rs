@@ -19,7 +19,7 @@ fn ink([first, second]: [&str; 2]) -> String {
 }
 
 fn playing(folder: &Folder, path: &str) -> App {
-    let mut app = folder.app();
+    let mut app = folder.app_with(StagecuePlugin::default().with_rewind(Stage::main(), 8));
     app.add_story(path).add_cue::<Line>().order(|commands| _ = commands.play(path));
     app
 }
@@ -115,14 +115,17 @@ fn a_fault_is_logged_with_its_file_and_line_and_a_mended_story_loads() {
     let mut app = playing(&folder, "talk/inn.yarn");
     let (refusals, failures) = (app.record::<RunRefused>(), app.record::<StoryFailed>());
     app.frames_until(|_| !refusals.lock().unwrap().is_empty());
-    assert_mentions(log.text(), &["ERROR", "talk/inn.yarn:4:", "toll", "has not loaded"]);
+    assert_mentions(
+        log.text(),
+        &["ERROR", "`talk/inn.yarn`", "inn.yarn:4:", "toll", "has not loaded"],
+    );
 
     folder.write("talk/inn.yarn", yarn("Start", "Hi."));
     app.frames_until(|app| app.world().non_send::<Stories>().get("talk/inn.yarn").is_some());
     app.play("talk/inn.yarn");
     folder.write("talk/inn.yarn", yarn("Start", "Hi.\n\n<<jump Nowhere"));
     app.frames_until(|_| failures.lock().unwrap().len() == 2);
-    assert_mentions(log.text(), &["plays on as it was", "talk/inn.yarn:5:"]);
+    assert_mentions(log.text(), &["plays on as it was", "inn.yarn:5:"]);
     assert_eq!(app.lines(), ["Hi."]);
 }
 
@@ -132,6 +135,7 @@ fn a_file_that_is_missing_or_no_text_holds_no_other_story_up() {
     folder.write("noise.yarn", b"title: A\n\xff\xfe\xfd");
     let mut app = playing(&folder, "gate.json");
     app.add_story("lost.json").add_story("noise.yarn").add_story("../above.yarn");
+    app.add_story("").add_story("nowhere://inn.yarn");
     await_line(&mut app, "Halt!");
     assert_mentions(
         log.text(),
@@ -151,14 +155,14 @@ fn a_story_calls_a_cutscene_and_a_load_waits_for_its_files() {
     let folder = Folder::of(&[("quay.yarn", &story)]);
     let [mut before, mut after] = [(); 2].map(|()| {
         let (mut app, mut library) = (folder.app(), Library::new());
-        library.command("walk", walk);
+        library.add_command("walk", walk);
         app.spawn_actor("hero", 0.0);
         app.add_story("quay.yarn").add_story_format(YarnFormat::new(library));
         app.add_snapshot(crate::saving::capture, crate::saving::restore);
         app.add_cue::<Line>().add_cue::<Action>();
         app
     });
-    before.play(Story::new("quay.yarn").at("Quay").with(|play| play.on("quay")));
+    before.play(Story::new("quay.yarn").entry("Quay").with(|play| play.on("quay")));
     before.frames_until(|app| app.transform("hero").translation.x >= 5.0);
     after.load(before.save());
     after.frames_until(|app| !app.all::<Request<Action>>().is_empty());
@@ -168,4 +172,41 @@ fn a_story_calls_a_cutscene_and_a_load_waits_for_its_files() {
         (after.lines(), after.transform("hero").translation.x),
         (vec!["There.".to_owned()], 10.0)
     );
+}
+
+#[test]
+fn a_rewind_goes_back_across_an_edit() {
+    let folder = Folder::of(&[("inn.yarn", &yarn("Start", "One.\nTwo. #line:two"))]);
+    let mut app = playing(&folder, "inn.yarn");
+    await_line(&mut app, "One.");
+    app.answer::<Line>(());
+    folder.write("inn.yarn", yarn("Start", "One.\nToo. #line:two"));
+    await_line(&mut app, "Too.");
+    app.order(|commands| commands.rewind(1));
+    assert_eq!(app.lines(), ["One."]);
+}
+
+#[test]
+fn a_line_has_the_id_that_the_tools_give_it() {
+    let path = "story/act #1/inn.json";
+    for (project, id) in
+        [("other/stagecue.json", "inn.json#it"), ("story/stagecue.json", "act #1/inn.json#it")]
+    {
+        let folder = Folder::of(&[(path, &graph("Hi.")), (project, "{}")]);
+        let mut app = playing(&folder, path);
+        await_line(&mut app, "Hi.");
+        assert_eq!(app.system(|line: Single<&Request<Line>>| line.id.clone()).as_deref(), Some(id));
+    }
+}
+
+#[test]
+fn graphs_with_two_roots_are_told_how_to_share_one() {
+    let (log, folder) = (
+        Log::new(),
+        Folder::of(&[("a/inn.json", &graph("Hi.")), ("b/gate.json", &graph("Halt!"))]),
+    );
+    let mut app = playing(&folder, "a/inn.json");
+    let failures = app.add_story("b/gate.json").record::<StoryFailed>();
+    app.frames_until(|_| !failures.lock().unwrap().is_empty());
+    assert_mentions(log.text(), &["`b/gate.json` did not load", "`stagecue.json`"]);
 }

@@ -1,7 +1,7 @@
 //! Awaiting messages, events, signals, systems and assets.
 
 use bevy_asset::io::Reader;
-use bevy_asset::{Asset, AssetApp, AssetLoader, AssetServer, Assets, LoadContext};
+use bevy_asset::{Asset, AssetApp, AssetLoader, Assets, Handle, LoadContext};
 use bevy_reflect::TypePath;
 
 use crate::rig::*;
@@ -214,27 +214,33 @@ impl AssetLoader for NoteLoader {
 }
 
 #[test]
-fn an_asset_is_awaited_also_after_a_load_and_kept_until_the_run_ends() {
+fn an_asset_is_awaited_also_after_a_load() {
     async fn read(cx: Cx, path: String) -> SceneResult<usize> {
-        cx.load_asset::<Note>(path.clone()).await?;
-        cx.wait(secs(1)).await;
-        let size = move |server: Res<AssetServer>, notes: Res<Assets<Note>>| {
-            notes.get(&server.load(path.clone())).map_or(0, |note| note.0.len())
+        let size = |note: Handle<Note>, world: &mut World| {
+            world.resource::<Assets<Note>>().get(&note).map_or(0, |note| note.0.len())
         };
-        cx.run_system(size).await
+        cx.load_asset(path, size).await
     }
     let folder = Folder::of(&[("note.txt", "four")]);
     let [mut before, mut app] = [folder.app(), folder.app()];
     for app in [&mut before, &mut app] {
         app.init_asset::<Note>().register_asset_loader(NoteLoader).add_scene("read", read);
     }
-    before.play(Play::named("read", "note.txt"));
+    before.order(|commands| {
+        commands.play(Play::named("read", "note.txt"));
+        commands.direct(|director, world| {
+            director.settle(world);
+            Ok(())
+        });
+    });
     app.load(before.save());
     app.frames_until(|app| app.outcomes().len() == 1);
     assert_eq!(app.result(), json!(4));
     app.frames_until(|app| app.world().resource::<Assets<Note>>().is_empty());
 
-    app.play(Play::named("read", "lost.txt"));
-    app.frames_until(|app| app.outcomes().len() == 2);
-    assert_mentions(app.failure(), &["`lost.txt` did not load"]);
+    for (path, ended) in [("lost.txt", 2), ("../above.txt", 3)] {
+        app.play(Play::named("read", path));
+        app.frames_until(|app| app.outcomes().len() == ended);
+        assert_mentions(app.failure(), &[&format!("`{path}` did not load")]);
+    }
 }

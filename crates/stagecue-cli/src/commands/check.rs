@@ -10,12 +10,11 @@ use stagecue_story::{
     AnyStory, Code, Diagnostic, Fault, Faults, Files, Outline, Report, Severity, Source, Span,
 };
 
-use super::args::CheckOptions;
-use super::failure::{Failure, warn};
 use super::patch::Patch;
 use super::targets::{Found, Named};
-use super::{counted, print};
-use crate::play::output::json_line;
+use crate::console::args::CheckOptions;
+use crate::console::failure::Failure;
+use crate::console::{counted, json_line, print_verdict, warn};
 
 pub(super) fn check(formats: &Formats, options: &CheckOptions) -> Result<(), Failure> {
     let (mut all, mut reports) = (options.targets.find(formats, Named::EachAlone)?, Vec::new());
@@ -143,9 +142,7 @@ fn conclude(reports: &[Report], options: &CheckOptions) -> Result<(), Failure> {
     if options.json {
         let diagnostics = Vec::from_iter(found.iter().map(|it| as_json(it)));
         let all = json!({ "errors": errors, "warnings": warnings, "unlisted": unlisted, "diagnostics": diagnostics });
-        // The status must tell of an error even to a reader that has stopped reading.
-        print(&(json_line(&all) + "\n"))
-            .or_else(|failure| if errors > 0 { Ok(()) } else { Err(failure) })?;
+        print_verdict(&(json_line(&all) + "\n"))?;
     } else {
         found.iter().for_each(|it| warn(format_args!("{it}\n")));
     }

@@ -5,8 +5,9 @@ use std::path::Path;
 use stagecue_host::{Formats, Project, ProjectFile, read_text, replace_file};
 use stagecue_story::{Files, Picture};
 
-use super::failure::{Failure, warn};
 use super::{not_ours, unknown_extension};
+use crate::console::failure::Failure;
+use crate::console::warn;
 
 const FENCE: &str = "```";
 

@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 use std::path::Path;
 use std::process::Command;
 
-use crate::commands::failure::Failure;
+use crate::console::failure::Failure;
 
 pub(super) fn edit(target: &Path) -> Result<(), Failure> {
     let name = format!("stagecue-editor{EXE_SUFFIX}");

@@ -1,29 +1,27 @@
 //! The `explore` command.
 
-use std::io::{self, ErrorKind, Write};
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use stagecue::Outcome;
-use stagecue_host::Formats;
+use stagecue_host::{Formats, ProjectFile};
 use stagecue_story::wording::{hint, quoted};
 use stagecue_story::{Outline, PlaceId};
 use stagecue_test::{
     Ending, Entry, Finding, FindingKind, Gap, Harness, Obstacle, Report, Search, Trace, Way,
 };
 
-use super::open;
-use crate::commands::args::ExploreOptions;
-use crate::commands::failure::{Failure, warn};
-use crate::play::output::{json_line, printable};
-use crate::play::outside::Signals;
+use crate::console::args::{ExploreOptions, MAX_STATES};
+use crate::console::failure::Failure;
+use crate::console::outside::Signals;
+use crate::console::{json_line, print_verdict, printable, warn};
+use crate::play::open;
 
-pub(crate) const MAX_STATES: usize = 250_000;
 const PROGRESS_EVERY: Duration = Duration::from_secs(2);
 
 pub(super) fn explore(formats: &Formats, options: &ExploreOptions) -> Result<(), Failure> {
-    let (_, story) = open(formats, &options.file, options.root.as_deref())?;
+    let (project, story) = open(formats, &options.file, options.root.as_deref())?;
     let goal =
         options.to.as_deref().map(|to| Ok::<_, Failure>((to, places(&story.outline(), to)?)));
     let goal = goal.transpose()?;
@@ -31,18 +29,18 @@ pub(super) fn explore(formats: &Formats, options: &ExploreOptions) -> Result<(),
     let search =
         search(move |taken| signals.caught().is_some() || limit.is_some_and(|it| taken >= it))
             .max_states(options.max_states)
-            .max_bytes(options.max_memory.saturating_mul(1 << 20))
-            .plays(options.plays);
+            .max_memory(options.max_memory.saturating_mul(1 << 20))
+            .plays(options.plays.unwrap_or(ProjectFile::read(&project.files())?.plays()));
     let search = if options.state_by_state { search.state_by_state() } else { search };
     let harness = Harness::story((), story, options.entry.as_deref()).seed(options.seed);
     if let Some((name, places)) = goal {
         let way = harness.way_to(&places, search);
         let text =
             if options.json { json_line(&way_json(&way)) + "\n" } else { way_text(&way, name) };
-        return print(&text).and_then(|()| trace_of(&way, name).map(drop));
+        return print_verdict(&text).and_then(|()| trace_of(&way, name).map(drop));
     }
     let report = harness.explore_with(search);
-    print(&if options.json {
+    print_verdict(&if options.json {
         json_line(&json(&report)) + "\n"
     } else {
         printable(&report.to_string())
@@ -57,7 +55,7 @@ pub(super) fn explore(formats: &Formats, options: &ExploreOptions) -> Result<(),
 }
 
 /// One that tells of its progress, and asks whether to stop after the time that it has taken.
-pub(crate) fn search(is_to_stop: impl Fn(Duration) -> bool + 'static) -> Search {
+pub(super) fn search(is_to_stop: impl Fn(Duration) -> bool + 'static) -> Search {
     let (began, mut next_news) = (Instant::now(), PROGRESS_EVERY);
     // The player runs no Rust code that could read a variable.
     let search = Search::new().max_states(MAX_STATES).ignore_unread_variables();
@@ -71,7 +69,7 @@ pub(crate) fn search(is_to_stop: impl Fn(Duration) -> bool + 'static) -> Search 
     })
 }
 
-pub(crate) fn places(outline: &Outline, name: &str) -> Result<Vec<PlaceId>, Failure> {
+pub(super) fn places(outline: &Outline, name: &str) -> Result<Vec<PlaceId>, Failure> {
     Some(outline.find(name)).filter(|places| !places.is_empty()).ok_or_else(|| {
         let hint = hint(name, outline.places.iter().filter_map(|place| place.name.as_deref()));
         Failure::Usage(format!(
@@ -82,19 +80,11 @@ pub(crate) fn places(outline: &Outline, name: &str) -> Result<Vec<PlaceId>, Fail
     })
 }
 
-pub(crate) fn trace_of(way: &Way, place: &str) -> Result<Trace, Failure> {
+pub(super) fn trace_of(way: &Way, place: &str) -> Result<Trace, Failure> {
     way.trace().cloned().ok_or_else(|| match way.is_impossible() {
         true => Failure::Story(format!("no player can get to {}", quoted(place))),
         false => Failure::NoVerdict(format!("no way to {} was found", quoted(place))),
     })
-}
-
-/// The status must tell of a fault even to a reader that has stopped reading.
-fn print(text: &str) -> Result<(), Failure> {
-    match io::stdout().write_all(text.as_bytes()) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(()),
-    }
 }
 
 fn way_text(way: &Way, place: &str) -> String {
@@ -129,7 +119,7 @@ fn json(report: &Report) -> Value {
         "gaps": gaps(report.gaps()),
         "obstacle": report.obstacle().map(obstacle),
         "states": if is_whole { json!(covered.states as u64) } else { json!(covered.states) },
-        "shortest": !report.has_long_traces(),
+        "shortest": report.has_shortest_traces(),
         "places": covered.places,
         "places_reached": covered.places_reached,
         "findings": Vec::from_iter(report.findings().iter().map(finding)),

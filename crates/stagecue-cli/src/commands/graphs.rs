@@ -6,9 +6,10 @@ use stagecue_graph::{Blocks, Catalog, Format, GraphFormat};
 use stagecue_host::{Formats, Project, ProjectFile, back_up, read_text, replace_file};
 use stagecue_story::{Files, StoryFormat};
 
-use super::args::GameBlocks;
-use super::failure::{Failure, warn};
 use super::{not_ours, unknown_extension};
+use crate::console::args::GameBlocks;
+use crate::console::failure::Failure;
+use crate::console::warn;
 
 impl GameBlocks {
     /// Without `--blocks`, they are those of the project around `file`.

@@ -7,10 +7,10 @@ use std::{fs, io};
 use stagecue_host::{Error, Formats, ProjectFile, replace_file};
 use stagecue_story::{Edit, Files, Report};
 
-use super::args::Targets;
-use super::counted;
-use super::failure::{Failure, warn};
 use super::targets::{Found, Named, borrowed};
+use crate::console::args::Targets;
+use crate::console::failure::Failure;
+use crate::console::{counted, warn};
 
 pub(super) fn add(formats: &Formats, targets: &Targets) -> Result<(), Failure> {
     let mut added = 0;

@@ -1,31 +1,30 @@
 //! The `stagecue` command.
 
-pub(crate) mod args;
 mod check;
 mod draw;
 mod edit;
-pub(crate) mod explore;
-pub(crate) mod failure;
+mod explore;
 mod graphs;
 mod ids;
 mod new;
 mod patch;
 mod strings;
 mod targets;
+mod traced;
 
 use std::ffi::OsString;
-use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
 use clap::Parser;
-use stagecue_host::{Formats, Project, ProjectFile};
-use stagecue_story::{AnyStory, Report, StoryFormat};
+use stagecue_host::{Formats, ProjectFile};
+use stagecue_story::StoryFormat;
 
-use self::args::{Arguments, Command};
-use self::failure::{Failure, warn};
+use crate::console::args::{Arguments, Command};
+use crate::console::failure::{Failure, status};
+use crate::console::print;
 use crate::demo;
-use crate::play::{self, Playing, traced};
+use crate::play::{self, Playing};
 
 /// The `stagecue` command, for a program that adds a format to it.
 ///
@@ -43,7 +42,7 @@ pub struct CommandLine {
 impl CommandLine {
     /// The command as it comes.
     pub fn new() -> Self {
-        Self { formats: Formats::standard() }
+        Self { formats: Formats::stand_ins() }
     }
 
     /// Adds a format, or replaces the one of the same name.
@@ -60,7 +59,7 @@ impl CommandLine {
     pub fn run_with(self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
         let words = ["stagecue".into()].into_iter().chain(arguments.into_iter().map(Into::into));
         let command = Arguments::try_parse_from(words).map(|it| it.command.unwrap_or_default());
-        failure::status(command.map_err(Failure::Grammar).and_then(|command| self.obey(command)))
+        status(command.map_err(Failure::Grammar).and_then(|command| self.obey(command)))
     }
 
     fn obey(self, command: Command) -> Result<(), Failure> {
@@ -101,30 +100,6 @@ impl Default for CommandLine {
     fn default() -> Self {
         Self::new()
     }
-}
-
-/// The story that starts in `file`, once its warnings are printed.
-pub(crate) fn open(
-    formats: &Formats,
-    file: &Path,
-    root: Option<&Path>,
-) -> Result<(Project, Box<dyn AnyStory>), Failure> {
-    let (project, path) = Project::around(file, root)?;
-    let story = formats.load(&project.files(), &path)?;
-    tell_of(story.warnings());
-    Ok((project, story))
-}
-
-pub(crate) fn tell_of(warnings: &Report) {
-    warnings.diagnostics().iter().for_each(|warning| warn(format_args!("{warning}\n")));
-}
-
-fn print(text: &str) -> Result<(), Failure> {
-    Ok(io::stdout().write_all(text.as_bytes())?)
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 fn unknown_extension(path: &Path, known: &str) -> Failure {

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use stagecue_host::{Formats, Project, ProjectFile};
 use stagecue_story::{AnyStory, Report};
 
-use super::args::Targets;
-use super::failure::Failure;
+use crate::console::args::Targets;
+use crate::console::failure::Failure;
 
 /// The stories of one project, each as the files to load it from.
 pub(super) struct Found {

@@ -1,7 +1,7 @@
 //! The demo's harbour, drawn in characters.
 
 use super::{Harbour, Way};
-use crate::screen::canvas::Canvas;
+use crate::play::screen::canvas::Canvas;
 
 const ROCK: [&str; 6] = [
     "   .-.                  ",

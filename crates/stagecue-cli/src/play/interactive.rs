@@ -12,12 +12,12 @@ use stagecue::{Choice, Line, Request, Upcoming};
 use stagecue_host::Game;
 
 use super::Playing;
-use super::output::{Printed, printable};
-use super::outside::{Signals, takes_escape_codes, typed_lines};
+use super::output::Printed;
 use super::shown::{MASH_GUARD, Shown, key_for};
-use crate::commands::args::PlayOptions;
-use crate::commands::failure::Failure;
-use crate::commands::tell_of;
+use crate::console::args::PlayOptions;
+use crate::console::failure::Failure;
+use crate::console::outside::{Signals, takes_escape_codes, typed_lines};
+use crate::console::{printable, tell_of};
 
 struct Console<G> {
     playing: Playing<G>,

@@ -6,7 +6,7 @@ use stagecue::Save;
 use stagecue_host::Game;
 
 use super::Playing;
-use crate::commands::failure::Failure;
+use crate::console::failure::Failure;
 
 impl<G: Game> Playing<G> {
     pub(crate) fn load_from(&mut self, file: &Path) -> Result<(), Failure> {

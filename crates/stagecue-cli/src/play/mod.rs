@@ -3,11 +3,10 @@
 mod interactive;
 mod keeping;
 pub(crate) mod output;
-pub(crate) mod outside;
 pub(crate) mod player;
+pub(crate) mod screen;
 mod scripted;
 pub(crate) mod shown;
-pub(crate) mod traced;
 
 use std::io::{IsTerminal, stdin, stdout};
 use std::path::Path;
@@ -15,14 +14,15 @@ use std::path::Path;
 use serde_json::Value;
 use stagecue::{Listener, Save, Subscription};
 use stagecue_host::{Formats, Game, Language, Project, SaveFile, Session};
+use stagecue_story::AnyStory;
 
 use self::output::{Format, Printed};
+use self::screen::canvas::Canvas;
 use self::shown::Shown;
-use crate::commands::args::{Assignment, PlayOptions};
-use crate::commands::failure::Failure;
-use crate::commands::{open, tell_of};
-use crate::screen;
-use crate::screen::canvas::Canvas;
+use crate::console::args::{Assignment, PlayOptions};
+use crate::console::failure::Failure;
+use crate::console::outside::takes_escape_codes;
+use crate::console::tell_of;
 
 pub(crate) type Scenery<G> = Box<dyn Fn(&G, &mut Canvas<'_>)>;
 
@@ -89,7 +89,7 @@ impl<G: Game> Playing<G> {
         Ok(options
             .set
             .iter()
-            .try_for_each(|Assignment { name, value }| self.session.set(name, value))?)
+            .try_for_each(|Assignment { name, value }| self.session.set_variable(name, value))?)
     }
 
     /// Begins a new game, as the flags have it begin.
@@ -140,14 +140,23 @@ impl<G: Game> Playing<G> {
     }
 }
 
+/// The story that starts in `file`, once its warnings are printed.
+pub(crate) fn open(
+    formats: &Formats,
+    file: &Path,
+    root: Option<&Path>,
+) -> Result<(Project, Box<dyn AnyStory>), Failure> {
+    let (project, path) = Project::around(file, root)?;
+    let story = formats.load(&project.files(), &path)?;
+    tell_of(story.warnings());
+    Ok((project, story))
+}
+
 pub(crate) fn play<G: Game>(playing: Playing<G>, options: &PlayOptions) -> Result<(), Failure> {
     let playing = playing.begin(options)?;
     let scripted = !options.choices.is_empty() || options.stop_after.is_some();
     let has_terminal = stdin().is_terminal() && stdout().is_terminal();
-    if has_terminal
-        && outside::takes_escape_codes()
-        && !(scripted || options.plain || options.jsonl)
-    {
+    if has_terminal && takes_escape_codes() && !(scripted || options.plain || options.jsonl) {
         screen::play(playing, options)
     } else if options.watch {
         Err(Failure::Usage("--watch needs a terminal that can show the full screen".to_owned()))

@@ -9,6 +9,7 @@ use serde_json::Value;
 use stagecue::markup::strip;
 use stagecue::{Choice, Line, Request};
 
+use crate::console::{json_line, printable};
 use crate::play::shown::Action;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -166,23 +167,4 @@ fn menu(choice: &Choice, reminder: Option<&Line>) -> String {
         });
     }
     rows.join("\n")
-}
-
-/// JSON on one line, with every character escaped that a terminal or a splitter of lines acts on.
-pub(crate) fn json_line(value: &impl Serialize) -> String {
-    let mut line = String::new();
-    for c in serde_json::to_string(value).unwrap_or_default().chars() {
-        match c {
-            '\u{7f}'..='\u{9f}' | '\u{2028}' | '\u{2029}' => {
-                line += &format!("\\u{:04x}", c as u32)
-            }
-            _ => line.push(c),
-        }
-    }
-    line
-}
-
-/// Keeps a story's control characters from reaching the terminal as commands.
-pub(crate) fn printable(text: &str) -> String {
-    text.replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{fffd}")
 }

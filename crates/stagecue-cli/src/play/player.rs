@@ -9,11 +9,11 @@ use serde::de::DeserializeOwned;
 use stagecue::{Cue, Director, Listener, Play, Result, SceneFn, Subscription};
 use stagecue_host::Session;
 
-use crate::commands::args::PlayOptions;
-use crate::commands::failure::{Failure, status};
+use crate::console::args::PlayOptions;
+use crate::console::failure::{Failure, status};
+use crate::play::screen::canvas::Canvas;
 use crate::play::shown::Shown;
 use crate::play::{Playing, Scenery, play};
-use crate::screen::canvas::Canvas;
 
 /// The name of the opening scene, in saves and for `Play::named`.
 const OPENING: &str = "main";

@@ -9,12 +9,12 @@ use stagecue::{Choice, Limits, Request, Upcoming};
 use stagecue_host::Game;
 
 use super::Playing;
-use super::output::{Format, Printed, printable};
-use super::outside::{Signals, typed_lines};
+use super::output::{Format, Printed};
 use super::shown::{Shown, key_for};
-use crate::commands::args::{Pick, PlayOptions};
-use crate::commands::failure::Failure;
-use crate::commands::tell_of;
+use crate::console::args::{Pick, PlayOptions};
+use crate::console::failure::Failure;
+use crate::console::outside::{Signals, typed_lines};
+use crate::console::{printable, tell_of};
 
 /// Virtual time costs nothing, so a loop of waits, or of skipped lines, would spin unseen for ever.
 const MOST_UNSEEN_STEPS: usize = 1_200_000;
@@ -32,6 +32,7 @@ struct Script<'a, G> {
     timing_out: Vec<Request<Choice>>,
     printed: usize,
     unseen: usize,
+    most_unseen: usize,
 }
 
 pub(super) fn play<G: Game>(
@@ -39,21 +40,7 @@ pub(super) fn play<G: Game>(
     options: &PlayOptions,
     format: Format,
 ) -> Result<(), Failure> {
-    let signals = options.save.is_some().then(Signals::catch).transpose()?;
-    let (input, unanswered, timing_out, printed, unseen) = Default::default();
-    let picks = options.choices.0.iter();
-    let mut script = Script {
-        playing,
-        options,
-        format,
-        picks,
-        input,
-        signals,
-        unanswered,
-        timing_out,
-        printed,
-        unseen,
-    };
+    let mut script = Script::new(playing, options, format)?;
     let outcome = script.run();
     if let Ok(Some(value)) = &outcome {
         Printed::End(value).print(format)?;
@@ -67,7 +54,23 @@ pub(super) fn play<G: Game>(
     outcome.and_then(|_| Ok(Printed::Stopped.print(format)?))
 }
 
-impl<G: Game> Script<'_, G> {
+impl<'a, G: Game> Script<'a, G> {
+    fn new(playing: Playing<G>, options: &'a PlayOptions, format: Format) -> io::Result<Self> {
+        Ok(Self {
+            playing,
+            options,
+            format,
+            picks: options.choices.0.iter(),
+            input: None,
+            signals: options.save.is_some().then(Signals::catch).transpose()?,
+            unanswered: None,
+            timing_out: Vec::new(),
+            printed: 0,
+            unseen: 0,
+            most_unseen: MOST_UNSEEN_STEPS,
+        })
+    }
+
     /// Gives the story's result, unless it stops before the end.
     fn run(&mut self) -> Result<Option<Value>, Failure> {
         while self.unanswered.is_none() && self.signal().is_none() {
@@ -95,7 +98,7 @@ impl<G: Game> Script<'_, G> {
         }
         let has_skipped_all_it_may = skipping && self.playing.is_busy();
         self.unseen += if has_skipped_all_it_may { Limits::default().skip_per_tick } else { 1 };
-        if self.unseen > MOST_UNSEEN_STEPS {
+        if self.unseen > self.most_unseen {
             return Err(self.playing.failure("the story goes on and on with nothing to show"));
         }
         Ok(())
@@ -182,5 +185,29 @@ impl<G: Game> Script<'_, G> {
             writeln!(io::stdout(), "> {}\n", printable(&text))?;
         }
         Ok(key)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use stagecue_host::Formats;
+
+    use super::*;
+
+    #[test]
+    fn an_endless_loop_that_shows_nothing_does_not_hang_the_player() {
+        let folder = tempfile::tempdir().unwrap();
+        let (file, options) =
+            (folder.path().join("g.json"), PlayOptions { skip: true, ..PlayOptions::default() });
+        for node in
+            [r#""wait", "until": "now() + 1""#, r#""wait", "seconds": 1"#, r#""say", "text": "A""#]
+        {
+            let story = format!(r#"{{ "nodes": [{{ "id": "a", "next": "a", "type": {node} }}] }}"#);
+            std::fs::write(&file, story).unwrap();
+            let playing = Playing::of_file(&Formats::standard(), &file, &options).unwrap();
+            let script = Script::new(playing, &options, Format::JsonLines).unwrap();
+            let failure = Script { most_unseen: 1_000, ..script }.run().unwrap_err().to_string();
+            assert!(failure.contains("nothing to show"), "{node}: {failure}");
+        }
     }
 }

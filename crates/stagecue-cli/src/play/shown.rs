@@ -9,7 +9,7 @@ use stagecue_story::Tags;
 
 use stagecue_story::wording::{listed, quoted};
 
-use crate::commands::args::Pick;
+use crate::console::args::Pick;
 
 /// A choice that has just appeared ignores input for this long, as it was meant for a line.
 pub(crate) const MASH_GUARD: Duration = Duration::from_millis(300);

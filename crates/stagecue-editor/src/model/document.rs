@@ -1,9 +1,9 @@
 //! A graph file that is on the canvas: its sheet, its cards, and what is selected.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use emath::{Pos2, Vec2};
+use foldhash::{HashMap, HashSet};
 use stagecue_graph::Format;
 
 use super::board::layout::{self, Memory};
@@ -11,18 +11,21 @@ use super::board::{Board, Card, CardKey, NodeKey, Ruler, graph};
 use super::files::buffer::{Buffer, Revision};
 use super::graph::Graph;
 use super::graph::edit::Edit;
+use super::graph::ids::hash;
 use super::graph::kinds::Kinds;
 use super::graph::sheet::{Port, Sheet, Slot};
 
 /// A graph as of the last time that its text could be read.
 #[derive(Debug)]
-pub struct Document {
+pub(crate) struct Document {
     path: Arc<str>,
     pub(super) graph: Graph,
     revision: Revision,
+    /// One of each for each node, as of that revision.
+    landmarks: Vec<Landmark>,
     keys: Vec<NodeKey>,
     keys_made: u64,
-    board: Arc<Board>,
+    board: Board,
     memory: Memory,
     /// A field that stays on its card though it is empty, as it is being typed in.
     pinned: Option<(NodeKey, Slot)>,
@@ -33,40 +36,50 @@ pub struct Document {
     line: Option<NodeKey>,
 }
 
+/// What a node is found again by.
+#[derive(Debug)]
+struct Landmark {
+    /// The hash of its id.
+    id: Option<u64>,
+    offset: usize,
+}
+
 impl Document {
-    pub(super) fn read(
+    pub(crate) fn read(
         path: &Arc<str>,
         buffer: &Buffer,
         format: Format,
         kinds: &Arc<Kinds>,
     ) -> Option<Self> {
         let graph = Graph::read(buffer.text().clone(), format, kinds.clone()).ok()?;
-        let keys_made = graph.sheet().nodes.len() as u64;
-        let (board, memory, pinned, selection, line) = Default::default();
-        let (path, revision, keys) =
-            (path.clone(), buffer.revision(), (0..keys_made).map(NodeKey).collect());
-        Some(Self {
+        let (landmarks, keys, keys_made, board, memory, pinned, selection, line) =
+            Default::default();
+        let (path, revision, is_board_stale) = (path.clone(), buffer.revision(), true);
+        let mut document = Self {
             path,
             graph,
             revision,
+            landmarks,
             keys,
             keys_made,
             board,
             memory,
             pinned,
-            is_board_stale: true,
+            is_board_stale,
             selection,
             line,
-        })
+        };
+        document.catch_up(buffer);
+        Some(document)
     }
 
     /// Its nodes, wires, variables and comments.
-    pub fn sheet(&self) -> &Sheet {
+    pub(crate) fn sheet(&self) -> &Sheet {
         self.graph.sheet()
     }
 
     /// Its cards, as of the editor's last [`arrange`](super::Editor::arrange).
-    pub fn board(&self) -> &Arc<Board> {
+    pub(crate) fn board(&self) -> &Board {
         &self.board
     }
 
@@ -75,52 +88,54 @@ impl Document {
     }
 
     /// What a node can be found by after an edit.
-    pub fn key(&self, node: usize) -> NodeKey {
+    pub(crate) fn key(&self, node: usize) -> NodeKey {
         self.keys[node]
     }
 
     /// Where that node now is in the sheet.
-    pub fn node(&self, key: NodeKey) -> Option<usize> {
+    pub(crate) fn node(&self, key: NodeKey) -> Option<usize> {
         self.keys.iter().position(|it| *it == key)
     }
 
-    /// Takes up the graph that `buffer` now holds, and gives the nodes that are new.
-    pub(super) fn replace(&mut self, graph: Graph, buffer: &Buffer) -> Vec<usize> {
-        let old = || self.graph.sheet().nodes.iter().zip(self.keys.iter().copied());
-        let by_name = HashMap::<_, _>::from_iter(
-            old().filter_map(|(node, key)| Some((node.name.as_deref()?, key))),
+    /// Finds each node again, now that the graph is what `buffer` holds. It gives those that are new.
+    pub(super) fn catch_up(&mut self, buffer: &Buffer) -> Vec<usize> {
+        let nodes = &self.graph.sheet().nodes;
+        let landmarks =
+            Vec::from_iter(nodes.iter().map(|node| Landmark {
+                id: node.name.as_ref().map(hash),
+                offset: node.range.start,
+            }));
+        let old = || self.landmarks.iter().zip(self.keys.iter().copied());
+        let mut by_id = HashMap::from_iter(old().filter_map(|(it, key)| Some((it.id?, key))));
+        let named = Vec::from_iter(landmarks.iter().map(|it| by_id.remove(&it.id?)));
+        let taken = HashSet::from_iter(named.iter().flatten().copied());
+        let by_offset = old().filter(|(_, key)| !taken.contains(key));
+        let by_offset = HashMap::from_iter(
+            by_offset.filter_map(|(it, key)| Some((buffer.follow(it.offset, self.revision)?, key))),
         );
-        let by_offset = old()
-            .filter_map(|(node, key)| Some((buffer.follow(node.range.start, self.revision)?, key)));
-        let (by_offset, mut taken) = (HashMap::<_, _>::from_iter(by_offset), HashSet::new());
-        let nodes = &graph.sheet().nodes;
-        let named = nodes
-            .iter()
-            .map(|it| by_name.get(it.name.as_deref()?).copied().filter(|&key| taken.insert(key)));
-        let (named, mut new) = (Vec::from_iter(named), Vec::new());
+        let mut new = Vec::new();
         let keys = nodes.iter().zip(named).enumerate().map(|(index, (node, named))| {
-            let moved =
-                || by_offset.get(&node.range.start).copied().filter(|&key| taken.insert(key));
-            named.or_else(moved).unwrap_or_else(|| {
+            named.or_else(|| by_offset.get(&node.range.start).copied()).unwrap_or_else(|| {
                 new.extend((!node.is_stop).then_some(index));
                 self.keys_made += 1;
                 NodeKey(self.keys_made)
             })
         });
-        self.keys = keys.collect();
-        if graph.sheet().comments.len() != self.sheet().comments.len() {
-            self.selection.retain(|key| !matches!(key, CardKey::Comment(_)));
-        }
-        (self.graph, self.revision, self.is_board_stale) = (graph, buffer.revision(), true);
+        (self.keys, self.landmarks) = (keys.collect(), landmarks);
+        (self.revision, self.is_board_stale) = (buffer.revision(), true);
         new
     }
 
-    /// Tells whether the cards have changed.
-    pub(super) fn arrange(&mut self, ruler: &mut dyn Ruler) -> bool {
+    pub(crate) fn arrange(&mut self, ruler: &mut dyn Ruler) {
         if !std::mem::take(&mut self.is_board_stale) {
-            return false;
+            return;
         }
-        let mut board = self.cards(ruler);
+        let earlier = std::mem::take(&mut self.board).cards;
+        let comments = earlier.iter().filter(|card| card.nodes.is_empty()).count();
+        if comments != self.sheet().comments.len() {
+            self.selection.retain(|key| !matches!(key, CardKey::Comment(_)));
+        }
+        let mut board = self.cards(earlier, ruler);
         layout::arrange(&mut board, &mut self.memory);
         // A line that was selected may have joined a run.
         let selected = |card: &&Card| {
@@ -129,13 +144,12 @@ impl Document {
             keys.any(|key| self.selection.contains(&key))
         };
         self.selection = board.cards.iter().filter(selected).map(|card| card.key).collect();
-        self.board = board.into();
-        true
+        self.board = board;
     }
 
-    fn cards(&self, ruler: &mut dyn Ruler) -> Board {
+    fn cards(&self, earlier: Vec<Card>, ruler: &mut dyn Ruler) -> Board {
         let pinned = self.pinned.and_then(|(key, slot)| Some(Port::at(self.node(key)?, slot)));
-        graph::board(&self.path, self.sheet(), &self.keys, pinned, ruler)
+        graph::board(&self.path, self.sheet(), &self.keys, pinned, earlier, ruler)
     }
 
     pub(crate) fn pin(&mut self, field: Option<(NodeKey, Slot)>) {
@@ -143,7 +157,7 @@ impl Document {
     }
 
     /// Selects the cards of these nodes, and no others.
-    pub fn select(&mut self, nodes: &[usize]) {
+    pub(crate) fn select(&mut self, nodes: &[usize]) {
         let card = |&node: &usize| match self.board.card_of(node).filter(|_| !self.is_board_stale) {
             Some(card) => card.key,
             None => CardKey::Node(self.keys[node]),
@@ -153,7 +167,7 @@ impl Document {
     }
 
     /// The cards that are selected.
-    pub fn selected(&self) -> impl Iterator<Item = &Card> {
+    pub(crate) fn selected(&self) -> impl Iterator<Item = &Card> {
         let cards = if self.is_board_stale || self.selection.is_empty() {
             &[]
         } else {
@@ -163,28 +177,35 @@ impl Document {
     }
 
     /// The node that the writer is looking at, if one card is selected.
-    pub fn subject(&self) -> Option<usize> {
+    pub(crate) fn subject(&self) -> Option<usize> {
         let card = self.selected().next().filter(|_| self.selection.len() == 1)?;
         let line = card.nodes.iter().find(|&&node| Some(self.keys[node]) == self.line);
         line.or(card.nodes.first()).copied()
     }
 
+    /// The nodes on those.
+    pub(crate) fn selected_nodes(&self) -> Vec<usize> {
+        self.selected().flat_map(|card| card.nodes.iter().copied()).collect()
+    }
+
     /// The edit that takes away what is selected.
-    pub fn removal(&self) -> Edit {
+    pub(crate) fn removal(&self) -> Edit {
         let comment =
             |card: &Card| if let CardKey::Comment(index) = card.key { Some(index) } else { None };
-        let nodes = self.selected().flat_map(|card| card.nodes.iter().copied()).collect();
-        Edit::Remove { nodes, comments: self.selected().filter_map(comment).collect() }
+        Edit::Remove {
+            nodes: self.selected_nodes(),
+            comments: self.selected().filter_map(comment).collect(),
+        }
     }
 
     /// The edit that moves what is selected.
-    pub fn shift(&self, by: Vec2) -> Edit {
+    pub(crate) fn shift(&self, by: Vec2) -> Edit {
         placing(self.selected().map(|card| (card, card.rect.min + by)))
     }
 
     /// The edit that lays all nodes out anew.
-    pub fn tidying(&self, ruler: &mut dyn Ruler) -> Edit {
-        let mut board = self.cards(ruler);
+    pub(crate) fn tidying(&self, ruler: &mut dyn Ruler) -> Edit {
+        let mut board = self.cards(Vec::new(), ruler);
         layout::tidy(&mut board);
         placing(
             board
@@ -196,8 +217,8 @@ impl Document {
     }
 
     /// The selected nodes as text for the clipboard.
-    pub fn copy(&self) -> Option<String> {
-        let nodes = Vec::from_iter(self.selected().flat_map(|card| card.nodes.iter().copied()));
+    pub(crate) fn copy(&self) -> Option<String> {
+        let nodes = self.selected_nodes();
         let places = Vec::from_iter(
             self.selected().filter_map(|card| Some((*card.nodes.first()?, card.rect.min))),
         );

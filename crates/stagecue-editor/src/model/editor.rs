@@ -14,6 +14,7 @@ use super::board::map::Map;
 use super::document::Document;
 use super::files::buffer::Buffer;
 use super::files::history::Joining;
+use super::files::kind::FileKind;
 use super::files::patch::{Patch, Splice};
 use super::files::snapshot::Spot;
 use super::files::{Keep, Workspace};
@@ -28,7 +29,7 @@ use super::refusal::Refusal;
 use super::upkeep::Upkeep;
 use super::work::analysis::{Analysis, start_rank};
 use super::work::explorer::Explorer;
-use super::work::watch::{self, FileKind};
+use super::work::watch;
 use super::work::worker::Wake;
 
 const NEW_JSON: &str = r#"{
@@ -50,7 +51,7 @@ const NEW_YARN: &str = "title: Start\n---\nOnce upon a time.\n===\n";
 
 /// What an [`Editor`] needs of the program around it.
 #[derive(Clone)]
-pub struct Setup {
+pub(crate) struct Setup {
     /// The folder in which unsaved work is kept, to outlive a kill.
     pub drafts: Option<PathBuf>,
     /// Called from another thread when there is something for [`Editor::poll`] to take up.
@@ -59,7 +60,7 @@ pub struct Setup {
 
 /// An open project.
 #[derive(Debug)]
-pub struct Editor {
+pub(crate) struct Editor {
     pub(super) workspace: Workspace,
     pub(super) kinds: Arc<Kinds>,
     pub(super) current: Option<Arc<str>>,
@@ -93,7 +94,7 @@ impl Editor {
     /// # Errors
     ///
     /// If the folder cannot be listed, or the file cannot be read.
-    pub fn open(target: &Path, setup: &Setup) -> Result<Self, Refusal> {
+    pub(crate) fn open(target: &Path, setup: &Setup) -> Result<Self, Refusal> {
         let is_folder = target.is_dir();
         let inside = if is_folder { target.join(ProjectFile::PATH) } else { target.to_owned() };
         let (project, path) = Project::around(&inside, None)?;
@@ -146,17 +147,17 @@ impl Editor {
     }
 
     /// Its files.
-    pub fn workspace(&self) -> &Workspace {
+    pub(crate) fn workspace(&self) -> &Workspace {
         &self.workspace
     }
 
     /// The file on show.
-    pub fn current(&self) -> Option<&Arc<str>> {
+    pub(crate) fn current(&self) -> Option<&Arc<str>> {
         self.current.as_ref()
     }
 
     /// The text of that.
-    pub fn buffer(&self) -> Option<&Buffer> {
+    pub(crate) fn buffer(&self) -> Option<&Buffer> {
         self.workspace.buffer(self.current.as_ref()?)
     }
 
@@ -169,7 +170,7 @@ impl Editor {
     /// # Errors
     ///
     /// If it cannot be read, or is not text.
-    pub fn show(&mut self, path: &str) -> Result<(), Refusal> {
+    pub(crate) fn show(&mut self, path: &str) -> Result<(), Refusal> {
         let path = Arc::from(path);
         self.kind = FileKind::of_text(&path, self.workspace.open(&path)?.text());
         (self.current, self.map) = (Some(path), None);
@@ -182,7 +183,7 @@ impl Editor {
     /// # Errors
     ///
     /// If there is such a file, or its name is outside the project or of no such kind.
-    pub fn create(&mut self, path: &str) -> Result<(), Refusal> {
+    pub(crate) fn create(&mut self, path: &str) -> Result<(), Refusal> {
         let text = match FileKind::of(path) {
             Some(FileKind::Graph(Format::Json)) => NEW_JSON,
             Some(FileKind::Graph(_)) => NEW_C11R,
@@ -198,7 +199,7 @@ impl Editor {
     /// # Errors
     ///
     /// Gives the first that could not be written. The others have been.
-    pub fn save(&mut self) -> Result<(), Refusal> {
+    pub(crate) fn save(&mut self) -> Result<(), Refusal> {
         let unsaved = Vec::from_iter(self.workspace.unsaved().cloned());
         let saved = Vec::from_iter(unsaved.iter().map(|path| self.workspace.save(path)));
         self.upkeep.keep_drafts(&self.workspace);
@@ -207,7 +208,7 @@ impl Editor {
     }
 
     /// Settles the [conflict](Workspace::conflict).
-    pub fn resolve(&mut self, keep: Keep) {
+    pub(crate) fn resolve(&mut self, keep: Keep) {
         if let Some(path) = self.workspace.conflict().cloned() {
             self.workspace.resolve(&path, keep);
             self.read_again();
@@ -215,12 +216,12 @@ impl Editor {
     }
 
     /// Gives up whatever is unsaved, so that no later editor recovers it.
-    pub fn discard(&mut self) {
+    pub(crate) fn discard(&mut self) {
         self.upkeep.leave_drafts(Vec::new());
     }
 
     /// Waits until whatever is unsaved is safe for the next editor. Call it last.
-    pub fn finish(&mut self) {
+    pub(crate) fn finish(&mut self) {
         self.upkeep.leave_drafts(self.workspace.drafts());
     }
 }
@@ -228,30 +229,32 @@ impl Editor {
 /// # Editing
 impl Editor {
     /// The kinds of node that its graphs can have.
-    pub fn kinds(&self) -> &Arc<Kinds> {
+    pub(crate) fn kinds(&self) -> &Arc<Kinds> {
         &self.kinds
     }
 
     /// The file on show, if it is a graph that can be read as it now is.
-    pub fn document(&self) -> Option<&Document> {
+    pub(crate) fn document(&self) -> Option<&Document> {
         self.documents
             .get(self.current.as_ref()?)
             .filter(|it| self.buffer().is_some_and(|buffer| it.is_current(buffer)))
     }
 
     /// The same, to change what is selected.
-    pub fn document_mut(&mut self) -> Option<&mut Document> {
+    pub(crate) fn document_mut(&mut self) -> Option<&mut Document> {
         self.document()?;
         self.documents.get_mut(self.current.as_ref()?)
     }
 
-    /// Brings the cards of the graph on show up to date, and tells whether they have changed.
-    pub fn arrange(&mut self, ruler: &mut dyn Ruler) -> bool {
-        self.document_mut().is_some_and(|document| document.arrange(ruler))
+    /// Brings the cards of the graph on show up to date.
+    pub(crate) fn arrange(&mut self, ruler: &mut dyn Ruler) {
+        if let Some(document) = self.document_mut() {
+            document.arrange(ruler);
+        }
     }
 
     /// The map of the story that the file on show is a part of, as of when it last had no errors.
-    pub fn map(&mut self, ruler: &mut dyn Ruler) -> Option<Arc<Map>> {
+    pub(crate) fn map(&mut self, ruler: &mut dyn Ruler) -> Option<Arc<Map>> {
         let chart = self.analysis.story_of(self.current.as_ref()?)?.chart.as_ref()?;
         Some(self.map.get_or_insert_with(|| Map::new(chart, &self.workspace, ruler).into()).clone())
     }
@@ -262,32 +265,16 @@ impl Editor {
     /// # Errors
     ///
     /// See [`Refusal`].
-    pub fn edit(&mut self, edit: &Edit, joining: Joining) -> Result<Vec<usize>, Refusal> {
+    pub(crate) fn edit(&mut self, edit: &Edit, joining: Joining) -> Result<Vec<usize>, Refusal> {
         let path = self.current.clone().ok_or(Refusal::Gone)?;
-        let old = self.document().ok_or_else(|| Refusal::Unreadable(path.clone()))?.graph.clone();
-        let (mut graph, own) = old.edited(edit, &self.kinds)?;
-        let mut patches = Vec::from_iter(own.into_iter().map(|patch| (path.clone(), patch)));
-        if let Some(renaming) =
-            Renaming::of(edit, &path, old.sheet()).filter(|_| !patches.is_empty())
-        {
-            let mut graphs = self.graphs_with(renaming.old_name(), &path)?;
-            let sharers = graphs.iter().filter(|(_, it)| renaming.shared_in(it.sheet()).is_some());
-            let sharers = Vec::from_iter(sharers.map(|(path, _)| path.clone()));
-            graphs.push((path.clone(), graph.clone()));
-            for (other, read) in graphs {
-                let (renamed, more) = renaming.follow(
-                    &read,
-                    &other,
-                    &Vec::from_iter(sharers.iter().map(|it| &**it)),
-                )?;
-                patches.extend(more.into_iter().map(|patch| (other.clone(), patch)));
-                graph = renamed;
-            }
-        }
-        self.workspace.change(patches, joining);
-        let open = self.documents.get_mut(&path).zip(self.workspace.buffer(&path));
-        let (document, buffer) = open.ok_or(Refusal::Gone)?;
-        let new = document.replace(graph, buffer);
+        let document = self.document().ok_or_else(|| Refusal::Unreadable(path.clone()))?;
+        let mut renaming = Renaming::of(edit, &path, document.sheet());
+        let elsewhere = renaming.as_mut().map(|it| self.rename_elsewhere(it, &path)).transpose()?;
+        let document = self.documents.get_mut(&path).ok_or(Refusal::Gone)?;
+        let own = document.graph.edit(edit, renaming.as_ref(), &path)?.into_iter();
+        let patches = own.map(|patch| (path.clone(), patch)).chain(elsewhere.into_iter().flatten());
+        self.workspace.change(patches.collect(), joining);
+        let new = document.catch_up(self.workspace.buffer(&path).ok_or(Refusal::Gone)?);
         if matches!(
             edit,
             Edit::Add { .. } | Edit::AddLine { .. } | Edit::WriteLines { .. } | Edit::Paste { .. }
@@ -295,6 +282,20 @@ impl Editor {
             document.select(&new);
         }
         Ok(new)
+    }
+
+    /// What a renaming in the file at `path` changes in the others.
+    fn rename_elsewhere(
+        &mut self,
+        renaming: &mut Renaming<'_>,
+        path: &str,
+    ) -> Result<Vec<(Arc<str>, Patch)>, Refusal> {
+        let (graphs, mut patches) = (self.graphs_with(renaming.old_name(), path)?, Vec::new());
+        graphs.iter().for_each(|(path, graph)| renaming.note(path, graph.sheet()));
+        for (path, mut graph) in graphs {
+            patches.extend(graph.follow(renaming, &path)?.into_iter().map(|it| (path.clone(), it)));
+        }
+        Ok(patches)
     }
 
     /// The other graphs that may use a name. One that cannot be read would keep the old name unseen.
@@ -326,7 +327,7 @@ impl Editor {
     }
 
     /// Replaces some bytes of the file on show. Bytes that it does not have are left alone.
-    pub fn write(&mut self, range: Range<usize>, text: &str, joining: Joining) {
+    pub(crate) fn write(&mut self, range: Range<usize>, text: &str, joining: Joining) {
         let Some((path, buffer)) = self.current.clone().zip(self.buffer()) else { return };
         if buffer.text().get(range.clone()).is_some() {
             let patch = Patch::new(buffer.text(), vec![Splice::replace(range, text)]);
@@ -336,13 +337,13 @@ impl Editor {
     }
 
     /// Takes back the latest step, in whichever file, and shows that.
-    pub fn undo(&mut self) {
+    pub(crate) fn undo(&mut self) {
         let changed = self.workspace.undo();
         self.show_one_of(&changed.unwrap_or_default());
     }
 
     /// Makes the step again.
-    pub fn redo(&mut self) {
+    pub(crate) fn redo(&mut self) {
         let changed = self.workspace.redo();
         self.show_one_of(&changed.unwrap_or_default());
     }
@@ -356,7 +357,13 @@ impl Editor {
     }
 
     /// What could be typed at the offset `caret` of a field that holds `text`.
-    pub fn complete(&self, node: usize, slot: Slot, text: &str, caret: usize) -> Completions {
+    pub(crate) fn complete(
+        &self,
+        node: usize,
+        slot: Slot,
+        text: &str,
+        caret: usize,
+    ) -> Completions {
         let names = self.current.as_ref().zip(self.document()).map(|(path, document)| Names {
             path,
             sheet: document.sheet(),
@@ -381,8 +388,8 @@ impl Editor {
         match self.documents.get_mut(path) {
             Some(document) if document.is_current(buffer) => {}
             Some(document) => {
-                if let Ok(graph) = Graph::read(buffer.text().clone(), format, self.kinds.clone()) {
-                    document.replace(graph, buffer);
+                if document.graph.reread(buffer.text().clone()).is_ok() {
+                    document.catch_up(buffer);
                 }
             }
             None => self.documents.extend(

@@ -1,5 +1,6 @@
 //! The preview, its breakpoints and the explorer, and the marks that they leave on a file.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use stagecue_story::Severity;
@@ -13,7 +14,7 @@ use super::work::explorer::{Explorer, Finding};
 
 /// Something to show at a place of the story.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mark {
+pub(crate) enum Mark {
     /// The preview stands there.
     Playing,
     /// It stops there.
@@ -25,17 +26,17 @@ pub enum Mark {
 }
 
 /// Marks, each with its file and its offset there now.
-pub type Marks = Vec<(Arc<str>, usize, Mark)>;
+pub(crate) type Marks = Vec<(Arc<str>, usize, Mark)>;
 
 /// # Playing and exploring
 impl Editor {
     /// What the preview shows.
-    pub fn stage(&self) -> &Arc<Stage> {
+    pub(crate) fn stage(&self) -> &Arc<Stage> {
         &self.preview.stage
     }
 
     /// Whether the preview has yet to answer a move.
-    pub fn is_preview_busy(&self) -> bool {
+    pub(crate) fn is_preview_busy(&self) -> bool {
         self.preview.is_busy()
     }
 
@@ -50,15 +51,22 @@ impl Editor {
     }
 
     /// Plays the story of the file on show from its start.
-    pub fn play(&mut self) {
+    pub(crate) fn play(&mut self) {
         self.begin_playing(Order::Play);
     }
 
     /// Plays it from the first place at or after a spot. It goes there by a shortest way that a player
     /// could take, so that the variables are right. If it finds none, it starts there.
-    pub fn play_from(&mut self, spot: &Spot) {
+    pub(crate) fn play_from(&mut self, spot: &Spot) {
         if let Some(spot) = self.now(spot) {
             self.begin_playing(|source, now| Order::PlayFrom(spot, source, now, Arc::default()));
+        }
+    }
+
+    /// Goes on from a saved game, in the story as it now is.
+    pub(crate) fn load_game(&mut self, file: PathBuf) {
+        if let Some(source) = self.source() {
+            self.preview.order(Order::Load(file, source, self.workspace.snapshot()));
         }
     }
 
@@ -70,17 +78,17 @@ impl Editor {
     }
 
     /// How far the search for that way has got, while it is under way.
-    pub fn way_progress(&self) -> Option<Progress> {
+    pub(crate) fn way_progress(&self) -> Option<Progress> {
         self.preview.progress()
     }
 
     /// Gives that search up, and starts at the place.
-    pub fn skip_way(&mut self) {
+    pub(crate) fn skip_way(&mut self) {
         self.preview.stop_searching();
     }
 
     /// Plays the way to one of the explorer's findings, if there is one.
-    pub fn play_to(&mut self, finding: &Finding) {
+    pub(crate) fn play_to(&mut self, finding: &Finding) {
         if let Some(way) = &finding.way {
             self.preview.order(Order::Follow(way.clone()));
             self.update_preview();
@@ -88,26 +96,26 @@ impl Editor {
     }
 
     /// Makes a move in the preview.
-    pub fn make(&mut self, it: Move) {
+    pub(crate) fn make(&mut self, it: Move) {
         self.preview.order(Order::Move(it));
     }
 
     /// An offset of the file on show.
-    pub fn spot(&self, offset: usize) -> Option<Spot> {
+    pub(crate) fn spot(&self, offset: usize) -> Option<Spot> {
         Some(self.workspace.spot(self.current.as_ref()?, offset))
     }
 
     /// Where a node of the graph on show starts, if a run can stand at it.
-    pub fn spot_of(&self, node: usize) -> Option<Spot> {
-        let node = self.document()?.sheet().nodes.get(node)?;
-        let is_passed = node.kind.is_pure && node.kind.json_name.is_none() || node.is("Jump");
-        self.spot(node.range.start).filter(|_| !is_passed)
+    pub(crate) fn spot_of(&self, node: usize) -> Option<Spot> {
+        let sheet = self.document()?.sheet();
+        let node = sheet.nodes.get(node)?;
+        self.spot(node.range.start).filter(|_| sheet.takes_id(&node.kind))
     }
 
     /// Has the preview stop before the first place at or after a spot, or no longer.
-    pub fn toggle_breakpoint(&mut self, spot: &Spot) {
+    pub(crate) fn toggle_breakpoint(&mut self, spot: &Spot) {
         let Some(spot) = self.now(spot) else { return };
-        self.breakpoints = self.breakpoints.iter().filter_map(|it| self.now(it)).collect();
+        self.follow_breakpoints();
         if self.breakpoints.extract_if(.., |it| *it == spot).count() == 0 {
             self.breakpoints.push(spot);
         }
@@ -118,30 +126,34 @@ impl Editor {
         Some(self.workspace.spot(&spot.path, self.workspace.locate(spot)?))
     }
 
-    pub(super) fn update_preview(&mut self) {
+    fn follow_breakpoints(&mut self) {
         self.breakpoints = self.breakpoints.iter().filter_map(|it| self.now(it)).collect();
+    }
+
+    pub(super) fn update_preview(&mut self) {
+        self.follow_breakpoints();
         self.preview.order(Order::Update(self.workspace.snapshot(), self.breakpoints.clone()));
     }
 
     /// The explorer.
-    pub fn explorer(&self) -> &Explorer {
+    pub(crate) fn explorer(&self) -> &Explorer {
         &self.explorer
     }
 
     /// Searches the story of the file on show, now and after each edit.
-    pub fn explore(&mut self) {
+    pub(crate) fn explore(&mut self) {
         if let Some(source) = self.source() {
             self.explorer.start(source, self.workspace.snapshot());
         }
     }
 
     /// Ends that.
-    pub fn stop_exploring(&mut self) {
+    pub(crate) fn stop_exploring(&mut self) {
         self.explorer.stop();
     }
 
     /// Every mark of the project.
-    pub fn marks(&self) -> Marks {
+    pub(crate) fn marks(&self) -> Marks {
         let stage = self.stage();
         let playing = stage.at.iter().filter(|_| !matches!(stage.prompt, Some(Prompt::Ended(_))));
         let faults = self.analysis.faults.iter().enumerate();

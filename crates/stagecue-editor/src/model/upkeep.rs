@@ -11,7 +11,7 @@ use super::files::snapshot::Snapshot;
 use super::graph::kinds::Kinds;
 use super::work::analysis::Analysis;
 use super::work::search::{Hit, search};
-use super::work::watch::{Look, Stamps};
+use super::work::watch::{Stamps, Survey};
 use super::work::worker::Worker;
 
 const LOOK_EVERY: Duration = Duration::from_millis(500);
@@ -23,7 +23,7 @@ const DRAFT_EVERY: Duration = Duration::from_millis(500);
 pub(super) struct Upkeep {
     checker: Worker<Snapshot, Arc<Analysis>>,
     searcher: Worker<(Snapshot, String), Vec<Hit>>,
-    watcher: Worker<Vec<Arc<str>>, (Look, Duration)>,
+    watcher: Worker<Vec<Arc<str>>, (Survey, Duration)>,
     keeper: Option<Worker<Vec<Draft>, io::Result<()>>>,
     query: String,
     hits: Vec<Hit>,
@@ -55,8 +55,12 @@ impl Upkeep {
             None => None,
         };
         let (mut earlier, mut stamps) = (Arc::<Analysis>::default(), Stamps::default());
+        // Freeing a large analysis takes most of a frame, so the window is never the last to hold one.
+        let mut outdated = Vec::new();
         let checker = Worker::latest(wake, move |snapshot| {
-            earlier = Analysis::of(&snapshot, &earlier).into();
+            outdated.retain(|it| Arc::strong_count(it) > 1);
+            let latest = Analysis::of(&snapshot, &earlier).into();
+            outdated.push(std::mem::replace(&mut earlier, latest));
             earlier.clone()
         });
         // The window comes back by itself when a look is due, and need not be woken for each.
@@ -103,15 +107,13 @@ fn unkept(why: &io::Error) -> String {
 /// # Keeping up
 impl Editor {
     /// How often to [`poll`](Self::poll) while nothing else happens.
-    pub const POLL_EVERY: Duration = LOOK_EVERY;
+    pub(crate) const POLL_EVERY: Duration = LOOK_EVERY;
 
     /// Takes up what other threads have found, and gives them what has changed. It never waits.
-    pub fn poll(&mut self) {
+    pub(crate) fn poll(&mut self) {
         self.watch();
+        self.keep_drafts();
         let (upkeep, changes) = (&mut self.upkeep, self.workspace.changes());
-        if upkeep.drafted != changes && Instant::now() >= upkeep.next_draft {
-            upkeep.keep_drafts(&self.workspace);
-        }
         let failure = upkeep.keeper.as_mut().and_then(Worker::latest_answer).and_then(Result::err);
         upkeep.news.extend(failure.as_ref().map(unkept));
         if let Some(hits) = upkeep.searcher.latest_answer() {
@@ -131,8 +133,17 @@ impl Editor {
         self.explorer.poll();
     }
 
+    /// Has what is unsaved written to its shelf, if that is due.
+    pub(crate) fn keep_drafts(&mut self) {
+        if self.upkeep.drafted != self.workspace.changes()
+            && Instant::now() >= self.upkeep.next_draft
+        {
+            self.upkeep.keep_drafts(&self.workspace);
+        }
+    }
+
     /// Whether all that follows from the latest change has been done.
-    pub fn is_settled(&self) -> bool {
+    pub(crate) fn is_settled(&self) -> bool {
         let Upkeep { checker, searcher, keeper, checked, drafted, .. } = &self.upkeep;
         let is_kept =
             keeper.as_ref().is_none_or(|it| !it.is_busy() && *drafted == self.workspace.changes());
@@ -144,23 +155,23 @@ impl Editor {
     }
 
     /// What the latest check found.
-    pub fn analysis(&self) -> &Arc<Analysis> {
+    pub(crate) fn analysis(&self) -> &Arc<Analysis> {
         &self.analysis
     }
 
     /// Looks for words in all files, now and after each change.
-    pub fn search(&mut self, query: &str) {
+    pub(crate) fn search(&mut self, query: &str) {
         query.clone_into(&mut self.upkeep.query);
         self.upkeep.searcher.ask((self.workspace.snapshot(), query.to_owned()));
     }
 
     /// What that found.
-    pub fn hits(&self) -> &[Hit] {
+    pub(crate) fn hits(&self) -> &[Hit] {
         &self.upkeep.hits
     }
 
     /// What the writer has yet to be told.
-    pub fn take_news(&mut self) -> Vec<String> {
+    pub(crate) fn take_news(&mut self) -> Vec<String> {
         std::mem::take(&mut self.upkeep.news)
     }
 

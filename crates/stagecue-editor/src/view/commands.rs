@@ -3,7 +3,7 @@
 use egui::{Button, Context, Event, Key, KeyboardShortcut, Modifiers, Ui};
 
 use super::intent::{Desk, Intent};
-use crate::model::Editor;
+use crate::model::{Editor, Prompt};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Command {
@@ -38,6 +38,8 @@ pub(super) enum Command {
     Step,
     Rewind,
     Stop,
+    SaveGame,
+    LoadGame,
     ToggleBreakpoint,
     Explore,
     StopExploring,
@@ -61,7 +63,15 @@ pub(super) const MENUS: [(&str, &[&[Command]]); 5] = [
         "View",
         &[&[ShowGraph, ShowInText, ShowMap], &[ZoomIn, ZoomOut, ActualSize, Fit], &[SwitchTheme]],
     ),
-    ("Story", &[&[Play, PlayFromHere, Step, Rewind, Stop], &[ToggleBreakpoint], &[Explore]]),
+    (
+        "Story",
+        &[
+            &[Play, PlayFromHere, Step, Rewind, Stop],
+            &[SaveGame, LoadGame],
+            &[ToggleBreakpoint],
+            &[Explore],
+        ],
+    ),
     ("Help", &[&[Help]]),
 ];
 
@@ -69,10 +79,11 @@ const CTRL: Modifiers = Modifiers::COMMAND;
 const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
 /// Those with more modifiers come first, as a press also counts for a shortcut with fewer.
-const SHORTCUTS: [(Command, Modifiers, Key); 34] = [
+const SHORTCUTS: [(Command, Modifiers, Key); 36] = [
     (Redo, CTRL_SHIFT, Key::Z),
     (Stop, Modifiers::SHIFT, Key::F5),
     (Rewind, Modifiers::SHIFT, Key::F10),
+    (LoadGame, Modifiers::SHIFT, Key::F8),
     (NewFile, CTRL, Key::N),
     (OpenProject, CTRL, Key::O),
     (Save, CTRL, Key::S),
@@ -102,6 +113,7 @@ const SHORTCUTS: [(Command, Modifiers, Key); 34] = [
     (Play, Modifiers::NONE, Key::F5),
     (PlayFromHere, Modifiers::NONE, Key::F6),
     (Explore, Modifiers::NONE, Key::F7),
+    (SaveGame, Modifiers::NONE, Key::F8),
     (ToggleBreakpoint, Modifiers::NONE, Key::F9),
     (Step, Modifiers::NONE, Key::F10),
 ];
@@ -140,6 +152,8 @@ impl Command {
             Step => "Step",
             Rewind => "Rewind",
             Stop => "Stop",
+            SaveGame => "Save the game…",
+            LoadGame => "Load a game…",
             ToggleBreakpoint => "Toggle breakpoint",
             Explore => "Try every way",
             StopExploring => "Stop trying",
@@ -161,11 +175,14 @@ impl Command {
             Cut | Copy | Duplicate | Delete => document.is_some_and(|it| !it.selection.is_empty()),
             Rename | StartHere => document.is_some_and(|it| it.subject().is_some()),
             Paste | SelectAll | AddNode | AddComment | Tidy | ShowGraph => document.is_some(),
-            Play | PlayFromHere | Explore | ToggleBreakpoint | ShowMap | ShowInText => {
+            Play | PlayFromHere | LoadGame | Explore | ToggleBreakpoint | ShowMap | ShowInText => {
                 editor.current().is_some()
             }
             Step => editor.stage().prompt.is_some(),
             Stop => editor.stage().prompt.is_some() || editor.way_progress().is_some(),
+            SaveGame => {
+                !matches!(editor.stage().prompt, None | Some(Prompt::Ended(_) | Prompt::Failed(_)))
+            }
             Rewind => editor.stage().can_rewind,
             _ => true,
         }
@@ -181,7 +198,9 @@ impl Command {
 pub(super) fn pressed(ctx: &Context) -> Vec<Intent> {
     let is_typing = ctx.text_edit_focused();
     ctx.input_mut(|input| {
-        let open = SHORTCUTS.iter().filter(|it| {
+        // egui ignores Alt in a shortcut, but with Ctrl it types letters such as `ż` on Windows.
+        let listed = if input.modifiers.alt { &[] } else { &SHORTCUTS[..] };
+        let open = listed.iter().filter(|it| {
             !(matches!(it.0, Cut | Copy | Paste) || (is_typing && it.0.yields_to_typing()))
         });
         let mut asked = Vec::new();

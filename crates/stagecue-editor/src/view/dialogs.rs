@@ -1,19 +1,19 @@
 //! The questions that must be answered before anything else.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use egui::{Context, Frame, Id, Key, Modal, RichText, ScrollArea, TextEdit, Ui};
+use egui::{Context, Frame, Id, Key, Modal, TextEdit, Ui};
 use lucide_icons::Icon;
 
-use super::theme::{self, Colours};
+use super::browser::{Browser, Errand};
 use super::widgets;
-use crate::model::work::watch::FileKind;
+
 use crate::model::{Keep, Workspace};
 
 #[derive(Debug)]
 pub(super) enum Dialog {
     NewFile(String),
-    Open(Browser),
+    Browse(Browser),
     /// Unsaved work stands in the way of opening this, or else of quitting.
     Leave(Option<PathBuf>),
     Help,
@@ -23,15 +23,8 @@ pub(super) enum Dialog {
 pub(super) enum Answer {
     Cancel,
     Create(String),
-    Open(PathBuf),
+    Browsed(Errand, PathBuf),
     Leave { saves: bool, to: Option<PathBuf> },
-}
-
-/// A path as it is typed, and what its folder holds.
-#[derive(Debug)]
-pub(super) struct Browser {
-    typed: String,
-    entries: Vec<(String, bool)>,
 }
 
 const GESTURES: [(&str, &str); 14] = [
@@ -110,7 +103,7 @@ impl Dialog {
                         .then_some(Answer::Create(name))
                 })
             }),
-            Self::Open(browser) => modal(ctx, "Open a folder or a file", |ui| browser.show(ui)),
+            Self::Browse(browser) => modal(ctx, browser.title(), |ui| browser.show(ui)),
             Self::Leave(to) => modal(ctx, "Save your changes?", |ui| {
                 let unsaved = Vec::from_iter(workspace.unsaved().map(|path| format!("`{path}`")));
                 widgets::note(ui, &format!("There is unsaved work in {}.", unsaved.join(", ")));
@@ -138,57 +131,16 @@ impl Dialog {
 }
 
 /// Tells whether Enter was pressed.
-fn line(ui: &mut Ui, text: &mut String, name: &str) -> bool {
+pub(super) fn line(ui: &mut Ui, text: &mut String, name: &str) -> bool {
     ui.add(TextEdit::singleline(text).hint_text(name).margin(6).desired_width(f32::INFINITY))
         .accessible_name(name)
         .request_focus();
     ui.input(|it| it.key_pressed(Key::Enter))
 }
 
-fn buttons(ui: &mut Ui, first: impl FnOnce(&mut Ui) -> Option<Answer>) -> Option<Answer> {
+pub(super) fn buttons(
+    ui: &mut Ui,
+    first: impl FnOnce(&mut Ui) -> Option<Answer>,
+) -> Option<Answer> {
     ui.horizontal(|ui| first(ui).or(ui.button("Cancel").clicked().then_some(Answer::Cancel))).inner
-}
-
-impl Browser {
-    pub(super) fn at(path: &Path) -> Self {
-        let listed = path.read_dir().into_iter().flatten().flatten();
-        let mut entries = Vec::from_iter(
-            listed.filter_map(|it| Some((it.file_name().into_string().ok()?, it.path().is_dir()))),
-        );
-        entries.retain(|(name, is_folder)| {
-            !name.starts_with('.') && (*is_folder || FileKind::of(name).is_some())
-        });
-        entries.sort_by_key(|(name, is_folder)| (!is_folder, name.to_lowercase()));
-        entries.splice(..0, path.parent().map(|_| ("..".to_owned(), true)));
-        Self { typed: path.display().to_string(), entries }
-    }
-
-    fn show(&mut self, ui: &mut Ui) -> Option<Answer> {
-        let before = self.typed.clone();
-        let is_entered = line(ui, &mut self.typed, "Path");
-        let path = PathBuf::from(&self.typed);
-        if self.typed != before {
-            self.entries = Self::at(&path).entries;
-        }
-        let clicked = ScrollArea::vertical().auto_shrink(false).max_height(260.0).show(ui, |ui| {
-            ui.spacing_mut().item_spacing.y = 0.0;
-            let is_clicked = |(name, is_folder): &&(String, bool)| {
-                let icon = theme::icon(if *is_folder { Icon::Folder } else { Icon::FileText })
-                    .color(Colours::of(ui).weak);
-                widgets::row(ui, false, (icon, RichText::new(name)), name).clicked()
-            };
-            self.entries.iter().filter(is_clicked).last().cloned()
-        });
-        match clicked.inner {
-            Some((name, true)) => {
-                *self = Self::at(&path.join(name).canonicalize().unwrap_or(path.clone()))
-            }
-            Some((name, false)) => return Some(Answer::Open(path.join(name))),
-            None => {}
-        }
-        buttons(ui, |ui| {
-            (widgets::primary(ui, Icon::FolderOpen, "Open this").clicked() || is_entered)
-                .then_some(Answer::Open(path))
-        })
-    }
 }

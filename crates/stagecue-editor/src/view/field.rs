@@ -2,13 +2,13 @@
 
 use egui::text::{CCursor, CCursorRange};
 use egui::{
-    Align2, Area, Event, EventFilter, Frame, Galley, Id, Key, KeyboardShortcut, Margin, Modifiers,
-    Order, Rect, Response, RichText, TextBuffer, TextEdit, Ui, vec2,
+    Align2, Area, Event, EventFilter, Frame, Galley, Id, ImeEvent, Key, KeyboardShortcut, Margin,
+    Modifiers, Order, Rect, Response, RichText, TextBuffer, TextEdit, Ui, vec2,
 };
 
 use super::intent::{Desk, Intent};
-use super::theme::{self, Colours};
-use super::widgets;
+use super::theme::Colours;
+use super::{fonts, widgets};
 use crate::model::{Completions, Edit, Look, Slot};
 
 /// The state of whichever field has the caret.
@@ -21,6 +21,8 @@ pub(super) struct Typing {
     /// Whether its text is then selected, to be typed over.
     pub selects_all: bool,
     list: Option<List>,
+    /// What a field held when an input method began to compose in it.
+    composing: Option<(Id, String)>,
 }
 
 /// The completions on show.
@@ -52,6 +54,8 @@ pub(super) struct Typed {
     pub response: Response,
     /// Its text, if that has just changed.
     pub changed: Option<String>,
+    /// Its text before that, unless an input method has yet to finish the change.
+    pub before: Option<String>,
     /// Its text, if the writer has just left it with another than its value.
     pub finished: Option<String>,
     pub is_entered: bool,
@@ -71,15 +75,38 @@ pub(super) enum Way {
 impl Typing {
     /// The file has changed by other means than typing.
     pub(super) fn forget(&mut self) {
-        (self.draft, self.list) = (None, None);
+        (self.draft, self.list, self.composing) = (None, None, None);
+    }
+
+    /// Whether a field has to be shown, as it is to get the caret or has just had it.
+    pub(super) fn concerns(&self, field: Id) -> bool {
+        let (draft, list) = (self.draft.as_ref(), self.list.as_ref());
+        [self.wanted, draft.map(|it| it.0), list.map(|it| it.field)].contains(&Some(field))
+    }
+
+    /// Notes a change to a field that held `old`. Once that is complete, it gives what it began with.
+    fn compose(&mut self, ui: &Ui, field: Id, old: String) -> Option<String> {
+        let old = self.composing.take().filter(|it| it.0 == field).map_or(old, |it| it.1);
+        let goes_on = |event: &Event| match event {
+            Event::Ime(ImeEvent::Preedit { text, .. }) => Some(!text.is_empty()),
+            Event::Ime(ImeEvent::Commit(_)) => Some(false),
+            _ => None,
+        };
+        if ui.input(|it| it.events.iter().rev().find_map(goes_on)) == Some(true) {
+            self.composing = Some((field, old));
+            return None;
+        }
+        Some(old)
+    }
+
+    /// The completions of a field, if it has any on show.
+    fn list_of(&mut self, field: Id) -> Option<&mut List> {
+        self.list.as_mut().filter(|it| it.field == field && !it.completions.words.is_empty())
     }
 
     /// The completion that a key has picked. It takes the keys that the list uses.
     fn steer(&mut self, ui: &Ui, field: Id) -> Option<usize> {
-        let list = self
-            .list
-            .as_mut()
-            .filter(|it| it.field == field && !it.completions.words.is_empty())?;
+        let list = self.list_of(field)?;
         let (pressed, count) = (
             |key| ui.input_mut(|it| it.consume_key(Modifiers::NONE, key)),
             list.completions.words.len(),
@@ -98,10 +125,7 @@ impl Typing {
 
     /// Draws the completions, and gives the one that was clicked.
     fn list(&mut self, ui: &Ui, field: Id, below: Rect) -> Option<usize> {
-        let list = self
-            .list
-            .as_mut()
-            .filter(|it| it.field == field && !it.completions.words.is_empty())?;
+        let list = self.list_of(field)?;
         let area = Area::new(Id::unique("completions"))
             .order(Order::Foreground)
             .fixed_pos(below.left_bottom() + vec2(-4.0, 4.0));
@@ -142,16 +166,13 @@ impl<'a> Field<'a> {
             let end = text.chars().count();
             select(ui, id, if std::mem::take(&mut typing.selects_all) { 0 } else { end }..end);
         }
-        let has_focus = ui.memory(|memory| memory.has_focus(id));
+        let (has_focus, old) = (ui.memory(|memory| memory.has_focus(id)), text.clone());
         let mut is_changed =
             has_focus && typing.steer(ui, id).is_some_and(|at| accept(ui, typing, &mut text, at));
         let pressed = |key| has_focus && take_plain_key(ui, key);
         let (is_entered, is_erased) =
             (pressed(Key::Enter), text.is_empty() && pressed(Key::Backspace));
-        let has_list = typing
-            .list
-            .as_ref()
-            .is_some_and(|it| it.field == id && !it.completions.words.is_empty());
+        let has_list = typing.list_of(id).is_some();
 
         let is_paste = |event: &Event| matches!(event, Event::Paste(_));
         let is_pasted = has_focus && ui.input(|it| it.events.iter().any(is_paste));
@@ -159,7 +180,7 @@ impl<'a> Field<'a> {
 
         let wraps = self.zoom.is_none() || matches!(self.look, Look::Prose | Look::Code);
         let mut layouter = |ui: &Ui, text: &dyn TextBuffer, width: f32| {
-            let mut job = theme::job(text.as_str(), self.look, zoom, colours);
+            let mut job = fonts::job(text.as_str(), self.look, zoom, colours);
             job.wrap.max_width = if wraps { width } else { f32::INFINITY };
             ui.fonts_mut(|fonts| fonts.layout_job(job))
         };
@@ -174,7 +195,7 @@ impl<'a> Field<'a> {
             vertical_arrows: true,
         };
         let edit =
-            edit.id(id).desired_rows(1).font(theme::font(self.look, zoom)).layouter(&mut layouter);
+            edit.id(id).desired_rows(1).font(fonts::font(self.look, zoom)).layouter(&mut layouter);
         let edit =
             edit.return_key(breaks_line).event_filter(keys).desired_width(ui.available_width());
         let output = match self.zoom {
@@ -183,8 +204,7 @@ impl<'a> Field<'a> {
         };
         let response = output.response.response.accessible_name(self.name);
         if text.is_empty() && !self.hint.is_empty() {
-            let font =
-                theme::font(if self.look == Look::Speaker { Look::Aside } else { self.look }, zoom);
+            let font = fonts::hint_font(self.look, zoom);
             let at = egui::pos2(output.galley_pos.x, response.rect.center().y);
             ui.painter().text(at, Align2::LEFT_CENTER, self.hint, font, colours.faint);
         }
@@ -202,7 +222,7 @@ impl<'a> Field<'a> {
         {
             let caret =
                 output.state.cursor.char_range().map_or(usize::MAX, |range| range.primary.index.0);
-            let caret = text.char_indices().nth(caret).map_or(text.len(), |(at, _)| at);
+            let caret = byte_of_char(&text, caret);
             typing.list = Some(List {
                 field: id,
                 completions: complete(&text, caret),
@@ -230,18 +250,31 @@ impl<'a> Field<'a> {
         if is_changed && !is_left {
             typing.draft = Some((id, text.clone()));
         }
+        typing.composing.take_if(|it| it.0 == id && is_left);
+        let before = is_changed.then(|| typing.compose(ui, id, old)).flatten();
         let changed = is_changed.then_some(text);
-        Typed { response, changed, finished, is_entered, is_erased, is_pasted, left_by }
+        Typed { response, changed, before, finished, is_entered, is_erased, is_pasted, left_by }
     }
 
     /// A field that takes effect only once it is left, as a name does.
     pub(super) fn finished(self, ui: &mut Ui, typing: &mut Typing) -> Option<String> {
         let typed = self.show(ui, typing);
-        if typed.is_entered {
-            typed.response.surrender_focus();
-        }
+        typed.leave_on_enter();
         typed.finished
     }
+}
+
+impl Typed {
+    pub(super) fn leave_on_enter(&self) {
+        if self.is_entered {
+            self.response.surrender_focus();
+        }
+    }
+}
+
+/// egui counts its caret in characters.
+pub(super) fn byte_of_char(text: &str, index: usize) -> usize {
+    text.char_indices().nth(index).map_or(text.len(), |(at, _)| at)
 }
 
 fn way_out(ui: &Ui, text: &Galley, caret: CCursorRange) -> Option<Way> {

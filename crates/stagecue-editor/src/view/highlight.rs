@@ -4,7 +4,7 @@ use egui::text::{LayoutJob, TextFormat};
 use egui::{Color32, FontId};
 
 use super::theme::Colours;
-use crate::model::work::watch::FileKind;
+use crate::model::files::kind::FileKind;
 
 pub(super) const ROW: f32 = 20.0;
 

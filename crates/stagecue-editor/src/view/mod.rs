@@ -1,12 +1,15 @@
 //! The window: egui over the model.
 
 mod acting;
+mod browser;
 mod canvas;
 mod commands;
 mod dialogs;
 mod field;
+mod fonts;
 mod highlight;
 mod intent;
+mod markup;
 mod navigation;
 mod palette;
 mod panels;
@@ -19,18 +22,18 @@ use std::collections::{HashMap, VecDeque};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use egui::{Context, Event, Id, Key, Pos2, Ui, ViewportCommand};
+use egui::{Context, Event, Id, Key, Rect, Ui, ViewportCommand};
 
 use self::canvas::Canvas;
 use self::dialogs::Dialog;
 use self::field::Typing;
+use self::fonts::{FontRuler, Measures};
 use self::intent::Desk;
 use self::navigation::Sought;
 use self::palette::Palette;
 use self::source::Source;
-use self::theme::{FontRuler, Measures};
 use self::window::Window;
-use crate::model::work::watch::FileKind;
+use crate::model::files::kind::FileKind;
 use crate::model::{Editor, Map, Refusal, Revision, Setup, Stage};
 
 const TOAST_SECONDS: f64 = 6.0;
@@ -38,7 +41,7 @@ const TOAST_SECONDS: f64 = 6.0;
 /// The editor's window. Run it with `eframe`, or call [`show`](Self::show) in any egui frame.
 #[derive(Debug)]
 pub struct App {
-    editor: Editor,
+    pub(crate) editor: Editor,
     setup: Setup,
     pages: HashMap<Option<Arc<str>>, Page>,
     /// The canvas of each story's map, by its first file.
@@ -61,6 +64,8 @@ pub struct App {
     followed: Option<Arc<Stage>>,
     /// Input that waits for the caret to arrive in the next field.
     held: VecDeque<Event>,
+    /// The game that the preview last saved or loaded.
+    saved_game: Option<PathBuf>,
     title: String,
     is_closing: bool,
 }
@@ -88,10 +93,11 @@ impl App {
     ///
     /// # Errors
     ///
-    /// As for [`Editor::open`].
+    /// If the folder cannot be listed, or the file cannot be read.
     pub fn open(ctx: &Context, target: &Path, drafts: Option<PathBuf>) -> Result<Self, Refusal> {
         let waker = ctx.clone();
         let setup = Setup { drafts, wake: Arc::new(move || waker.request_repaint()) };
+        fonts::install(ctx);
         theme::install(ctx);
         Ok(Self::of(Editor::open(target, &setup)?, setup))
     }
@@ -117,19 +123,25 @@ impl App {
             sought,
             followed,
             held,
+            saved_game: None,
             title,
             is_closing: false,
         }
     }
 
-    /// The model.
-    pub fn editor(&self) -> &Editor {
-        &self.editor
+    /// Whether all that follows from the latest change has been done: its check, its preview, its search.
+    pub fn is_settled(&self) -> bool {
+        self.editor.is_settled()
     }
 
-    /// Where a point of the graph on show is in the window, once that has been drawn.
-    pub fn on_screen(&self, point: Pos2) -> Option<Pos2> {
-        Some(self.pages.get(&self.editor.current().cloned())?.graph.camera?.on_screen(point))
+    /// Where the card of a node of the graph on show is in the window, once that has been drawn.
+    pub fn card_of(&self, id: &str) -> Option<Rect> {
+        let document = self.editor.document()?;
+        self.on_screen(document.board().card_of(document.sheet().named(id)?)?.rect)
+    }
+
+    pub(crate) fn on_screen(&self, rect: Rect) -> Option<Rect> {
+        Some(self.pages.get(&self.editor.current().cloned())?.graph.camera?.rect_on_screen(rect))
     }
 
     /// Draws one frame, and acts on its input.
@@ -142,6 +154,10 @@ impl App {
         let are_keys_free = !is_held_up && ctx.memory(|memory| memory.focused().is_none());
 
         let postponed = self.typing.wanted.take_if(|_| is_under_dialog(ctx));
+        // egui leaves typed text for every field that has the caret at some time in a frame.
+        if self.typing.wanted.is_some_and(|next| !ctx.memory(|memory| memory.has_focus(next))) {
+            ctx.memory_mut(|memory| memory.stop_text_input());
+        }
 
         let desk =
             &mut Desk { editor: &self.editor, typing: &mut self.typing, intents: &mut intents };
@@ -253,8 +269,10 @@ fn is_under_dialog(ctx: &Context) -> bool {
 }
 
 impl eframe::App for App {
-    // It runs for a window that is minimised too.
+    // A window that is minimised gets only this, and only when it has asked for it.
     fn logic(&mut self, ctx: &Context, _: &mut eframe::Frame) {
+        self.editor.keep_drafts();
+        ctx.request_repaint_after(Editor::POLL_EVERY);
         self.guard_closing(ctx);
     }
 

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use egui::Context;
 
 use super::canvas::Canvas;
-use super::source::first_word;
+
 use super::{App, Mode};
 use crate::model::board::Door;
+use crate::model::files::lines::first_word;
 use crate::model::{Prompt, Spot};
 
 /// What to bring into view, once the cards of the file on show are laid out.

@@ -4,12 +4,13 @@ use egui::{
     Align, Area, Frame, Id, Key, Modifiers, Order, Pos2, RichText, ScrollArea, TextEdit, Ui,
 };
 use stagecue_graph::Format;
-use stagecue_graph::editing::{BlockKind, Holds};
+use stagecue_graph::editing::{BlockKind, Role};
 
+use super::fonts;
 use super::intent::Desk;
-use super::theme::{self, Colours};
+use super::theme::Colours;
 use super::widgets;
-use crate::model::board::graph::style;
+use crate::model::board::style::style;
 use crate::model::graph::kinds::title;
 use crate::model::{Edit, Port};
 
@@ -34,7 +35,7 @@ impl Palette {
         let Some(sheet) = desk.editor.document().map(|it| it.sheet()) else { return false };
         let mut kinds = desk.editor.kinds().search(sheet.format, &self.query);
         kinds.retain(|kind| {
-            self.port.is_none_or(|port| fits(kind, sheet.format, sheet.holds(port), port))
+            self.port.is_none_or(|port| fits(kind, sheet.format, sheet.role(port), port))
         });
         let pressed = |key| ui.input_mut(|it| it.count_and_consume_key(Modifiers::NONE, key));
         let (down, up) = (pressed(Key::ArrowDown), pressed(Key::ArrowUp));
@@ -101,7 +102,7 @@ impl Palette {
         let mut picked = None;
         for (index, kind) in kinds.iter().enumerate() {
             let (tone, icon) = style(kind);
-            let icon = theme::icon(theme::icon_named(icon)).color(Colours::of(ui).tone(tone));
+            let icon = fonts::icon(fonts::icon_named(icon)).color(Colours::of(ui).tone(tone));
             let row = widgets::row(
                 ui,
                 index == self.chosen,
@@ -120,19 +121,20 @@ impl Palette {
 }
 
 /// Whether a kind has a port for the other end of a wire.
-fn fits(kind: &BlockKind, format: Format, holds: Option<Holds>, port: Port) -> bool {
-    let has = |is_it: &dyn Fn(Holds) -> bool| kind.fields.iter().any(|field| is_it(field.holds));
+fn fits(kind: &BlockKind, format: Format, role: Option<Role>, port: Port) -> bool {
+    let has = |is_it: &dyn Fn(Role) -> bool| kind.fields.iter().any(|field| is_it(field.role));
     let go_together = |given, wanted: stagecue_graph::Type| wanted.accepts(given);
-    match holds {
-        Some(Holds::Exit) if port.slot.is_some() => kind.receives_event || format == Format::Json,
-        Some(Holds::Exit) => has(&|it| it == Holds::Exit),
-        Some(Holds::Output(given)) => has(&|it| {
-            it == Holds::Text || matches!(it, Holds::Input(wanted) if go_together(given, wanted))
+    match role {
+        Some(Role::Exit) if port.slot.is_some() => kind.receives_event || format == Format::Json,
+        Some(Role::Exit) => has(&|it| it == Role::Exit),
+        Some(Role::Output(given)) => has(&|it| {
+            matches!(it, Role::Text(_))
+                || matches!(it, Role::Input(wanted) if go_together(given, wanted))
         }),
-        Some(Holds::Input(wanted)) => {
-            has(&|it| matches!(it, Holds::Output(given) if go_together(given, wanted)))
+        Some(Role::Input(wanted)) => {
+            has(&|it| matches!(it, Role::Output(given) if go_together(given, wanted)))
         }
-        _ => has(&|it| matches!(it, Holds::Output(_))),
+        _ => has(&|it| matches!(it, Role::Output(_))),
     }
 }
 
@@ -140,9 +142,9 @@ fn describe(ui: &mut Ui, kind: &BlockKind) {
     let colours = Colours::of(ui);
     ui.add_space(3.0);
     ui.label(
-        RichText::new(title(kind)).font(theme::strong(14.0)).color(colours.tone(style(kind).0)),
+        RichText::new(title(kind)).font(fonts::strong(14.0)).color(colours.tone(style(kind).0)),
     );
-    ui.add(egui::Label::new(widgets::message(ui, &kind.doc, colours.text)).wrap());
+    widgets::say(ui, &kind.doc);
     let rows = kind.rows.iter().flat_map(|rows| &rows.fields);
     ui.spacing_mut().interact_size.y = 16.0;
     for field in kind
@@ -153,13 +155,13 @@ fn describe(ui: &mut Ui, kind: &BlockKind) {
     {
         ui.horizontal_wrapped(|ui| {
             if let Some(icon) = &field.icon {
-                ui.label(theme::icon(theme::icon_named(icon)).color(colours.weak));
+                ui.label(fonts::icon(fonts::icon_named(icon)).color(colours.weak));
             }
             ui.label(RichText::new(&field.name).monospace());
-            let carries = match field.holds {
-                Holds::Input(ty) => format!("takes {ty}."),
-                Holds::Output(ty) => format!("gives {ty}."),
-                Holds::Exit => "leads on.".to_owned(),
+            let carries = match field.role {
+                Role::Input(ty) => format!("takes {ty}."),
+                Role::Output(ty) => format!("gives {ty}."),
+                Role::Exit => "leads on.".to_owned(),
                 _ => String::new(),
             };
             ui.label(

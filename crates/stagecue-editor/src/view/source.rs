@@ -8,11 +8,12 @@ use egui::{
     TextBuffer, TextEdit, Ui, pos2, vec2,
 };
 
+use super::fonts;
 use super::highlight::{self, ROW};
 use super::intent::{Desk, Intent};
-use super::theme::{self, Colours};
+use super::theme::Colours;
 use super::{field, widgets};
-use crate::model::files::buffer::{indent_of_line, line_start, newline};
+use crate::model::files::lines::{first_word, indent_of_line, newline};
 use crate::model::files::patch::Splice;
 use crate::model::{Mark, Marks};
 
@@ -62,7 +63,7 @@ impl Shown {
     }
 
     fn raw_of_char(&self, index: usize) -> usize {
-        self.to_raw(self.text.char_indices().nth(index).map_or(self.text.len(), |(at, _)| at))
+        self.to_raw(field::byte_of_char(&self.text, index))
     }
 }
 
@@ -199,7 +200,7 @@ impl Page<'_> {
             ui.painter().circle_filled(at, 5.0, colour);
             return None;
         }
-        ui.painter().text(at, Align2::CENTER_CENTER, icon, theme::icon_font(12.0), colour);
+        ui.painter().text(at, Align2::CENTER_CENTER, icon, fonts::icon_font(12.0), colour);
         if let Mark::Fault(index, _) = mark {
             let fault = desk.editor.analysis().faults.get(index)?;
             let end = self.rect(self.shown.cursor(offset + fault.length));
@@ -213,10 +214,9 @@ impl Page<'_> {
                 start.y_range(),
             );
             ui.painter().hline(faulty.x_range(), faulty.bottom() - 1.0, Stroke::new(1.5, colour));
-            let words =
-                fault.help.iter().fold(fault.message.clone(), |all, help| format!("{all}\n{help}"));
+
             ui.interact(faulty, ui.scope_id().with(index), Sense::hover())
-                .on_hover_ui(|ui| drop(ui.label(widgets::message(ui, &words, colours.text))));
+                .on_hover_ui(|ui| widgets::say(ui, &fault.words()));
         }
         let band = Rect::from_x_y_ranges(ui.clip_rect().x_range(), start.y_range());
         Some(egui::Shape::rect_filled(band, 0, colour.gamma_multiply(0.12)))
@@ -225,15 +225,9 @@ impl Page<'_> {
 
 /// Indents a line that has just been begun as the one above it is. It gives the caret's new place.
 fn keep_indent(text: &mut String, caret: usize) -> usize {
-    let at = text.char_indices().nth(caret).map_or(text.len(), |(at, _)| at);
+    let at = field::byte_of_char(text, caret);
     let Some(above) = text[..at].strip_suffix('\n') else { return caret };
     let indent = indent_of_line(above, above.len()).to_owned();
     text.insert_str(at, &indent);
     caret + indent.len()
-}
-
-/// Where the first thing on the line of `offset` starts.
-pub(super) fn first_word(text: &str, offset: usize) -> usize {
-    let line = &text[line_start(text, text.floor_char_boundary(offset))..];
-    text.len() - line.trim_start_matches([' ', '\t']).len()
 }

@@ -3,33 +3,34 @@
 use egui::accesskit::Role;
 use egui::text::LayoutJob;
 use egui::{
-    Button, Id, IntoAtoms, ProgressBar, Rect, Response, RichText, Sense, TextFormat, TextStyle, Ui,
-    WidgetInfo, vec2,
+    Align2, Button, Color32, Id, IntoAtoms, ProgressBar, Rect, Response, RichText, Sense,
+    TextFormat, TextStyle, Ui, WidgetInfo, vec2,
 };
 use lucide_icons::Icon;
 use stagecue_test::Progress;
 
-use super::theme::{self, Colours};
+use super::fonts;
+use super::theme::Colours;
 
 /// A button that is only an icon. `name` is its tooltip, and what a test finds it by.
 pub(super) fn icon_button(ui: &mut Ui, icon: Icon, name: &str) -> Response {
     ui.spacing_mut().button_padding.x = 5.0;
     let button =
-        Button::new(theme::icon(icon).color(Colours::of(ui).weak)).frame_when_inactive(false);
+        Button::new(fonts::icon(icon).color(Colours::of(ui).weak)).frame_when_inactive(false);
     let response = ui.add(button).accessible_name(name).on_hover_text(name);
     ui.spacing_mut().button_padding.x = 8.0;
     response
 }
 
 pub(super) fn button(ui: &mut Ui, icon: Icon, name: &str) -> Response {
-    ui.add(Button::new((theme::icon(icon), name))).accessible_name(name)
+    ui.add(Button::new((fonts::icon(icon), name))).accessible_name(name)
 }
 
 pub(super) fn primary(ui: &mut Ui, icon: Icon, name: &str) -> Response {
     let colours = Colours::of(ui);
     let content = (
-        theme::icon(icon).color(colours.canvas),
-        RichText::new(name).font(theme::strong(13.0)).color(colours.canvas),
+        fonts::icon(icon).color(colours.canvas),
+        RichText::new(name).font(fonts::strong(13.0)).color(colours.canvas),
     );
     ui.add(Button::new(content).fill(colours.accent)).accessible_name(name)
 }
@@ -62,8 +63,12 @@ pub(super) fn progress(ui: &mut Ui, progress: Progress) {
 
 pub(super) fn heading(ui: &mut Ui, text: &str) {
     let text =
-        RichText::new(text.to_uppercase()).font(theme::strong(10.5)).extra_letter_spacing(0.6);
+        RichText::new(text.to_uppercase()).font(fonts::strong(10.5)).extra_letter_spacing(0.6);
     ui.label(text.color(Colours::of(ui).weak));
+}
+
+pub(super) fn say(ui: &mut Ui, text: &str) {
+    ui.add(egui::Label::new(message(ui, text, Colours::of(ui).text)).wrap());
 }
 
 pub(super) fn note(ui: &mut Ui, text: &str) {
@@ -71,7 +76,7 @@ pub(super) fn note(ui: &mut Ui, text: &str) {
 }
 
 /// A message, with what it has between backticks set as code.
-pub(super) fn message(ui: &Ui, text: &str, colour: egui::Color32) -> LayoutJob {
+pub(super) fn message(ui: &Ui, text: &str, colour: Color32) -> LayoutJob {
     let mut job = LayoutJob::default();
     for (index, piece) in text.split('`').enumerate() {
         let style = if index % 2 == 0 { TextStyle::Body } else { TextStyle::Monospace };
@@ -89,4 +94,27 @@ pub(super) fn message(ui: &Ui, text: &str, colour: egui::Color32) -> LayoutJob {
 
 pub(super) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// An icon to click, on a card.
+pub(super) fn small_button(
+    ui: &Ui,
+    rect: Rect,
+    id: Id,
+    icon: Icon,
+    name: &str,
+    colour: Color32,
+) -> Response {
+    let response = area(ui, rect, id, Sense::CLICK, name);
+    if response.hovered() {
+        ui.painter().rect_filled(rect, rect.height() / 4.0, colour.gamma_multiply(0.2));
+    }
+    ui.painter().text(
+        rect.center(),
+        Align2::CENTER_CENTER,
+        icon,
+        fonts::icon_font((rect.height() * 0.66).round()),
+        colour,
+    );
+    response.on_hover_text(name)
 }

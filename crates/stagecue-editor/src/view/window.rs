@@ -8,11 +8,12 @@ use lucide_icons::Icon;
 
 use super::canvas::{Canvas, Marked, Subject};
 use super::commands::{self, Command, MENUS};
+use super::fonts;
 use super::intent::{Desk, Intent};
 use super::panels::{faults, inspector, preview, project, variables};
-use super::theme::{self, Colours};
+use super::theme::Colours;
 use super::{Mode, Page, widgets};
-use crate::model::work::watch::FileKind;
+use crate::model::files::kind::FileKind;
 use crate::model::{CardKey, Map, Marks};
 
 pub(super) struct Window<'a> {
@@ -92,7 +93,7 @@ impl Window<'_> {
                 ui.add_space(10.0);
             }
             ui.label(
-                RichText::new(editor.current().map_or("", |path| path)).font(theme::strong(13.0)),
+                RichText::new(editor.current().map_or("", |path| path)).font(fonts::strong(13.0)),
             );
             if editor.buffer().is_some_and(|it| it.is_unsaved()) {
                 ui.label(RichText::new("  edited").small().color(Colours::of(ui).amber));
@@ -120,7 +121,7 @@ impl Window<'_> {
         let (editor, marks) = (desk.editor, desk.editor.marks());
         match (self.page.mode, editor.document()) {
             (Mode::Graph, Some(document)) => {
-                let (board, sheet) = (&**document.board(), document.sheet());
+                let (board, sheet) = (document.board(), document.sheet());
                 let marks = marks.iter().filter(|it| Some(&it.0) == editor.current()).filter_map(
                     |&(_, offset, mark)| {
                         let node = sheet.node_at(offset)?;
@@ -253,7 +254,7 @@ pub(super) fn toast(ui: &Ui, text: &str) {
             .inner_margin(Margin::symmetric(14, 9))
             .show(ui, |ui| {
                 ui.set_max_width(560.0);
-                ui.add(egui::Label::new(widgets::message(ui, text, colours.text)).wrap());
+                widgets::say(ui, text);
             });
     });
 }

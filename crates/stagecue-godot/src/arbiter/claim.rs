@@ -13,6 +13,9 @@ use crate::engine::emit_later;
 #[derive(Debug, GodotClass)]
 #[class(no_init)]
 pub(crate) struct StagecueClaim {
+    /// `STANDING`, `COMPLETED`, `RESCINDED` or `PUSHED_OFF`.
+    #[var(get, no_set)]
+    outcome: PhantomVar<i64>,
     claim: Option<Claim>,
     end: Option<CommandEnd>,
     /// For a hold, its arbiter and what it holds.
@@ -35,11 +38,10 @@ impl StagecueClaim {
     #[constant]
     const PUSHED_OFF: i64 = 3;
 
-    /// It is over. `outcome` is as for `get_outcome`.
+    /// It is over, with this `outcome`.
     #[signal]
     fn ended(outcome: i64);
 
-    /// `STANDING`, `COMPLETED`, `RESCINDED` or `PUSHED_OFF`.
     #[func]
     fn get_outcome(&self) -> i64 {
         match self.end {
@@ -66,7 +68,9 @@ impl StagecueClaim {
 impl StagecueClaim {
     /// Without a claim, it is one that was refused.
     pub(super) fn new(claim: Option<Claim>) -> Gd<Self> {
-        let mut this = Gd::from_init_fn(|base| Self { claim, end: None, hold: None, base });
+        let outcome = PhantomVar::default();
+        let mut this =
+            Gd::from_init_fn(|base| Self { outcome, claim, end: None, hold: None, base });
         this.bind_mut().has_ended();
         this
     }

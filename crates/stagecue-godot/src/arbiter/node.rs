@@ -11,8 +11,8 @@ use stagecue::{Arbiter, Change, Claim, ClaimKind, Priority};
 use super::claim::StagecueClaim;
 use crate::engine::error::{Error, Result};
 use crate::engine::frames::{ProcessCallback, on_frame};
-use crate::engine::nested;
 use crate::engine::values::type_name;
+use crate::engine::{emit, nested};
 
 /// After the systems that submit, and after a director.
 const LATE: i32 = 1000;
@@ -202,14 +202,14 @@ impl StagecueArbiter {
             if !player.is_connected("animation_finished", &finished) {
                 player.connect("animation_finished", &finished);
             }
-            drive(&mut player, &change);
+            drive(&player.to_variant(), &change);
         }
         let value = match change {
             Change::Set(value) | Change::Play(value) => value,
             Change::Clear => Variant::nil(),
         };
         if this.is_instance_valid() {
-            this.emit_signal("changed", &[value]);
+            emit(&this, "changed", &[value]);
         }
         Ok(())
     }
@@ -288,12 +288,12 @@ impl Drop for StagecueArbiter {
     }
 }
 
-fn drive(player: &mut Gd<Node>, change: &Change<Variant>) {
+fn drive(player: &Variant, change: &Change<Variant>) {
     match change {
         Change::Set(animation) => player.call("play", std::slice::from_ref(animation)),
         Change::Play(animation) => {
             // Otherwise the player would go on from where it is.
-            if player.get("assigned_animation").stringify() == animation.stringify() {
+            if player.call("get_assigned_animation", &[]).stringify() == animation.stringify() {
                 player.call("stop", &[]);
             }
             player.call("play", std::slice::from_ref(animation))

@@ -51,7 +51,12 @@ impl Callee {
         };
         returned.ok_or_else(|| {
             let types = Vec::from_iter(args.iter().map(|it| type_name(&from_value(it)))).join(", ");
-            Error::misuse(format!("its Callable cannot take the arguments ({types})"))
+            let count = self.callable.get_argument_count();
+            let cause = match count == args.len() {
+                true => "see its type hints".to_owned(),
+                false => format!("it takes {count}"),
+            };
+            Error::misuse(format!("its Callable cannot take the arguments ({types}); {cause}"))
         })
     }
 

@@ -105,7 +105,7 @@ fn add_to_yarn(library: &mut Library<Game>, function: Function) {
     let signature = &function.signature;
     let (name, result) = (signature.flat_name(), signature.result());
     let parameters = Vec::from_iter(signature.inputs.iter().map(|it| it.ty.unwrap_or(Type::Any)));
-    library.dynamic_function(&name, &parameters, result, move |_, args| function.value(args));
+    library.add_dynamic_function(&name, &parameters, result, move |_, args| function.value(args));
 }
 
 fn add_to_ink(functions: &mut Functions<Game>, function: Function) {

@@ -64,8 +64,8 @@ pub(super) fn read(callable: &Callable) -> Result<Option<Hints>> {
 
 fn find_method(callable: &Callable) -> Option<VarDictionary> {
     let (object, name) = (callable.object()?, callable.method_name()?.to_string());
-    let mut methods = object.get_method_list().iter_shared().collect::<Vec<_>>().into_iter();
-    methods.find(|method| method.at("name").to_string() == name)
+    let methods = object.get_method_list();
+    methods.iter_shared().find(|method| method.at("name").to_string() == name)
 }
 
 fn port_name(parameter: &str) -> String {

@@ -1,6 +1,7 @@
 //! An action or a block that has been called, and what it waits for.
 
 use std::rc::Rc;
+use std::time::Duration;
 
 use godot::prelude::*;
 
@@ -18,8 +19,9 @@ use crate::engine::values::to_value;
 /// It lasts for as long as the action does, even if the story has gone on, so that a load can stop it.
 pub(crate) struct Running {
     callee: Rc<Callee>,
-    open: Rc<Open>,
+    pub open: Rc<Open>,
     responder: Gd<StagecueResponder>,
+    observer: Callable,
     wait: Wait,
 }
 
@@ -38,9 +40,28 @@ impl Running {
         open: Rc<Open>,
         responder: Gd<StagecueResponder>,
         returned: Variant,
+        observer: Callable,
         waiters: &Waiters,
     ) -> Self {
-        Self { callee, open, responder, wait: Wait::new(returned, waiters) }
+        let wait = Wait::new(returned, waiters, &observer);
+        Self { callee, open, responder, observer, wait }
+    }
+
+    /// Moves on the tween that it waits for, if any. That may call the game's scripts.
+    pub(crate) fn step(&self, time: Duration) {
+        self.waiter().inspect(|it| it.step(time));
+    }
+
+    /// Whether it is time to look at what its tween moves.
+    pub(crate) fn take_turn_to_sample(&self) -> bool {
+        self.waiter().is_some_and(Waiter::take_turn_to_sample)
+    }
+
+    fn waiter(&self) -> Option<&Waiter> {
+        match &self.wait {
+            Wait::Coroutine(waiter) | Wait::Signal(waiter) | Wait::Tween(waiter) => Some(waiter),
+            _ => None,
+        }
     }
 
     /// Does to the wait what was done to the run. That may call the game's scripts.
@@ -111,7 +132,7 @@ impl Running {
                 Ok(Some(Variant::nil()))
             }
             Wait::Coroutine(waiter) if waiter.result().is_some() => {
-                self.wait = Wait::new(waiter.result().unwrap_or_default(), waiters);
+                self.wait = Wait::new(waiter.result().unwrap_or_default(), waiters, &self.observer);
                 self.look(holds, waiters)
             }
             // A signal may well carry what is no use to a story.
@@ -123,22 +144,10 @@ impl Running {
                 Ok(Some(waiter.result().filter(is_result).unwrap_or_default()))
             }
             _ if is_freed => Err(Error::misuse(FREED)),
-            Wait::Coroutine(waiter) => {
-                if waiter.is_lost() {
-                    lost("awaits")
-                } else {
-                    Ok(None)
-                }
-            }
-            Wait::Signal(waiter) => {
-                if waiter.is_lost() {
-                    lost("waits for")
-                } else {
-                    Ok(None)
-                }
-            }
-            Wait::Tween(waiter) => Ok(waiter.is_lost().then(Variant::nil)),
-            Wait::Command(_) => Ok(None),
+            Wait::Coroutine(waiter) if waiter.is_lost() => lost("awaits"),
+            Wait::Signal(waiter) if waiter.is_lost() => lost("waits for"),
+            Wait::Tween(waiter) if waiter.is_lost() => Ok(Some(Variant::nil())),
+            _ => Ok(None),
         }
     }
 
@@ -151,17 +160,19 @@ impl Running {
 }
 
 impl Wait {
-    fn new(returned: Variant, waiters: &Waiters) -> Self {
+    fn new(returned: Variant, waiters: &Waiters, observer: &Callable) -> Self {
         if let Ok(signal) = returned.try_to::<Signal>() {
-            return Self::Signal(waiters.for_signal(&signal));
+            return Self::Signal(waiters.for_signal(&signal, observer));
         }
         let Ok(object) = returned.try_to::<Gd<Object>>() else { return Self::Over(returned) };
+        let own =
+            |signal| waiters.for_signal(&Signal::from_object_signal(&object, signal), observer);
         if object.is_class("GDScriptFunctionState") {
-            Self::Coroutine(waiters.for_coroutine(returned))
+            Self::Coroutine(waiters.for_coroutine(returned, observer))
         } else if object.is_class("Tween") || object.is_class("Tweener") {
-            Self::Tween(waiters.for_signal(&Signal::from_object_signal(&object, "finished")))
+            Self::Tween(own("finished"))
         } else if object.is_class("SceneTreeTimer") {
-            Self::Signal(waiters.for_signal(&Signal::from_object_signal(&object, "timeout")))
+            Self::Signal(own("timeout"))
         } else {
             match object.try_cast::<StagecueClaim>() {
                 Ok(claim) if claim.bind().hold.is_some() => Self::Hold(claim),

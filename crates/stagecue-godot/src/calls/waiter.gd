@@ -7,10 +7,15 @@ extends RefCounted
 @warning_ignore_start("inferred_declaration", "return_value_discarded", "unsafe_call_argument")
 @warning_ignore_start("unsafe_method_access", "unsafe_property_access")
 
+# As in `waiter.rs`.
+enum Moment { RESUMING, RESUMED, STEPPED }
+
 const _LONGER_THAN_ANY_TWEEN := 1e9
 const _MOST_HURRIED_AT_ONCE := 100
 const _STOPPED := &"_stagecue_stopped"
 
+## It is called with each [enum Moment] that comes on the main thread.
+var observer: Callable
 var is_over := false
 var result: Variant
 
@@ -22,6 +27,8 @@ var _paused: Tween
 var _resumptions := 0
 var _resumptions_under_way := 0
 var _has_let_go := false
+var _step_began := 0
+var _next_sample := 0
 
 
 func wait_for(awaited: Signal) -> void:
@@ -51,6 +58,22 @@ func hurry() -> void:
 			return
 
 
+func step(seconds: float) -> void:
+	# Stepping it resumes the coroutine, which would drop it.
+	var tween := _tween
+	if tween and tween.is_valid():
+		tween.custom_step(seconds)
+
+
+# A slow start moves nothing, so each step of a tween is sampled a few times, ever more rarely.
+func take_turn_to_sample() -> bool:
+	var age := Engine.get_process_frames() - _step_began
+	if is_over or not _tween or not _tween.is_running() or age < _next_sample:
+		return false
+	_next_sample = 4 * (age + 1)
+	return true
+
+
 func set_paused(is_paused: bool) -> void:
 	var tween := _tween if is_paused else null
 	if tween == _paused:
@@ -74,9 +97,7 @@ func stop() -> void:
 	for connection in get_incoming_connections():
 		connection.signal.disconnect(connection.callable)
 	_note(Signal())
-	# Godot frees a coroutine's variables only if it outlives its object.
-	var stopped: Array = Engine.get_main_loop().get_meta(_STOPPED, [])
-	Engine.get_main_loop().set_meta(_STOPPED, (stopped + _suspended).filter(_can_resume))
+	_lay_aside(_suspended)
 
 
 # Leaves the coroutine to Godot again.
@@ -112,11 +133,31 @@ func _resume(...args: Array) -> void:
 	var _kept := self
 	_note(Signal())
 	_resumptions += 1
+	var is_outermost := _resumptions_under_way == 0
+	if is_outermost:
+		_tell(Moment.RESUMING)
 	_resumptions_under_way += 1
 	var next: Variant = resume.callv(args)
 	_resumptions_under_way -= 1
 	if _is_coroutine(next) and not _has_let_go:
 		_stand_in_for(next)
+	if is_outermost:
+		_tell(Moment.RESUMED)
+
+
+func _tell(moment: Moment) -> void:
+	if OS.get_thread_caller_id() == OS.get_main_thread_id():
+		observer.call(moment)
+
+
+func _begin_step() -> void:
+	_step_began = Engine.get_process_frames()
+	_next_sample = 0
+
+
+func _on_step_finished(_index: int) -> void:
+	_begin_step()
+	_tell(Moment.STEPPED)
 
 
 func _finish(...args: Array) -> void:
@@ -126,11 +167,9 @@ func _finish(...args: Array) -> void:
 
 func _hurry_awaited() -> void:
 	var source := _awaited.get_object()
-	# Stepping it resumes the coroutine, which would drop it.
-	var tween := _tween
-	if tween:
-		if tween.is_valid() and tween.get_loops_left() >= 0:
-			tween.custom_step(_LONGER_THAN_ANY_TWEEN)
+	if _tween:
+		if _tween.get_loops_left() >= 0:
+			step(_LONGER_THAN_ANY_TWEEN)
 	elif source is SceneTreeTimer:
 		source.time_left = 0.0
 	elif source is StagecueClaim:
@@ -147,6 +186,24 @@ func _note(awaited: Signal) -> void:
 	var tree := Engine.get_main_loop() as SceneTree
 	if tree and awaited.get_object() is Tweener:
 		_tween = tree.get_processed_tweens().pop_back()
+	if _tween and not _tween.step_finished.is_connected(_on_step_finished):
+		_tween.step_finished.connect(_on_step_finished)
+		_begin_step()
+
+
+# For a signal that will never come.
+static func abandon(awaited: Signal) -> void:
+	for connection: Dictionary in awaited.get_connections():
+		# Godot takes an untyped call that gives a coroutine for a missing `await`.
+		var listener: Callable = connection.callable
+		if _is_coroutine(listener.get_object()):
+			_lay_aside([listener.get_object()])
+
+
+# Godot frees a coroutine's variables only if it outlives its object.
+static func _lay_aside(coroutines: Array) -> void:
+	var stopped: Array = Engine.get_main_loop().get_meta(_STOPPED, [])
+	Engine.get_main_loop().set_meta(_STOPPED, (stopped + coroutines).filter(_can_resume))
 
 
 static func _can_resume(coroutine: Object) -> bool:

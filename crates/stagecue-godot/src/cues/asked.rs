@@ -85,6 +85,15 @@ impl Asked {
         with_request!(self, it => it.run())
     }
 
+    /// The name and the arguments of an action or a block.
+    pub(crate) fn call(&self) -> Option<(&str, &[Value])> {
+        match self {
+            Self::Line(_) | Self::Choice(_) => None,
+            Self::Action(it) | Self::Everyone(it) => Some((it.name(), it.args())),
+            Self::Block(it) => Some((&it.name, &it.args)),
+        }
+    }
+
     fn content(&self) -> Option<String> {
         with_request!(self, it => serde_json::to_string(it.cue()).ok())
     }

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use godot::prelude::*;
 
 use super::asked::{Asked, Reply, Status};
+use super::changes::Changes;
 use super::responder::StagecueResponder;
 use crate::engine::error::{Error, Result};
 
@@ -21,14 +22,17 @@ pub(crate) struct Open {
     reply: RefCell<Reply>,
     /// While its signal is going round, a later listener may still join.
     is_offered: Cell<bool>,
+    /// Nothing for a line or a choice, nor for an action that sees to a second call itself.
+    changes: RefCell<Option<Changes>>,
 }
 
 impl Open {
     pub(crate) fn new(asked: Asked) -> Rc<Self> {
         let (name, last_status) = (asked.describe(), asked.status().into());
         let (responders, owed, reply, is_offered) = Default::default();
-        let asked = Some(asked).into();
-        Rc::new(Self { asked, name, last_status, responders, owed, reply, is_offered })
+        let is_text = asked.call().is_none();
+        let (asked, changes) = (Some(asked).into(), (!is_text).then(Changes::default).into());
+        Rc::new(Self { asked, name, last_status, responders, owed, reply, is_offered, changes })
     }
 
     pub(crate) fn asked(&self) -> Option<Ref<'_, Asked>> {
@@ -41,6 +45,19 @@ impl Open {
 
     pub(crate) fn is_waiting(&self) -> bool {
         self.asked().is_some_and(|asked| !asked.status().is_withdrawn)
+    }
+
+    /// Whether a save has to leave out what it has changed.
+    pub(crate) fn is_tracked(&self) -> bool {
+        self.is_waiting() && self.changes.borrow().is_some()
+    }
+
+    pub(crate) fn with_changes(&self, work: impl FnOnce(&mut Changes)) {
+        self.changes.borrow_mut().iter_mut().find(|_| self.is_waiting()).map(work);
+    }
+
+    pub(crate) fn stop_tracking(&self) {
+        self.changes.take();
     }
 
     /// A responder that has to be answered this many times.

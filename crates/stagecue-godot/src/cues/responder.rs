@@ -112,8 +112,11 @@ impl StagecueResponder {
     }
 
     /// Whether this cue was open in a save, and has come again after a load or a rewind.
+    ///
+    /// An action that asks is trusted to do only what is left. So saves keep what it has changed.
     #[func]
     fn is_restored(&self) -> bool {
+        self.open.stop_tracking();
         self.open.status().is_restored
     }
 

@@ -3,16 +3,20 @@
 use std::cell::{Cell, OnceCell, RefCell, RefMut};
 use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use godot::prelude::*;
 use stagecue::{Event, RunId, Timestamp};
 
-use super::announcing::{News, OnShow};
+use super::announcing::News;
+use super::beside::Point;
 use super::node::StagecueDirector;
+use super::plays::Plays;
 use super::run::StagecueRun;
-use super::runtime::{Heard, Point, Runtime, Settings};
+use super::runtime::{Heard, Runtime};
 use super::scenes::SetUps;
+use super::showing::OnShow;
+use super::tracking::Tracker;
 use super::variables::Values;
 use crate::arbiter::holds::Holds;
 use crate::calls::registry::Registry;
@@ -21,9 +25,8 @@ use crate::calls::waiter::Waiters;
 use crate::cues::open::Open;
 use crate::cues::responder::StagecueResponder;
 use crate::engine::error::{Error, Result};
-use crate::engine::{emit_later, is_in_development};
+use crate::engine::{emit, emit_later};
 use crate::game::Game;
-use crate::project::root;
 use crate::project::watch::Watch;
 
 /// How often the story goes on within one frame, when it is answered at once.
@@ -36,15 +39,17 @@ pub(super) struct Conductor {
     pub registry: Rc<Registry>,
     pub set_ups: SetUps,
     /// Built at first need, when the game has added its Callables.
-    runtime: RefCell<Option<Runtime>>,
-    watch: RefCell<Option<Watch>>,
+    pub runtime: RefCell<Option<Runtime>>,
+    pub watch: RefCell<Option<Watch>>,
     pub calendar: Cell<Timestamp>,
     pub runs: RefCell<BTreeMap<RunId, Gd<StagecueRun>>>,
     pub news: RefCell<VecDeque<News>>,
     pub on_show: RefCell<Vec<OnShow>>,
     pub running: RefCell<VecDeque<Running>>,
     pub waiters: Waiters,
+    pub tracker: Tracker,
     pub holds: Holds,
+    pub plays: Plays,
     /// That of the action which is being called.
     pub responder: RefCell<Option<Gd<StagecueResponder>>>,
     pub unfilled: RefCell<Vec<Point>>,
@@ -71,13 +76,6 @@ impl Drop for Raised<'_> {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Reason {
-    /// A story that the edit has broken keeps the old ones playing.
-    Edit,
-    Addition,
-}
-
 impl Conductor {
     /// A handler may have freed it.
     pub(super) fn node(&self) -> Option<Gd<StagecueDirector>> {
@@ -85,7 +83,7 @@ impl Conductor {
     }
 
     pub(super) fn emit(&self, signal: &str, args: &[Variant]) {
-        self.node().map(|mut node| node.emit_signal(signal, args));
+        self.node().inspect(|node| emit(node, signal, args));
     }
 
     pub(super) fn listeners(&self, signal: &str) -> usize {
@@ -98,79 +96,12 @@ impl Conductor {
         Ok(RefMut::filter_map(runtime, Option::as_mut).ok())
     }
 
-    /// The runtime, with all that the game has added.
-    pub(super) fn runtime(&self) -> Result<RefMut<'_, Runtime>> {
-        let is_stale = self.built()?.map(|runtime| self.is_stale(&runtime));
-        match is_stale {
-            None => self.rebuild(Reason::Addition)?,
-            Some(true) => self.rebuild(Reason::Addition).unwrap_or_else(|error| error.show()),
-            Some(false) => {}
-        }
-        self.built()?.ok_or_else(freed)
-    }
-
-    fn is_stale(&self, runtime: &Runtime) -> bool {
-        let has_more = self.registry.take_change()
-            && !self.registry.signatures().iter().all(|it| runtime.signatures.contains(it));
-        self.set_ups.take_change()
-            || has_more
-            || self.settings().is_ok_and(|it| it != runtime.settings)
-    }
-
-    fn settings(&self) -> Result<Settings> {
-        Ok(self.node().ok_or_else(freed)?.bind().settings())
-    }
-
-    /// Reads the stories anew, and moves every run over to them. The game hears only of a line or
-    /// a choice that has changed: open cues keep their responders, and no action is called twice.
-    pub(super) fn rebuild(&self, reason: Reason) -> Result {
-        self.built()?;
-        self.deliver_answers();
-        let (node, settings) = (self.node().ok_or_else(freed)?, self.settings()?);
-        let mut slot = self.runtime.borrow_mut();
-        let root = match slot.as_mut() {
-            Some(old) if old.settings.root == settings.root => old.stories.root.clone(),
-            _ => root::find(&settings.root)?,
-        };
-        self.watch.replace(is_in_development().then(|| Watch::new(root.clone())));
-        self.registry.take_change();
-        self.set_ups.take_change();
-        let seed = node.bind().seed();
-        let mut new = Runtime::new(root, settings, seed, &self.registry, &self.set_ups)?;
-        if let Some(old) = slot.as_mut() {
-            if let Some(faults) =
-                new.stories.broken_since(&old.stories).filter(|_| reason == Reason::Edit)
-            {
-                return Err(faults);
-            }
-            let refused = |why| Error::misuse(format!("the stories play on as they were: {why}"));
-            new.take_over(old).map_err(refused)?;
-        } else {
-            new.forget_history()?;
-        }
-        for run in new.director.runs() {
-            self.run_object(&run).bind_mut().follow(run);
-        }
-        // Dropping the old one withdraws its requests, which those sent again then replace.
-        let had_runs = slot.replace(new).is_some_and(|old| !old.director.runs().is_empty());
-        drop(slot);
-        if had_runs {
-            self.advance(None)?;
-        }
-        self.may_have_changed.set(true);
-        self.on_show.borrow_mut().iter_mut().for_each(OnShow::forget_locale);
-        Ok(())
-    }
-
     pub(super) fn tick(&self, dt: Duration) -> Result {
         let _ticking = Raised::new(&self.is_ticking, "`tick` cannot be called during a tick")?;
         if self.built()?.is_none() {
             return Ok(());
         }
-        let watches = self.node().is_some_and(|node| node.bind().watches());
-        if watches && self.watch.borrow_mut().as_mut().is_some_and(Watch::has_changed) {
-            self.rebuild(Reason::Edit).unwrap_or_else(|error| error.show());
-        }
+        self.take_up_edits();
         self.holds.claim_loaded();
         self.deliver_answers();
         let mut dt = Some(dt);
@@ -188,14 +119,11 @@ impl Conductor {
     }
 
     pub(super) fn calendar(&self) -> Timestamp {
-        if self.follows_clock() {
-            self.calendar.set(SystemTime::now().into());
-        }
-        self.calendar.get()
+        self.node().map_or(self.calendar.get(), |node| node.bind().time())
     }
 
     /// Ticks or settles the core, and queues what it sends.
-    fn advance(&self, dt: Option<Duration>) -> Result {
+    pub(super) fn advance(&self, dt: Option<Duration>) -> Result {
         let (Some(node), Some(mut runtime)) = (self.node(), self.built()?) else { return Ok(()) };
         self.remember_variables(&runtime);
         let Runtime { director, history, .. } = &mut *runtime;
@@ -233,6 +161,9 @@ impl Conductor {
                 let restored = asked.status().is_restored;
                 let mut others = on_show.iter().filter(|_| restored);
                 let open = Open::new(others.try_fold(asked, |asked, it| it.open.adopt(asked))?);
+                if !restored {
+                    self.plays.note_new_call(&open);
+                }
                 on_show.push(OnShow::new(open.clone()));
                 return Some(News::Cue(open));
             }
@@ -250,6 +181,7 @@ impl Conductor {
                 let ended = object(run, scene);
                 self.runs.borrow_mut().remove(run);
                 self.holds.end_with(*run);
+                self.plays.note_end(*run, outcome);
                 Some(News::Ended(ended, outcome.clone()))
             }
             _ => None,
@@ -267,19 +199,11 @@ impl Conductor {
         }
         self.running.take().iter_mut().for_each(Running::follow_run);
         self.holds.load(Vec::new());
-        let unheard = self.news.take().into_iter().filter_map(|news| match news {
-            News::Ended(run, outcome) => Some((run, outcome)),
-            _ => None,
-        });
         let cut_short =
             self.runs.take().into_values().map(|run| (run, stagecue::Outcome::Cancelled));
-        for (mut run, outcome) in unheard.chain(cut_short) {
+        for (mut run, outcome) in self.take_unheard_ends().into_iter().chain(cut_short) {
             let result = run.bind_mut().end(outcome);
             emit_later(&run.upcast(), "ended", &[result]);
         }
     }
-}
-
-fn freed() -> Error {
-    Error::misuse("the director has been freed")
 }

@@ -4,12 +4,19 @@
 //! let go of it. That is why a signal's handler may play, save or load.
 
 mod announcing;
+mod beside;
 mod conductor;
 pub(crate) mod node;
+mod offering;
 mod options;
 mod playing;
+mod plays;
+mod reloading;
 pub(crate) mod run;
 mod runtime;
+mod save_files;
 mod saving;
 pub(crate) mod scenes;
+mod showing;
+mod tracking;
 mod variables;

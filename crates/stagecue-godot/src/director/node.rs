@@ -4,21 +4,24 @@
 
 use std::fmt;
 use std::rc::Rc;
+use std::time::SystemTime;
 
 use godot::classes::notify::NodeNotification;
 use godot::global;
 use godot::prelude::*;
 use stagecue::Timestamp;
 
-use super::conductor::{Conductor, Reason};
+use super::conductor::Conductor;
 use super::options::{Options, timestamp};
 use super::playing::name_of;
+use super::reloading::Reason;
 use super::run::StagecueRun;
 use super::runtime::Settings;
 use crate::calls::builder::StagecueSignature;
 use crate::calls::signature::Kind;
 use crate::cues::responder::StagecueResponder;
 use crate::engine::error::{Error, Result};
+use crate::engine::files::plain_path;
 use crate::engine::frames::{ProcessCallback, on_frame};
 use crate::engine::values::seconds;
 use crate::engine::{is_in_development, nested};
@@ -125,8 +128,9 @@ impl StagecueDirector {
     #[signal]
     fn variable_changed(variable: GString, value: Variant);
 
-    /// Put the game's own state into `game`, as plain data. It comes for each save, and for each
-    /// line and choice that `rewind` can go back to.
+    /// Put the game's own state into `game`, as plain data. It comes for each save, for each line
+    /// and choice that `rewind` can go back to, and around an action's code, to learn what that
+    /// changes. So a handler must only read.
     #[signal]
     fn saving(game: VarDictionary);
 
@@ -152,7 +156,8 @@ impl StagecueDirector {
 
     /// Like `play`, with any of these options: `entry`, `stage`, `args` (a graph's variables, or a
     /// Rust scene's argument), `at` (a `calendar` time) and `priority`. For a stage that may be
-    /// busy, set one of `queued`, `interrupting` and `replacing` to true.
+    /// busy, set one of `queued`, `interrupting` and `replacing` to true. With `once`, a story that
+    /// is on the stage or waits for it is not added again, and you get that run.
     #[func(gd_self)]
     fn play_with(this: Gd<Self>, story: Variant, options: AnyDictionary) -> Gd<StagecueRun> {
         Self::start(this, &story, Options::read(&options))
@@ -186,9 +191,10 @@ impl StagecueDirector {
     /// Lets stories do something: a graph's `action`, a Yarn command or an ink `EXTERNAL`. It
     /// replaces any earlier Callable of its name.
     ///
-    /// The story waits while the Callable awaits, and for a Tween, a timer, a Signal or an arbiter's
-    /// command that it returns. A skip finishes the tween, timer, animation or command that it waits for. A
-    /// load or a rewind stops it there, and calls again any action that was under way in the save.
+    /// The story waits while the Callable awaits, and for a Tween, a timer, a Signal or an
+    /// arbiter's command that it returns. A skip finishes the tween, timer, animation or command
+    /// that it waits for, and a load or a rewind stops it there. A save leaves out what an action
+    /// under way has changed, and a load calls it again.
     #[func(gd_self)]
     fn add_action(this: Gd<Self>, name: String, callable: Callable) -> Gd<StagecueSignature> {
         Self::add(&this, Kind::Action, &name, callable)
@@ -225,15 +231,15 @@ impl StagecueDirector {
     /// `stagecue check` and the editors know them. In an exported game it does nothing.
     #[func(gd_self)]
     fn write_blocks(this: Gd<Self>) -> global::Error {
-        let chosen = this.bind().root.to_string();
+        let chosen = this.bind().settings().root;
         Self::code(this, |it| match is_in_development() {
             true => blocks::write(&root::find(&chosen)?, it.registry.signatures()),
             false => Ok(()),
         })
     }
 
-    /// The value of a story's variable. Yarn's `$` may be left out. If several files have their
-    /// own, write `path#name`.
+    /// The value of a story's variable. Yarn's `$` may be left out. If several have one name,
+    /// write `path#name`, or `global#name` for one that graphs share.
     #[func(gd_self)]
     fn get_variable(this: Gd<Self>, name: String) -> Variant {
         Self::attempt(this, |it| it.variable(&name)).unwrap_or_default()
@@ -245,11 +251,17 @@ impl StagecueDirector {
         Self::code(this, |it| it.set_variable(&name, &value))
     }
 
-    /// Every variable by its name, as the writer spells it. That is `path#name` if several files
-    /// have their own.
+    /// Every variable by its name, as the writer spells it. Those that have one name are told
+    /// apart as for `get_variable`.
     #[func(gd_self)]
     fn get_variables(this: Gd<Self>) -> VarDictionary {
         Self::attempt(this, Conductor::variables).unwrap_or_default()
+    }
+
+    /// Gives the graphs' variables of scope `level` their first values again.
+    #[func(gd_self)]
+    fn clear_level(this: Gd<Self>) -> global::Error {
+        Self::code(this, Conductor::clear_level)
     }
 
     /// Every run as it now stands, the variables, the backlog, and what `saving` gathers. It is
@@ -266,7 +278,7 @@ impl StagecueDirector {
     }
 
     /// Writes a save in one step, so that a crash leaves the old one whole. It overwrites nothing
-    /// but a save. Give it a path in `user://`.
+    /// but a save, and keeps a copy of one that `load_file` has refused. Give it a path in `user://`.
     #[func(gd_self)]
     fn save_file(this: Gd<Self>, path: String) -> global::Error {
         Self::code(this, |it| it.save_file(&path))
@@ -321,14 +333,13 @@ impl StagecueDirector {
 
     #[func]
     fn get_calendar(&self) -> f64 {
-        let now = std::time::SystemTime::now().into();
-        let time: Timestamp = if self.real_calendar { now } else { self.conductor.calendar.get() };
-        time.unix_millis() as f64 / 1000.0
+        self.time().unix_millis() as f64 / 1000.0
     }
 
     #[func]
     fn set_calendar(&mut self, unix_seconds: f64) {
         if let Ok(time) = timestamp(unix_seconds).inspect_err(Error::show) {
+            self.conductor.note_calendar(self.time(), time);
             self.real_calendar = false;
             self.conductor.calendar.set(time);
         }
@@ -375,7 +386,7 @@ impl StagecueDirector {
     }
 
     pub(super) fn settings(&self) -> Settings {
-        let root = crate::engine::files::plain_path(&self.root);
+        let root = plain_path(&self.root);
         Settings { root, rewind_depth: self.rewind_depth as usize }
     }
 
@@ -386,6 +397,13 @@ impl StagecueDirector {
 
     pub(super) fn watches(&self) -> bool {
         self.watch
+    }
+
+    pub(super) fn time(&self) -> Timestamp {
+        if self.real_calendar {
+            self.conductor.calendar.set(SystemTime::now().into());
+        }
+        self.conductor.calendar.get()
     }
 
     pub(super) fn follows_clock(&self) -> bool {

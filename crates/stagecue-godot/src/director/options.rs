@@ -7,7 +7,7 @@ use stagecue_story::Value;
 use crate::engine::error::{Error, Result};
 use crate::engine::values::{to_value, type_name};
 
-const KEYS: &str = "entry, stage, args, at, priority, queued, interrupting and replacing";
+const KEYS: &str = "entry, stage, args, at, priority, once, queued, interrupting and replacing";
 
 #[derive(Debug, Default)]
 pub(super) struct Options {
@@ -16,6 +16,7 @@ pub(super) struct Options {
     pub args: Variant,
     at: Option<Timestamp>,
     priority: Option<i32>,
+    is_once: bool,
     if_busy: Option<IfBusy>,
 }
 
@@ -45,6 +46,7 @@ impl Options {
                 "args" => options.args = value,
                 "at" => options.at = Some(timestamp(typed(&key, &value, "a Unix time")?)?),
                 "priority" => options.priority = Some(typed(&key, &value, "an int")?),
+                "once" => options.is_once = typed(&key, &value, "a bool")?,
                 "queued" => options.if_busy(IfBusy::Queue, typed(&key, &value, "a bool")?)?,
                 "interrupting" => {
                     options.if_busy(IfBusy::Interrupt, typed(&key, &value, "a bool")?)?
@@ -80,6 +82,7 @@ impl Options {
         let play = self.stage.as_deref().into_iter().fold(play, Play::on);
         let play = self.priority.into_iter().fold(play, Play::priority);
         let play = self.at.into_iter().fold(play, Play::at);
+        let play = if self.is_once { play.once() } else { play };
         match self.if_busy {
             Some(IfBusy::Queue) => play.queued(),
             Some(IfBusy::Interrupt) => play.interrupting(),

@@ -1,39 +1,72 @@
 //! Starting runs, and finding them again.
 
-use godot::classes::FileAccess;
 use godot::prelude::*;
-use stagecue::{Play, Run};
+use stagecue::{ErrorKind, Outcome, Play, Run};
+use stagecue_story::wording::nearest;
 
-use super::conductor::{Conductor, Reason};
+use super::conductor::Conductor;
 use super::options::Options;
+use super::reloading::Reason;
 use super::run::StagecueRun;
-use crate::engine::error::{Error, Result};
-use crate::engine::files::plain_path;
+use crate::engine::error::{Error, Result, did_you_mean};
+use crate::engine::files::{Folder, plain_path};
 use crate::engine::values::{to_json, type_name};
-use crate::project::root::may_be_story;
+use crate::project::kinds::may_be_story;
 
 impl Conductor {
     pub(super) fn play(&self, story: &Variant, options: &Options) -> Result<Gd<StagecueRun>> {
         let name = name_of(story)?;
-        match name.contains("://") || FileAccess::file_exists(&name) {
-            true => self.start(options.apply(self.file(&name, options)?)),
-            false if options.entry.is_some() => {
-                Err(Error::misuse(format!("`{name}` is no file, so it has no entry")))
+        let action = self.actor().map(|(open, _)| open).filter(|it| it.is_tracked());
+        if let Some(earlier) = action.as_ref().and_then(|it| self.plays.take_up(it, &name)) {
+            let run = self.runtime()?.director.run(earlier.run);
+            return Ok(match (run, earlier.outcome) {
+                (Some(run), None) => self.run_object(&run),
+                (_, outcome) => {
+                    let outcome = outcome.unwrap_or(Outcome::Cancelled);
+                    StagecueRun::over(&earlier.scene, earlier.stage.name(), outcome)
+                }
+            });
+        }
+        let run = self.start_named(&name, options)?;
+        action.inspect(|it| self.plays.note(it, &name, &run));
+        Ok(self.run_object(&run))
+    }
+
+    fn start_named(&self, name: &str, options: &Options) -> Result<Run> {
+        if let Some(file) = self.find_file(name)? {
+            return self.start(options.apply(self.file(&file, options)?));
+        }
+        // A Rust scene has no entry.
+        if name.contains("://") || options.entry.is_some() {
+            return Err(Error::Missing { file: name.to_owned(), hint: self.hint(name)? });
+        }
+        match self.start(options.apply(Play::named(name, to_json(&options.args)?))) {
+            Err(Error::Director(error))
+                if matches!(error.kind(), ErrorKind::NotRegistered { .. }) =>
+            {
+                Err(Error::Unknown { name: name.to_owned(), hint: self.hint(name)? })
             }
-            false => self.start(options.apply(Play::named(&name, to_json(&options.args)?))),
+            played => played,
         }
     }
 
-    fn file(&self, file: &str, options: &Options) -> Result<Play<Option<stagecue_story::Value>>> {
-        if !FileAccess::file_exists(file) {
-            return Err(Error::Missing(file.to_owned()));
-        }
-        let file = if GString::from(file).is_absolute_path() {
-            file.to_owned()
-        } else {
-            format!("res://{file}")
+    /// For a name that is no story's: the file or the Rust scene that it is most like.
+    fn hint(&self, name: &str) -> Result<String> {
+        let (file, scenes) = (self.runtime()?.stories.nearest(name), self.set_ups.names());
+        Ok(did_you_mean(file.as_deref().or(nearest(name, scenes.iter().map(String::as_str)))))
+    }
+
+    /// A relative path starts from the root, as in saves, or else from `res://`.
+    fn find_file(&self, name: &str) -> Result<Option<String>> {
+        let folders = match GString::from(name).is_absolute_path() {
+            true => vec![Folder::NONE],
+            false => vec![self.runtime()?.stories.root.clone(), Folder::of_game()],
         };
-        let path = self.runtime()?.stories.path_of(&file)?;
+        Ok(folders.iter().find(|it| it.has(name)).map(|it| it.join(name)))
+    }
+
+    fn file(&self, file: &str, options: &Options) -> Result<Play<Option<stagecue_story::Value>>> {
+        let path = self.runtime()?.stories.path_of(file)?;
         // It may be newer than the latest look at the folder.
         let is_new = !self.runtime()?.stories.knows(path);
         if is_new && may_be_story(&self.runtime()?.stories.root.files(), path) {
@@ -42,9 +75,8 @@ impl Conductor {
         self.runtime()?.stories.start(path, options.entry.as_deref(), options.variables()?)
     }
 
-    pub(super) fn start<T>(&self, play: Play<T>) -> Result<Gd<StagecueRun>> {
-        let run = self.runtime()?.director.play(play)?;
-        Ok(self.run_object(&run.returning()))
+    pub(super) fn start<T>(&self, play: Play<T>) -> Result<Run> {
+        Ok(self.runtime()?.director.play(play)?.returning())
     }
 
     /// The game gets one object for each run.

@@ -13,14 +13,15 @@ use crate::engine::values::from_json;
 /// One playing of a story.
 ///
 /// `await director.play(story).wait()` gives its result. What you ask of it takes effect in the
-/// director's next tick. A load ends it as `CANCELLED`: get the loaded run from
-/// `StagecueDirector.get_run`.
+/// director's next tick. A load ends it as `CANCELLED`, and stops code that awaits it there: get the
+/// loaded run from `StagecueDirector.get_run`.
 #[derive(Debug, GodotClass)]
 #[class(no_init)]
 pub struct StagecueRun {
-    /// The story's name: for a graph, its path from the director's root.
+    /// What it plays: a graph's path from the root, the file name of a Yarn or an ink story, or
+    /// the name of a Rust scene.
     #[var(no_set, pub)]
-    story: GString,
+    scene: GString,
     /// The stage that it plays on.
     #[var(no_set, pub)]
     stage: GString,
@@ -56,7 +57,8 @@ impl StagecueRun {
     #[constant]
     pub const CANCELLED: i64 = 3;
 
-    /// It is over, in whatever way. `result` is `null` unless it finished with a value.
+    /// It is over, in any way but by a load, a rewind or a reset, which only
+    /// `StagecueDirector.run_ended` tells of. `result` is `null` unless it finished with a value.
     #[signal]
     pub fn ended(result: Variant);
 
@@ -120,9 +122,9 @@ impl StagecueRun {
 }
 
 impl StagecueRun {
-    pub(super) fn new(handle: Option<Run>, story: &str, stage: &str) -> Gd<Self> {
+    pub(super) fn new(handle: Option<Run>, scene: &str, stage: &str) -> Gd<Self> {
         Gd::from_init_fn(|base| Self {
-            story: story.into(),
+            scene: scene.into(),
             stage: stage.into(),
             outcome: Self::PLAYING,
             result: Variant::nil(),
@@ -133,11 +135,17 @@ impl StagecueRun {
         })
     }
 
-    /// It has failed already, and says so again once the caller has had time to await it.
-    pub(super) fn refused(story: &str, stage: &str, error: &Error) -> Gd<Self> {
-        let mut run = Self::new(None, story, stage);
+    /// It has ended already, and says so again once the caller has had time to await it.
+    pub(super) fn over(scene: &str, stage: &str, outcome: Outcome) -> Gd<Self> {
+        let mut run = Self::new(None, scene, stage);
+        let result = run.bind_mut().end(outcome);
+        emit_later(&run.clone().upcast(), "ended", &[result]);
+        run
+    }
+
+    pub(super) fn refused(scene: &str, stage: &str, error: &Error) -> Gd<Self> {
+        let mut run = Self::over(scene, stage, Outcome::Cancelled);
         run.bind_mut().fail(error);
-        emit_later(&run.clone().upcast(), "ended", &[Variant::nil()]);
         run
     }
 

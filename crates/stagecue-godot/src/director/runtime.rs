@@ -1,14 +1,12 @@
 //! The core director with its stories. Another takes its place whenever those are read anew.
 
-use std::cell::OnceCell;
 use std::rc::Rc;
 
-use serde::{Deserialize, Serialize};
-use stagecue::{Director, Event, History, Listener, Notice, State, Subscription, Timestamp};
+use stagecue::{Director, Event, History, Listener, Notice, Stage, Subscription};
 use stagecue_story::Tags;
 
+use super::beside::{Beside, Point, Slot};
 use super::scenes::SetUps;
-use crate::arbiter::holds::SavedHold;
 use crate::calls::formats::formats;
 use crate::calls::registry::Registry;
 use crate::calls::signature::Signature;
@@ -43,28 +41,6 @@ pub(super) enum Heard {
     Asked(Asked),
     Tags(Notice<Tags>),
     Event(Notice<Event>),
-}
-
-/// What is saved beside the director.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub(super) struct Beside {
-    pub calendar: Timestamp,
-    /// Whether the game keeps that itself, and does not follow the system's clock.
-    pub has_own_calendar: bool,
-    pub holds: Vec<SavedHold>,
-    /// The dictionary of the `saving` signal, packed.
-    pub game: String,
-}
-
-/// It is filled once the tick is over, as the game's scripts may call the director.
-pub(super) type Point = Rc<OnceCell<Beside>>;
-
-/// As a state slot it is under the save's checksum. It is empty but during a save or a load.
-#[derive(Default, Serialize, Deserialize)]
-pub(super) struct Slot(pub Option<Beside>);
-
-impl State for Slot {
-    const NAME: &str = "stagecue.godot";
 }
 
 impl Runtime {
@@ -105,7 +81,8 @@ impl Runtime {
 
     pub(super) fn forget_history(&mut self) -> stagecue::Result {
         let depth = Some(self.settings.rewind_depth).filter(|depth| *depth > 0);
-        self.history = depth.map(|it| History::new(&mut self.director, "main", it)).transpose()?;
+        self.history =
+            depth.map(|it| History::new(&mut self.director, Stage::main(), it)).transpose()?;
         Ok(())
     }
 

@@ -1,22 +1,17 @@
 //! Saving, loading and rewinding, with the game's own data.
 
-use godot::classes::FileAccess;
 use godot::prelude::*;
 use stagecue::{ErrorKind, Outcome, Save};
-use stagecue_host::{SaveFile, replace_file};
-use stagecue_story::Source;
 
-use super::announcing::News;
+use super::beside::{Beside, GameData};
 use super::conductor::{Conductor, Raised};
-use super::runtime::{Beside, Runtime};
+use super::runtime::Runtime;
 use crate::calls::running::Running;
+use crate::engine::differences::copy;
 use crate::engine::error::{Error, Result, show_error};
-use crate::engine::files::{Folder, read};
-use crate::engine::on_disk;
-use crate::engine::values::{pack, unpack};
-use crate::project::root::is_story;
-
-const MOST_BYTES: usize = 1 << 30;
+use crate::engine::files::file_name;
+use crate::engine::values::check_plain;
+use crate::project::kinds::is_story;
 
 /// What becomes of the game's handles to runs that are there after a load too.
 #[derive(Clone, Copy, PartialEq)]
@@ -28,45 +23,31 @@ enum Handles {
 impl Conductor {
     pub(super) fn save(&self) -> Result<String> {
         self.runtime()?;
+        self.take_stock(None);
         let game = self.gather()?;
         self.deliver_answers();
-        let beside = self.beside(game);
+        let mut beside = self.beside(&game)?;
         let mut runtime = self.runtime()?;
+        let present = runtime.swap_variables(std::mem::take(&mut beside.variables));
         *runtime.slot()? = Some(beside);
         let save = runtime.director.save();
         *runtime.slot()? = None;
+        runtime.swap_variables(present);
         Ok(save?.to_json())
     }
 
-    pub(super) fn save_file(&self, file: &str) -> Result {
-        let path = on_disk(file);
-        if file.starts_with("res://") || !path.is_absolute() {
-            let why = "an exported game could not; use a path such as user://slot.save";
-            return Err(Error::misuse(format!("cannot save to `{file}`, as {why}")));
-        }
-        let save = self.save()?;
-        let made = path.parent().map_or(Ok(()), std::fs::create_dir_all);
-        made.map_err(|why| Error::misuse(format!("cannot make the folder of {file}: {why}")))?;
-        Ok(replace_file(SaveFile::new(path)?.path(), save.as_bytes())?)
-    }
-
     pub(super) fn load(&self, text: &str) -> Result {
+        if text.starts_with("user://") {
+            return Err(Error::misuse(
+                "`load` takes what `save` gave; for a path, use `load_file`",
+            ));
+        }
         let save = Save::from_json(text)?;
         self.go_back(Handles::End, |runtime| match runtime.director.load(&save) {
             Ok(_) => Ok(Some(runtime.slot()?.take().unwrap_or_else(|| self.new_game()))),
             Err(error) => Err(blame(runtime, error)),
         })
         .map(drop)
-    }
-
-    pub(super) fn load_file(&self, file: &str) -> Result {
-        if !FileAccess::file_exists(file) {
-            return Err(Error::Missing(file.to_owned()));
-        }
-        let bytes = read(file, MOST_BYTES)
-            .map_err(|why| Error::misuse(format!("cannot read {file}: {why}")))?;
-        let source = Source::decode(file, &bytes);
-        self.load(source.map_err(|report| Folder::NONE.faulty(report))?.text())
     }
 
     pub(super) fn reset(&self, seed: u64) -> Result {
@@ -87,23 +68,33 @@ impl Conductor {
     /// Gives the rewind points of the latest tick their share of the game.
     pub(super) fn fill_points(&self) {
         for point in self.unfilled.take() {
-            let filled = self.gather().map(|game| point.get_or_init(|| self.beside(game)));
-            let filled = filled.inspect_err(Error::show);
+            let beside = self.gather().and_then(|game| self.beside(&game));
+            let filled = beside.map(|it| point.get_or_init(|| it)).inspect_err(Error::show);
             if let (Err(_), Ok(Some(mut runtime))) = (filled, self.built()) {
                 runtime.forget_history().unwrap_or_else(show_error);
             }
         }
     }
 
-    fn gather(&self) -> Result<String> {
+    /// A copy of the game's data as it is now.
+    pub(super) fn gather(&self) -> Result<Variant> {
         let _saving = Raised::new(&self.is_saving, "a handler of `saving` cannot save")?;
         let game = VarDictionary::new().to_variant();
         self.emit("saving", std::slice::from_ref(&game));
-        pack(&game).map_err(|why| Error::misuse(format!("cannot save the game: {why}")))
+        check_plain(&game).map_err(|why| Error::misuse(format!("cannot save the game: {why}")))?;
+        Ok(copy(&game))
     }
 
-    fn beside(&self, game: String) -> Beside {
-        Beside { game, holds: self.holds.save(), ..self.new_game() }
+    fn beside(&self, game: &Variant) -> Result<Beside> {
+        let variables = self.take_back(game);
+        Ok(Beside {
+            calendar: self.calendar_before_actions(),
+            holds: self.holds.save(),
+            plays: self.plays.save(),
+            game: GameData::pack(game)?,
+            variables,
+            ..self.new_game()
+        })
     }
 
     fn new_game(&self) -> Beside {
@@ -126,16 +117,14 @@ impl Conductor {
         let mut runtime = self.runtime()?;
         self.remember_variables(&runtime);
         let Some(beside) = load(&mut runtime)? else { return Ok(false) };
+        runtime.swap_variables(beside.variables);
         self.calendar.set(beside.calendar);
         self.node().iter_mut().for_each(|it| it.bind_mut().follow_clock(!beside.has_own_calendar));
         self.holds.load(beside.holds);
+        self.plays.load(beside.plays);
         self.may_have_changed.set(true);
 
-        let unheard = self.news.take().into_iter().filter_map(|news| match news {
-            News::Ended(run, outcome) => Some((run, outcome)),
-            _ => None,
-        });
-        let mut ended = Vec::from_iter(unheard);
+        let mut ended = self.take_unheard_ends();
         for (id, mut object) in self.runs.take() {
             match runtime.director.run(id).filter(|_| handles == Handles::Stay) {
                 Some(run) => {
@@ -148,13 +137,13 @@ impl Conductor {
         drop(runtime);
 
         self.announce_withdrawals();
-        // What they had yet to do belongs to a game that is gone.
+        // What actions, and code that awaits a run, had yet to do belongs to a game that is gone.
         self.running.take().iter_mut().for_each(Running::stop);
-        ended.into_iter().for_each(|(run, outcome)| self.announce_end(run, outcome));
-        self.emit(
-            "loaded",
-            vslice![unpack(&beside.game).try_to::<VarDictionary>().unwrap_or_default()],
-        );
+        for (mut run, outcome) in ended {
+            self.waiters.abandon(&Signal::from_object_signal(&run, "ended"));
+            self.announce_end(&mut run, outcome);
+        }
+        self.emit("loaded", vslice![beside.game.unpack()]);
         self.announce_variables();
         Ok(true)
     }
@@ -163,7 +152,7 @@ impl Conductor {
 /// A save that is inside a faulty story is refused for lack of it, which is not the cause.
 fn blame(runtime: &Runtime, error: stagecue::Error) -> Error {
     let (message, files) = (error.to_string(), runtime.stories.root.files());
-    let is_named = |path: &str| message.contains(path.rsplit('/').next().unwrap_or(path));
+    let is_named = |path: &str| message.contains(file_name(path));
     let is_misfit =
         matches!(error.kind(), ErrorKind::NotRegistered { .. } | ErrorKind::Mismatch { .. });
     let mut faults = runtime.stories.faults().filter(|_| is_misfit);

@@ -75,7 +75,8 @@ impl Scenes for Gd<StagecueDirector> {
     }
 
     fn play<T>(&self, scene: impl Into<Play<T>>) -> Result<Gd<StagecueRun>> {
-        Ok(StagecueDirector::conductor(self).start(scene.into())?)
+        let conductor = StagecueDirector::conductor(self);
+        Ok(conductor.run_object(&conductor.start(scene.into())?))
     }
 
     fn with_director<R>(&self, borrow: impl FnOnce(&mut Director<Game>) -> R) -> Result<R> {
@@ -96,6 +97,10 @@ impl SetUps {
     pub(super) fn apply(&self, director: &mut Director<Game>) -> Result {
         let (others, scenes) = (self.others.borrow().clone(), self.scenes.borrow().clone());
         others.iter().chain(scenes.values()).try_for_each(|set_up| set_up(director))
+    }
+
+    pub(super) fn names(&self) -> Vec<String> {
+        self.scenes.borrow().keys().cloned().collect()
     }
 
     pub(super) fn take_change(&self) -> bool {

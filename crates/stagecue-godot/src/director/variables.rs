@@ -4,21 +4,25 @@ use std::collections::{BTreeMap, HashMap};
 
 use godot::prelude::*;
 use serde_json::Value as Json;
-use stagecue_story::wording::{nearest, quoted};
+use stagecue_graph::Variables as GraphVariables;
+use stagecue_story::wording::quoted;
 use stagecue_story::{Owner, Variable};
 
 use super::conductor::Conductor;
 use super::runtime::Runtime;
-use crate::engine::error::{Error, Result};
+use crate::engine::error::{Error, Result, hint};
 use crate::engine::values::{from_json, to_json};
 
 pub(super) type Values = BTreeMap<String, Json>;
 
+/// The owner of a variable that all graphs share.
+const SHARED: &str = "global";
+
 struct Listed {
     story: usize,
     variable: Variable,
-    /// The file or the stage that has it. Nothing for one that all graphs share.
-    owner: Option<String>,
+    /// The file or the stage that has it.
+    owner: String,
 }
 
 impl Listed {
@@ -31,7 +35,12 @@ impl Listed {
     }
 
     fn full_name(&self) -> String {
-        self.owner.as_ref().map_or(self.name().to_owned(), |it| format!("{it}#{}", self.name()))
+        format!("{}#{}", self.owner, self.name())
+    }
+
+    /// Yarn's `$` may be left out.
+    fn short_names(&self) -> impl Iterator<Item = &str> {
+        [self.name()].into_iter().chain(self.name().strip_prefix('$'))
     }
 }
 
@@ -46,7 +55,7 @@ fn list(Runtime { director, stories, .. }: &Runtime) -> Vec<Listed> {
                 Owner::Run(id) => director.run(*id).map(|run| run.stage().name().to_owned()),
                 _ => file.clone(),
             };
-            Listed { story: index, variable, owner }
+            Listed { story: index, variable, owner: owner.unwrap_or_else(|| SHARED.to_owned()) }
         }));
     }
     listed
@@ -55,7 +64,9 @@ fn list(Runtime { director, stories, .. }: &Runtime) -> Vec<Listed> {
 fn values(runtime: &Runtime) -> Values {
     let listed = list(runtime);
     let mut counts = HashMap::<_, usize>::new();
-    listed.iter().for_each(|it| *counts.entry((it.name(), it.is_of_a_run())).or_default() += 1);
+    for it in &listed {
+        it.short_names().for_each(|name| *counts.entry((name, it.is_of_a_run())).or_default() += 1);
+    }
     // One that comes and goes with a run must not change the name of one that lasts.
     let name = |it: &Listed| {
         let count = |of_runs| counts.get(&(it.name(), of_runs)).copied().unwrap_or_default();
@@ -71,34 +82,57 @@ fn find(runtime: &Runtime, written: &str) -> Result<Listed> {
         written.rsplit_once('#').map_or((None, written), |(it, name)| (Some(it), name));
     let owner = owner.map(|it| runtime.stories.root.path_to(it).unwrap_or(it));
     let mut listed = list(runtime);
-    listed.retain(|it| owner.is_none() || it.owner.as_deref() == owner);
-    // Yarn's `$` may be left out, and a shared variable goes before the files' own.
-    let closeness = |it: &Listed| {
-        let is_meant = it.name() == name || it.name().strip_prefix('$') == Some(name);
-        is_meant.then_some((it.name() == name, it.owner.is_none(), !it.is_of_a_run()))
-    };
-    let Some(best) = listed.iter().filter_map(closeness).max() else {
-        let hint = nearest(name, listed.iter().map(Listed::name));
-        let hint = hint.map(|it| format!("; did you mean {}?", quoted(it))).unwrap_or_default();
+    listed.retain(|it| owner.is_none_or(|owner| it.owner == owner));
+    let is_meant = |it: &Listed| it.short_names().any(|it| it == name);
+    if !listed.iter().any(is_meant) {
+        let hint = hint(name, listed.iter().map(Listed::name));
         return Err(Error::misuse(format!(
-            "no sound story has a variable {}{hint}",
+            "no story that loads has a variable {}{hint}",
             quoted(written)
         )));
-    };
-    listed.retain(|it| closeness(it) == Some(best));
+    }
+    listed.retain(is_meant);
+    if !listed.iter().all(Listed::is_of_a_run) {
+        listed.retain(|it| !it.is_of_a_run());
+    }
     match <[Listed; 1]>::try_from(listed) {
         Ok([only]) => Ok(only),
         Err(several) => {
             let names = Vec::from_iter(several.iter().take(3).map(|it| quoted(&it.full_name())));
             let (name, names) = (quoted(name), names.join(" or "));
             Err(Error::misuse(format!(
-                "several files have their own {name}; write it like {names}"
+                "several variables are called {name}; write it like {names}"
             )))
         }
     }
 }
 
+impl Runtime {
+    fn set(&mut self, variable: &Listed, value: Json) -> Result {
+        let story = &self.stories.loaded[variable.story];
+        story.set_variable(&mut self.director, &variable.variable.id, value).map_err(Error::misuse)
+    }
+
+    /// Sets variables without a word to the game, and gives the values that they had.
+    pub(super) fn swap_variables(
+        &mut self,
+        values: BTreeMap<String, Variant>,
+    ) -> BTreeMap<String, Variant> {
+        let swapped = values.into_iter().filter_map(|(name, value)| {
+            let found = find(self, &name).ok()?;
+            self.set(&found, to_json(&value).ok()?).ok()?;
+            Some((name, from_json(&found.variable.value)))
+        });
+        swapped.collect()
+    }
+}
+
 impl Conductor {
+    /// Like `variable`, but it never reads the stories anew.
+    pub(super) fn variable_now(&self, name: &str) -> Option<Variant> {
+        Some(from_json(&find(&*self.built().ok()??, name).ok()?.variable.value))
+    }
+
     pub(super) fn variable(&self, name: &str) -> Result<Variant> {
         Ok(from_json(&find(&*self.runtime()?, name)?.variable.value))
     }
@@ -110,13 +144,31 @@ impl Conductor {
     pub(super) fn set_variable(&self, name: &str, value: &Variant) -> Result {
         let value = to_json(value)
             .map_err(|why| Error::misuse(format!("cannot set {}: {why}", quoted(name))))?;
+        self.change_variables(|runtime| {
+            let found = find(runtime, name)?;
+            runtime.set(&found, value)?;
+            if let Some((action, _)) = self.actor() {
+                let (before, after) = (&found.variable.value, find(runtime, name)?.variable.value);
+                let (before, after) = (from_json(before), from_json(&after));
+                action.with_changes(|it| it.note_variable(found.full_name(), before, after));
+            }
+            Ok(())
+        })
+    }
+
+    pub(super) fn clear_level(&self) -> Result {
+        self.change_variables(|Runtime { director, stories, .. }| {
+            if stories.graphs.is_some() {
+                director.states_mut().get_mut::<GraphVariables>()?.clear_level();
+            }
+            Ok(())
+        })
+    }
+
+    fn change_variables(&self, change: impl FnOnce(&mut Runtime) -> Result) -> Result {
         let mut runtime = self.runtime()?;
         self.remember_variables(&runtime);
-        let found = find(&runtime, name)?;
-        let Runtime { director, stories, .. } = &mut *runtime;
-        stories.loaded[found.story]
-            .set(director, &found.variable.id, value)
-            .map_err(Error::misuse)?;
+        change(&mut runtime)?;
         drop(runtime);
         self.may_have_changed.set(true);
         self.announce_variables();

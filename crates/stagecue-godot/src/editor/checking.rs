@@ -12,8 +12,9 @@ use crate::calls::formats::formats;
 use crate::engine::error::{Error, show_fault};
 use crate::engine::files::Folder;
 use crate::project::blocks::{project_file, with_listed};
+use crate::project::kinds::is_story;
 use crate::project::language;
-use crate::project::root::{all_roots, is_story};
+use crate::project::root::all_roots;
 use crate::project::stories::Stories;
 use crate::project::watch::Watch;
 
@@ -70,7 +71,7 @@ fn findings(root: &Folder) -> Vec<Error> {
     // Without a list, Yarn and ink get the benefit of the doubt about the game's functions.
     let formats = match project.blocks() {
         Some(_) => formats(&with_listed(&project, Vec::new()), &Rc::default()),
-        None => Formats::standard(),
+        None => Formats::stand_ins(),
     };
     let (stories, files) =
         (Stories::load(root.clone(), &formats, &mut Director::new()), root.files());

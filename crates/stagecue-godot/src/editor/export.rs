@@ -4,11 +4,13 @@ use std::collections::BTreeSet;
 
 use godot::classes::{EditorExportPlugin, FileAccess, IEditorExportPlugin};
 use godot::prelude::*;
+use stagecue_host::ProjectFile;
 
 use crate::engine::error::show_error;
-use crate::engine::files::Folder;
+use crate::engine::files::{Folder, file_name};
 use crate::project::blocks::{list_path, project_file};
-use crate::project::root::{PROJECT_FILE, all_roots, has_extension, is_story, may_be_story};
+use crate::project::kinds::{has_extension, is_story, may_be_story};
+use crate::project::root::all_roots;
 
 /// Godot cannot tell which files a story names, nor which a script plays by their paths.
 #[derive(Debug, GodotClass)]
@@ -74,11 +76,11 @@ fn needed() -> BTreeSet<String> {
     let projects = paths.iter().filter(|path| has_extension(path, &["yarnproject"]));
     let projects = Vec::from_iter(projects.filter_map(|path| files.read(path).ok()));
     let is_needed = |path: &&String| {
-        let name = path.rsplit('/').next().unwrap_or(path);
+        let name = file_name(path);
         let is_in_root = roots.iter().any(|root| root.path_to(&game.join(path)).is_some());
         let is_in_lang = path.rsplit('/').nth(1) == Some("lang");
         let is_named = || projects.iter().any(|project| project.text().contains(name));
-        name == PROJECT_FILE
+        name == ProjectFile::PATH
             || is_in_lang && has_extension(path, &["ftl"])
             || has_extension(path, &["csv", "json"]) && is_named()
             || if is_in_root { may_be_story(&files, path) } else { is_story(&files, path) }

@@ -12,7 +12,7 @@ use super::export::StagecueExport;
 use crate::engine::error::show_error;
 use crate::engine::files::Folder;
 use crate::engine::{call, on_disk};
-use crate::project::root::is_story;
+use crate::project::kinds::is_story;
 
 const PROGRAM_SETTING: &str = "stagecue/editor_program";
 const PROGRAM: &str = "stagecue-editor";

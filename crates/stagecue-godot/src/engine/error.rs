@@ -3,6 +3,7 @@
 use godot::global::{self, PrintLevel, PrintRecord, PrintSource, print_custom};
 use godot::prelude::*;
 use stagecue::ErrorKind;
+use stagecue_story::wording::{nearest, quoted};
 use stagecue_story::{Diagnostic, Report, Severity};
 
 use super::files::Folder;
@@ -13,8 +14,10 @@ pub(crate) type Result<T = ()> = std::result::Result<T, Error>;
 pub(crate) enum Error {
     #[error("{}", first_error(.root, .report))]
     Faulty { root: Folder, report: Report },
-    #[error("there is no file {0}")]
-    Missing(String),
+    #[error("there is no file {file}{hint}")]
+    Missing { file: String, hint: String },
+    #[error("there is no story or Rust scene {}{hint}", quoted(.name))]
+    Unknown { name: String, hint: String },
     #[error("{0}")]
     Misuse(String),
     #[error(
@@ -36,7 +39,8 @@ impl Error {
     pub(crate) fn code(&self) -> global::Error {
         match self {
             Self::Faulty { .. } => global::Error::ERR_PARSE_ERROR,
-            Self::Missing(_) => global::Error::ERR_FILE_NOT_FOUND,
+            Self::Missing { .. } => global::Error::ERR_FILE_NOT_FOUND,
+            Self::Unknown { .. } => global::Error::ERR_DOES_NOT_EXIST,
             Self::Misuse(_) => global::Error::ERR_INVALID_PARAMETER,
             Self::MidStep => global::Error::ERR_LOCKED,
             Self::Director(error) => match error.kind() {
@@ -64,6 +68,15 @@ impl From<Error> for stagecue::Error {
     fn from(error: Error) -> Self {
         if let Error::Director(error) = error { error } else { Self::failed(error) }
     }
+}
+
+/// The end of a message about a `name` that is not among `known`. It may be empty.
+pub(crate) fn hint<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> String {
+    did_you_mean(nearest(name, known))
+}
+
+pub(crate) fn did_you_mean(name: Option<&str>) -> String {
+    name.map(|it| format!("; did you mean {}?", quoted(it))).unwrap_or_default()
 }
 
 pub(crate) fn show_error(message: impl std::fmt::Display) {

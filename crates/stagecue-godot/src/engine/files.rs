@@ -112,6 +112,10 @@ impl fmt::Display for Folder {
     }
 }
 
+pub(crate) fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
 /// The first `most` bytes of a file.
 pub(crate) fn read(file: &str, most: usize) -> io::Result<Vec<u8>> {
     if !FileAccess::file_exists(file) {

@@ -1,5 +1,6 @@
 //! Godot's services, its files, its values and its errors, in the shapes that the rest needs.
 
+pub(crate) mod differences;
 pub(crate) mod error;
 pub(crate) mod files;
 pub(crate) mod frames;
@@ -39,6 +40,13 @@ pub(crate) fn is_in_development() -> bool {
 
 pub(crate) fn on_disk(path: &str) -> PathBuf {
     call("ProjectSettings", "globalize_path", vslice![path]).to_string().into()
+}
+
+/// Within `emit_signal`, `Signal::emit` or `Object::call`, `godot` keeps quiet about a script's wrong
+/// call to any Rust class, and all that shows is "Invalid call error code 1337". So what may run a
+/// script goes through `Variant::call`.
+pub(crate) fn emit<T: GodotClass>(object: &Gd<T>, signal: &str, args: &[Variant]) {
+    Signal::from_object_signal(object, signal).to_variant().call("emit", args);
 }
 
 /// Emits a signal once the engine is idle, and keeps its object alive until then.

@@ -102,7 +102,7 @@ pub(crate) fn unpack(packed: &str) -> Variant {
 }
 
 /// Refuses what would mean nothing in another process, which Godot would store as a number.
-fn check_plain(variant: &Variant) -> Result {
+pub(crate) fn check_plain(variant: &Variant) -> Result {
     fn check(variant: &Variant, keys: &mut Vec<Variant>) -> Result {
         let place = || String::from_iter(keys.iter().take(4).map(|key| format!("[{key}]")));
         let inner: Vec<_> = match variant.get_type() {

@@ -1,47 +1,13 @@
-//! Telling stories from other files, and finding the folder that their paths start from.
+//! Finding the folder that the paths of stories start from.
 
 use std::collections::BTreeSet;
 use std::iter::successors;
 
-use stagecue_story::Files;
+use stagecue_host::ProjectFile;
 
+use super::kinds::{has_extension, is_story};
 use crate::engine::error::{Error, Result};
-use crate::engine::files::Folder;
-
-pub(crate) const PROJECT_FILE: &str = stagecue_host::ProjectFile::PATH;
-
-/// The types of node by which a JSON file is known to be a graph. `story_loader.gd` has them too.
-const TELLING_TYPES: [&str; 6] = ["say", "choice", "action", "call", "wait", "end"];
-
-pub(crate) fn has_extension(path: &str, extensions: &[&str]) -> bool {
-    let extension = path.rsplit_once('.').map_or("", |(_, last)| last);
-    extensions.iter().any(|it| it.eq_ignore_ascii_case(extension))
-}
-
-/// Whether a director should try to read the file. If it is something else, no one plays it.
-pub(crate) fn may_be_story(files: &Files, path: &str) -> bool {
-    judge(files, path, |text| text.contains("\"nodes\""))
-}
-
-/// Whether the file is meant as a story, so that its faults are worth showing.
-pub(crate) fn is_story(files: &Files, path: &str) -> bool {
-    judge(files, path, is_graph)
-}
-
-fn judge(files: &Files, path: &str, is_graph: fn(&str) -> bool) -> bool {
-    let tells = |text: &str| text.contains("\"inkVersion\"") || is_graph(text);
-    has_extension(path, &["yarn", "yarnproject", "c11r"])
-        || has_extension(path, &["json", "jsonc"])
-            && files.read(path).is_ok_and(|it| tells(it.text()))
-}
-
-fn is_graph(text: &str) -> bool {
-    let types = text.split("\"type\"").skip(1).filter_map(|after| {
-        after.trim_start().strip_prefix(':')?.trim_start().strip_prefix('"')?.split('"').next()
-    });
-    let mut types = types.map(str::to_ascii_lowercase);
-    text.contains("\"nodes\"") && types.any(|it| TELLING_TYPES.contains(&it.as_str()))
-}
+use crate::engine::files::{Folder, file_name};
 
 /// Each folder that has a project file, or else translations. With none, it is the deepest that holds
 /// every story.
@@ -49,7 +15,7 @@ pub(crate) fn all_roots() -> Vec<Folder> {
     let game = Folder::of_game();
     let (files, paths) = (game.files(), game.list().files);
     let around = |path: &String| Folder::around(&game.join(path));
-    let projects = paths.iter().filter(|path| path.rsplit('/').next() == Some(PROJECT_FILE));
+    let projects = paths.iter().filter(|path| file_name(path) == ProjectFile::PATH);
     let projects = Vec::from_iter(projects.map(around));
     if !projects.is_empty() {
         return projects;
@@ -83,8 +49,8 @@ pub(crate) fn find(chosen: &str) -> Result<Folder> {
         [] => Ok(Folder::of_game()),
         [root] => Ok(root.clone()),
         [one, another, ..] => Err(Error::misuse(format!(
-            "both {one} and {another} have a {PROJECT_FILE} or translations; set the director's \
-             `root` to one"
+            "both {one} and {another} have a {} or translations; set the director's `root` to one",
+            ProjectFile::PATH
         ))),
     }
 }
@@ -92,12 +58,6 @@ pub(crate) fn find(chosen: &str) -> Result<Folder> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_graph_is_known_even_when_it_is_cut_short() {
-        assert!(is_graph("{ \"nodes\": [{ \"type\" :\n \"Say\", \"text"));
-        assert!(!is_graph(r#"{ "nodes": [{ "type": "skill", "say": "say" }] }"#));
-    }
 
     #[test]
     fn the_root_holds_every_story() {

@@ -7,12 +7,13 @@ use std::rc::Rc;
 use stagecue::{Director, Play};
 use stagecue_graph::Start;
 use stagecue_host::Formats;
+use stagecue_story::wording::nearest;
 use stagecue_story::{AnyStory, Fault, Files, Report, Source, Span, Value};
 
-use super::root::{has_extension, may_be_story};
+use super::kinds::{has_extension, may_be_story};
 use super::yarn;
 use crate::engine::error::{Error, Result, errors};
-use crate::engine::files::Folder;
+use crate::engine::files::{Folder, file_name};
 use crate::game::Game;
 
 type Story = Box<dyn AnyStory<Game>>;
@@ -119,7 +120,7 @@ impl Stories {
 
     fn add_named(&mut self, path: &str, story: Story, director: &mut Director<Game>) {
         if let Some(index) = self.add(story, director) {
-            self.by_scene.insert(path.rsplit('/').next().unwrap_or(path).to_owned(), index);
+            self.by_scene.insert(file_name(path).to_owned(), index);
         }
     }
 
@@ -152,6 +153,21 @@ impl Stories {
 
     pub(crate) fn knows(&self, path: &str) -> bool {
         self.by_path.contains_key(path)
+    }
+
+    /// The file whose name is most like that of `path`, whatever their folders and extensions.
+    pub(crate) fn nearest(&self, path: &str) -> Option<String> {
+        fn stem(path: &str) -> &str {
+            file_name(path).split('.').next().unwrap_or_default()
+        }
+        let paths = || self.by_path.keys().map(String::as_str);
+        let like = |part: fn(&str) -> &str| {
+            let found = nearest(part(path), paths().map(part))?;
+            paths().find(|it| {
+                part(it) == found && nearest(stem(path), [stem(it)].into_iter()).is_some()
+            })
+        };
+        like(file_name).or_else(|| like(stem)).map(|it| self.root.join(it))
     }
 
     /// The faults of a story that was sound in `earlier`.
@@ -211,7 +227,7 @@ impl Stories {
 
     fn not_a_story(&self, path: &str) -> Error {
         let file = self.root.join(path);
-        match Formats::<Game>::standard().load(&self.root.files(), path) {
+        match Formats::<Game>::stand_ins().load(&self.root.files(), path) {
             Err(report) if has_extension(path, &["json", "jsonc", "ink"]) => self.faulty(&report),
             _ => Error::misuse(format!(
                 "{file} is not among the stories, which are the .json, .c11r, .yarn and \

@@ -4,16 +4,11 @@ use std::time::{Duration, Instant};
 
 use stagecue_host::Watcher;
 
-use super::root::has_extension;
+use super::kinds::is_source;
 use crate::engine::files::Folder;
 use crate::engine::on_disk;
 
 const INTERVAL: Duration = Duration::from_millis(300);
-
-/// Whether a story may read the file: as itself, as a translation or as a project's settings.
-pub(crate) fn is_source(path: &str) -> bool {
-    has_extension(path, &["json", "jsonc", "c11r", "yarn", "yarnproject", "ftl", "csv"])
-}
 
 #[derive(Debug)]
 pub(crate) struct Watch {

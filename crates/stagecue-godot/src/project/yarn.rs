@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use stagecue_story::wording::quoted;
 use stagecue_story::{AnyStory, Fault, Faults, Files, Report};
 
-use super::root::has_extension;
+use super::kinds::has_extension;
 use crate::game::Game;
 
 /// For each variable, the first file of each story that has it.

@@ -3,7 +3,7 @@
 use godot::prelude::*;
 use stagecue::{Choice, ChoiceOption, Line, Stage};
 
-use super::line::{StagecueLine, Words};
+use super::line::{StagecueLine, Words, or_empty};
 use crate::engine::values::strings;
 
 /// A question for the player, in the game's language.
@@ -73,7 +73,7 @@ impl StagecueChoice {
         let prompt = shown.prompt.as_ref().map(Line::new);
         self.prompt = prompt.map(|prompt| StagecueLine::new(&prompt, &prompt, &stage));
         self.options = shown.options.iter().map(StagecueOption::new).collect();
-        self.id = shown.id.as_ref().map(GString::from).unwrap_or_default();
+        self.id = or_empty(shown.id.as_ref());
         self.follows = follows;
     }
 }

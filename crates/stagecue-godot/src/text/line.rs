@@ -69,7 +69,7 @@ impl Words {
     }
 }
 
-fn or_empty(text: Option<&String>) -> GString {
+pub(super) fn or_empty(text: Option<&String>) -> GString {
     text.map(GString::from).unwrap_or_default()
 }
 

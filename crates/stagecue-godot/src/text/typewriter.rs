@@ -6,8 +6,8 @@ use godot::prelude::*;
 use stagecue::reveal::Typewriter;
 
 use super::bbcode;
-use crate::engine::nested;
 use crate::engine::values::seconds;
+use crate::engine::{emit, nested};
 
 /// Shows a line letter by letter, for a dialogue box of your own.
 ///
@@ -29,7 +29,7 @@ pub(crate) struct StagecueTypewriter {
 impl StagecueTypewriter {
     /// The typing has reached a tag at a point, other than a pause. Each is given once.
     #[signal]
-    fn event_reached(name: GString, value: GString);
+    fn event_reached(event: GString, value: GString);
 
     /// Begins a line, given as `StagecueLine.markup`. At a rate of 0, only pauses take time. A line
     /// that is `restored` gives no events, as the saved game has had them.
@@ -94,9 +94,11 @@ impl StagecueTypewriter {
         drop(own);
         let announced = nested(|| {
             for event in events {
-                this.signals()
-                    .event_reached()
-                    .emit(event.name(), event.value().unwrap_or_default());
+                emit(
+                    &this,
+                    "event_reached",
+                    vslice![event.name(), event.value().unwrap_or_default()],
+                );
             }
             Ok(())
         });

@@ -43,13 +43,8 @@ fn dialogue() -> Vec<Shape> {
     ];
     let tag = [word("name", "").required()];
     vec![
-        shape("Say", Kind::Say, "Shows one line and waits for its listener.", say).repeating(
-            "tags",
-            "tag",
-            Layout::Values,
-            "Words for the game to read.",
-            tag,
-        ),
+        shape("Say", Kind::Say, "Shows one line, and waits until it has been read.", say)
+            .repeating("tags", "tag", Layout::Values, "Words for the game to read.", tag),
         shape("Choice", Kind::Choice, "Asks the player to pick an available option.", choice)
             .repeating("options", "option", Layout::Objects, "What can be picked.", option),
     ]

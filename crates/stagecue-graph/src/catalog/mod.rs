@@ -14,7 +14,8 @@ use foldhash::HashMap;
 use stagecue_story::wording::quoted;
 
 pub(crate) use functions::{FUNCTIONS, allow_string};
-pub(crate) use shape::{Field, Kind, Layout, Pure, Role, Rows, Setting, Shape, Side, Styling};
+pub use shape::{Field, Layout, Role, Rows, Setting, Styling};
+pub(crate) use shape::{Kind, Pure, Shape, Side};
 pub use signature::{CatalogError, Port, Signature};
 
 static CORE: LazyLock<Catalog> = LazyLock::new(|| {

@@ -68,18 +68,26 @@ impl Kind {
     }
 }
 
+/// A port or a setting.
 #[derive(Clone, Debug)]
-pub(crate) struct Field {
+pub struct Field {
+    /// Its key or attribute.
     pub name: String,
+    /// What it is for.
     pub doc: String,
+    /// The icon that the game gave it.
     pub icon: Option<String>,
+    /// What is written in it.
     pub role: Role,
+    /// Whether a block is at fault without it.
     pub required: bool,
+    /// What it is unless given.
     pub default: Option<Value>,
 }
 
+/// What is written in a field.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Role {
+pub enum Role {
     /// A value input, which JSON gives as an expression.
     Input(Type),
     /// A value input that both formats give as text with `{expressions}` in it.
@@ -92,39 +100,52 @@ pub(crate) enum Role {
     Setting(Setting),
 }
 
+/// What brackets mean in a text.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Styling {
+pub enum Styling {
+    /// They are tags.
     Markup,
+    /// They are themselves.
     Plain,
 }
 
+/// What a setting holds.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Setting {
+pub enum Setting {
+    /// Any string.
     Word,
     /// Several words, which the cell holds as the text of a JSON list.
     Words,
+    /// One of these strings.
     OneOf(&'static [&'static str]),
+    /// A bool.
     Flag,
+    /// A plain value.
     Literal,
+    /// A variable's name.
     Variable,
+    /// A node's id.
     Node,
 }
 
 /// Fields that a block repeats, such as a choice's options.
-#[derive(Debug)]
-pub(crate) struct Rows {
+#[derive(Clone, Debug)]
+pub struct Rows {
     /// The key in JSON.
     pub plural: &'static str,
     /// The element in `.c11r`.
     pub singular: &'static str,
+    /// What they are for.
     pub doc: &'static str,
+    /// How JSON writes them.
     pub layout: Layout,
+    /// The fields of each, in port order.
     pub fields: Vec<Field>,
 }
 
 /// How JSON writes rows.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Layout {
+pub enum Layout {
     /// A list of objects.
     Objects,
     /// A list of the one field's values.

@@ -1,6 +1,6 @@
 //! A set of graphs, ready to be played by a director.
 
-pub(crate) mod seam;
+pub(crate) mod format;
 pub(crate) mod start;
 
 use std::fmt;

@@ -10,6 +10,8 @@ mod drawing;
 mod edits;
 mod exact_loads;
 mod expressions;
+#[cfg(feature = "fluent")]
+mod extraction;
 mod flow;
 mod hosting;
 mod limits;

@@ -47,6 +47,46 @@ fn a_variable_keeps_its_value_from_any_scope_to_any_other_and_under_a_new_name()
 }
 
 #[test]
+fn a_result_that_a_node_has_gained_does_not_take_a_removed_variables_value() {
+    let story = |name: &str, first: i64, result: Option<&str>| {
+        playing(&json!({ "vars": { name: first }, "nodes": [
+            { "id": "roll", "type": "action", "name": "roll", "result": result },
+            { "id": "rest", "type": "say", "text": "Rest." },
+        ] }))
+    };
+    let refused = patch(story("debt", 40, None), "", 2, story("luck", 0, Some("luck"))).err();
+    assert!(refused.unwrap().contains("`debt` is gone, and there is no telling"));
+}
+
+/// Each variable is set to 99 by a node with the id beside it.
+fn wages(scope: &str, variables: &[(&str, &str)]) -> Stage {
+    let mut story = json!({ "vars": {}, "nodes": [] });
+    let mut nodes = Vec::new();
+    for (name, id) in variables {
+        story["vars"][name] = json!({ "value": 1, "scope": scope });
+        nodes.push(json!({ "id": id, "type": "set", "var": name, "value": 99 }));
+    }
+    nodes.push(json!({ "id": "rest", "type": "say", "text": "Rest." }));
+    nodes.push(json!({ "type": "say", "text": format!("{{{}}}", variables[0].0) }));
+    story["nodes"] = nodes.into();
+    playing(&story)
+}
+
+#[test]
+fn a_variable_that_is_renamed_without_was_is_known_by_the_node_that_set_it() {
+    for scope in ["graph", "level", "global"] {
+        let after = |old: &[_], new: &[_]| {
+            patch(wages(scope, old), "", 1, wages(scope, new)).map(|mut it| it.go("").remove(1))
+        };
+        assert_eq!(after(&[("gold", "pay")], &[("coins", "pay")]).unwrap(), "99", "{scope}");
+        assert_eq!(after(&[("gold", "pay")], &[("sacks", "mill")]).unwrap(), "1", "{scope}");
+        let both =
+            after(&[("gold", "pay"), ("ale", "pour")], &[("coins", "pay"), ("beer", "pour")]);
+        assert!(both.unwrap_err().contains("is gone, and there is no telling"), "{scope}");
+    }
+}
+
+#[test]
 fn two_values_are_merged_into_one_variable_only_if_one_is_untouched() {
     let story = |scope: &str, other: i64| {
         let vars = json!({ "gold": { "value": 1, "scope": scope } });

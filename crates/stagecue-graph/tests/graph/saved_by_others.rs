@@ -41,6 +41,14 @@ fn any_usual_encoding_and_line_end_reads_alike() {
 }
 
 #[test]
+fn xml_that_is_kept_as_written_keeps_each_line_end_of_any_kind() {
+    let xml =
+        "<c11r><godot>a\r\r\nb\rc</godot><blocks><block id='1' type='Event'/></blocks></c11r>";
+    assert_says(converted(xml, Format::C11r).unwrap(), &["a\n\nb\nc"]);
+    assert_says(converted(xml, Format::Json).unwrap(), &[r"a\n\nb\nc"]);
+}
+
+#[test]
 fn trailing_commas_nulls_escapes_and_any_case_of_type_read_alike() {
     let loose = r#"{ "nodes": [{ "text": "\u00c7a va, \ud83e\udd80? {金}", "type": "SAY", "speaker": null,
         "tags": null, "pos": null, "next": "привет", "id": "привет", },], "format": null,

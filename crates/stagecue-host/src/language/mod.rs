@@ -54,7 +54,7 @@ impl Language {
         if is_fluent(name) {
             self.asked_for = Some(Origin::Fluent(name.to_owned()));
             self.origin.clone_from(&self.asked_for);
-            return self.read_again(story);
+            return self.reload(story);
         }
         let (origins, tag) = (self.origins(story), name.to_string_lossy().into_owned());
         let spelled = |tag: &str| tag.replace('_', "-").to_ascii_lowercase();
@@ -63,7 +63,7 @@ impl Language {
             return Err(Error::NoSuchLanguage { tag, folder: self.folder(), known });
         };
         self.origin = Some(found.clone());
-        self.read_again(story)
+        self.reload(story)
     }
 
     /// Goes on to the next translation, and after the last to the story's own text.
@@ -79,7 +79,7 @@ impl Language {
         let current = origins.iter().position(|origin| Some(origin) == self.origin.as_ref());
         self.origin = origins.into_iter().nth(current.map_or(0, |index| index + 1));
         self.words = None;
-        self.read_again(story)
+        self.reload(story)
     }
 
     /// Takes up an edit to the translation on show, or to the story.
@@ -87,7 +87,7 @@ impl Language {
     /// # Errors
     ///
     /// If it is faulty. It is then shown as it was.
-    pub fn read_again<G>(&mut self, story: Option<&dyn AnyStory<G>>) -> Result<(), Error> {
+    pub fn reload<G>(&mut self, story: Option<&dyn AnyStory<G>>) -> Result<(), Error> {
         self.words = match &self.origin {
             None => None,
             Some(Origin::Fluent(file)) => Some(self.read_fluent(file, story)?),
@@ -114,8 +114,8 @@ impl Language {
         self.words.as_ref().and(self.origin.as_ref()).map(Origin::tag)
     }
 
-    /// The files in which an edit calls for [`read_again`](Self::read_again).
-    pub fn files(&self) -> Vec<PathBuf> {
+    /// The files in which a change calls for a [`reload`](Self::reload).
+    pub fn watched(&self) -> Vec<PathBuf> {
         match (&self.origin, &self.words) {
             (Some(Origin::Fluent(file)), _) => vec![file.clone()],
             (_, Some(Words::Story(words))) => {

@@ -1,7 +1,6 @@
 //! What is wrong with a Fluent file, shown in place as any other fault is.
 
 use stagecue::translation::{Problem, Translation};
-use stagecue_story::wording::quoted;
 use stagecue_story::{Code, Fault, Faults, Report, Source, Span};
 
 /// Problems that are on lines of `source`, or on none, as a report.
@@ -31,8 +30,5 @@ pub fn report_of(source: &Source, problems: impl IntoIterator<Item = Problem>) -
 /// For a translation that a format keeps in `file`: a warning if CLDR does not know its language.
 pub(super) fn unknown_language(tag: &str, file: &str) -> Report {
     let problems = Translation::parse(tag, "").map(|it| it.take_problems()).unwrap_or_default();
-    let Some(problem) = problems.first() else { return Report::default() };
-    let message = format!("{} is not a known language, so it has no plural forms", quoted(tag));
-    let fault = Fault::warning(Span::default(), message).code(Code::new(problem.code()));
-    Report::of(&Source::new(file, ""), fault.help("use a tag such as `fr` or `pt-BR`"))
+    report_of(&Source::new(file, ""), problems)
 }

@@ -59,7 +59,11 @@ fn draft(file: &Path) -> io::Result<AtomicWriteFile> {
         Ok(old) if old.permissions().readonly() => Err(io::Error::other("it is read-only")),
         // A rename would replace a link, not the file that it points to.
         Ok(_) => AtomicWriteFile::open(fs::canonicalize(file)?),
-        Err(_) => AtomicWriteFile::open(file),
+        Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
+        Err(_) => match fs::read_link(file) {
+            Ok(target) => draft(&file.with_file_name("").join(target)),
+            Err(_) => AtomicWriteFile::open(file),
+        },
     }
 }
 

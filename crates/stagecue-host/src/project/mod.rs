@@ -37,9 +37,14 @@ impl Project {
     ///
     /// # Errors
     ///
-    /// If the file is outside `root`, or its name is not Unicode.
+    /// If the file is a folder, or is outside `root`, or its name is not Unicode.
     pub fn around(file: &Path, root: Option<&Path>) -> Result<(Self, String), Error> {
         let refuse = |why: String| Error::Read { file: file.into(), cause: io::Error::other(why) };
+        if file.is_dir() {
+            return Err(refuse(
+                "it is a folder; name the file in it that the story starts in".into(),
+            ));
+        }
         let (folder, name) =
             file.parent().zip(file.file_name()).ok_or_else(|| refuse("it is not a file".into()))?;
         // Joining "." makes an empty path mean the working folder.

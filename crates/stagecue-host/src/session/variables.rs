@@ -23,12 +23,12 @@ impl<G: Game> Session<G> {
     /// # Errors
     ///
     /// If no one variable is meant, or it cannot hold the value.
-    pub fn set(&mut self, name: &str, value: &str) -> Result<(), Error> {
+    pub fn set_variable(&mut self, name: &str, value: &str) -> Result<(), Error> {
         let variable = self.find(name)?;
         let Some(story) = &self.story else { return Err(SetError::Unknown(variable.id).into()) };
         let parsed = serde_json::from_str::<Value>(value).ok();
         let parsed = parsed.filter(|parsed| parsed.is_string() || !variable.value.is_string());
-        let mut set = |value| story.set(&mut self.director, &variable.id, value);
+        let mut set = |value| story.set_variable(&mut self.director, &variable.id, value);
         match parsed.map(&mut set) {
             None | Some(Err(SetError::Unfit { .. })) => Ok(set(value.into())?),
             Some(outcome) => Ok(outcome?),

@@ -199,11 +199,16 @@ impl Machine<'_> {
     pub(super) fn offer(&mut self, source: Pc, body: ContainerId, flags: OfferFlags) -> Result {
         let is_allowed = !flags.has_condition() || self.pop()?.is_true()?;
         let is_shown = is_allowed && !(flags.is_once_only() && self.visits(body) > 0);
-        let (mut text, mut tags) = (String::new(), Vec::new());
+        let (mut text, mut tags) = (None::<Rc<str>>, Vec::new());
         // The later string is on top, and under each are its tags.
         for _ in 0..flags.strings() {
             match self.pop()? {
-                Val::String(part) if is_shown => text.insert_str(0, &part),
+                Val::String(part) if is_shown => {
+                    text = Some(match text.filter(|rest| !rest.is_empty()) {
+                        Some(rest) => [part, rest].concat().into(),
+                        None => part,
+                    });
+                }
                 Val::String(_) => {}
                 other => return other.is_not("an option's text"),
             }
@@ -214,10 +219,11 @@ impl Machine<'_> {
             }
         }
         if is_shown {
+            let text = text.unwrap_or_default();
             self.work_on(text.len());
             tags.reverse();
-            text.truncate(text.trim_end_matches(BLANKS).len());
-            text.drain(..text.len() - text.trim_start_matches(BLANKS).len());
+            let trimmed = text.trim_matches(BLANKS);
+            let text = if trimmed.len() < text.len() { trimmed.into() } else { text };
             self.flow.offers.push(Offer { source, text, tags, thread: self.flow.thread.clone() });
         }
         Ok(())

@@ -46,7 +46,7 @@ pub(crate) struct Call {
 pub(crate) struct Offer {
     /// Its [`Op::Offer`].
     pub source: Pc,
-    pub text: String,
+    pub text: Rc<str>,
     pub tags: Vec<String>,
     /// The thread as it was then, which a pick takes up.
     pub thread: Rc<Thread>,
@@ -60,6 +60,16 @@ pub(crate) struct Draw {
 }
 
 impl Flow {
+    /// Becomes what it was, and keeps the room that its lists have gained.
+    pub(super) fn go_back_to(&mut self, mut earlier: Self) {
+        self.offers.clear();
+        self.offers.append(&mut earlier.offers);
+        self.operands.clear();
+        self.operands.append(&mut earlier.operands);
+        (self.pc, self.in_expression) = (earlier.pc, earlier.in_expression);
+        (self.thread, self.waiting, self.drawn) = (earlier.thread, earlier.waiting, earlier.drawn);
+    }
+
     pub(crate) fn visible_offers(
         &self,
         program: &Program,

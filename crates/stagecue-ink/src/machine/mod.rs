@@ -115,6 +115,13 @@ struct Trial {
     line_break: Option<usize>,
 }
 
+/// How far the machine goes before anyone looks at it.
+#[derive(Clone, Copy, PartialEq)]
+enum Stride {
+    OneStep,
+    ToNextCheck,
+}
+
 /// What follows an instruction.
 #[derive(Clone, Copy, PartialEq)]
 enum Next {
@@ -153,15 +160,16 @@ impl<'a> Machine<'a> {
 
     pub(crate) fn run(&mut self) -> std::result::Result<Beat, Failure> {
         let mut next_check = STEPS_PER_CHECK.min(self.step_limit);
+        let stride = if self.watcher.is_some() { Stride::OneStep } else { Stride::ToNextCheck };
         loop {
-            let pc = self.flow.pc;
             if let Some(watcher) = &mut self.watcher {
-                watcher.arrive(pc);
+                watcher.arrive(self.flow.pc);
                 if self.trial.is_none() && watcher.confirm() {
-                    return self.stop(pc, Beat::Pause);
+                    return self.stop(self.flow.pc, Beat::Pause);
                 }
             }
-            let beat = match self.advance(&mut next_check) {
+            let (pc, next) = self.advance(stride, &mut next_check);
+            let beat = match next {
                 Ok(Next::Step) => continue,
                 // The line is shown first, and the fault is met again after it.
                 Err(_) if self.trial.is_some() => self.end_line(),
@@ -181,16 +189,24 @@ impl<'a> Machine<'a> {
         }
     }
 
-    #[inline]
-    fn advance(&mut self, next_check: &mut u64) -> Result<Next> {
+    /// Gives the last instruction that it came to, and what follows that.
+    fn advance(&mut self, stride: Stride, next_check: &mut u64) -> (Pc, Result<Next>) {
         if self.steps >= *next_check {
-            self.check_limits()?;
+            if let Err(fault) = self.check_limits() {
+                return (self.flow.pc, Err(fault));
+            }
             *next_check = self.steps.saturating_add(STEPS_PER_CHECK).min(self.step_limit);
         }
-        let pc = self.flow.pc;
-        self.flow.pc = pc.next();
-        self.steps += 1;
-        self.step(pc)
+        let until = if stride == Stride::OneStep { 0 } else { *next_check };
+        loop {
+            let pc = self.flow.pc;
+            self.flow.pc = pc.next();
+            self.steps += 1;
+            match self.step(pc) {
+                Ok(Next::Step) if self.steps < until => {}
+                next => return (pc, next),
+            }
+        }
     }
 
     /// A save may be made here, so it must be able to hold the flow.
@@ -299,7 +315,7 @@ impl<'a> Machine<'a> {
     /// Gives the line break that it began at.
     fn undo_trial(&mut self) -> Option<usize> {
         let Trial { flow, line_break } = self.trial.take()?;
-        *self.flow = flow;
+        self.flow.go_back_to(flow);
         self.scratch.undo.drain(..).rev().for_each(|undo| self.memory.undo(undo));
         self.watcher.iter_mut().for_each(|watcher| watcher.retract());
         line_break

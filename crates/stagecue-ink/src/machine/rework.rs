@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::flow::{Offer, Thread};
-use super::{Machine, Next};
+use super::{Machine, Next, Stride};
 use crate::export::Pc;
 
 impl Machine<'_> {
@@ -35,8 +35,8 @@ impl Machine<'_> {
         self.begin_trial(None);
         (self.flow.pc, self.flow.thread) = (self.program.option_start(source), thread);
         let offer = loop {
-            let pc = self.flow.pc;
-            match self.advance(&mut next_check) {
+            let (pc, next) = self.advance(Stride::OneStep, &mut next_check);
+            match next {
                 Ok(Next::Step) if pc != source => {}
                 Ok(Next::Step) => break self.flow.offers.pop_if(|offer| offer.source == source),
                 _ => break None,

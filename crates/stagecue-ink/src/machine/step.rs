@@ -9,7 +9,7 @@ use crate::export::{CallKind, DivertKind, ExternalId, Op, Pc, Shape, Unary};
 
 impl Machine<'_> {
     /// Runs the instruction at `pc`. The flow already stands at the one after it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn step(&mut self, pc: Pc) -> Result<Next> {
         let program = self.program;
         match program.ops[pc] {

@@ -33,8 +33,11 @@ impl SavedMemory {
             }
             .map_err(|why| format!("the variable `{name}`: {why}"))?;
         }
-        let counts = self.visits.iter().chain(self.last_turns.iter()).map(|(_, count)| count);
-        match counts.chain([&self.turns_taken]).find(|it| !(-1..=LARGEST_COUNT).contains(it)) {
+        let outside = |least| move |count: &&i32| !(least..=LARGEST_COUNT).contains(*count);
+        let mut counts = self.visits.iter().map(|(_, count)| count).chain([&self.turns_taken]);
+        // Only the number of a turn begins at -1.
+        let mut turns = self.last_turns.iter().map(|(_, turn)| turn);
+        match counts.find(outside(0)).or_else(|| turns.find(outside(-1))) {
             Some(count) => Err(format!("{count} is not a count of visits or turns")),
             None => Ok(()),
         }

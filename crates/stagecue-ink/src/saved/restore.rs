@@ -255,6 +255,6 @@ impl Restorer<'_> {
                 pc
             }
         };
-        Ok(Offer { source, text: saved.text.clone(), tags: saved.tags.clone(), thread })
+        Ok(Offer { source, text: saved.text.as_str().into(), tags: saved.tags.clone(), thread })
     }
 }

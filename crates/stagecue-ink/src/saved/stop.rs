@@ -163,7 +163,7 @@ impl Writer<'_> {
         let script = self.script;
         self.knots.insert(script.program.knot_at(offer.source));
         SavedOffer {
-            text: offer.text.clone(),
+            text: offer.text.to_string(),
             tags: offer.tags.clone(),
             source: script.program.path_to(offer.source),
             mark: script.mark_of(offer.source),

@@ -13,7 +13,7 @@ use super::host::{Backstage, result_of, values};
 use super::start::Entry;
 use super::{Story, Value, Variables};
 use crate::export::{ContainerId, Pc, Program, shown_knot};
-use crate::machine::{Beat, Failure, Machine, Run, Val, Written};
+use crate::machine::{Beat, Failure, Machine, Offer, Run, Val, Written};
 use crate::saved::{Awaited, Misfit, Stop};
 use crate::tools::Follower;
 
@@ -31,8 +31,7 @@ pub(super) struct Telling<G> {
 enum Open {
     Start(Entry),
     Line(Step<Result>),
-    /// With the key of each visible option.
-    Choice(Step<Result<Picked>>, Vec<String>),
+    Choice(Step<Result<Picked>>),
     /// A choice that an edit has added to. Only a turn has what it takes to work out the options.
     StaleChoice,
     Call(Step<Result<Option<Value>>>, Awaited),
@@ -62,10 +61,10 @@ impl<G: 'static> Telling<G> {
         Ok(match &mut self.open {
             Open::Start(entry) => Some(entering(entry, program).map_err(Error::failed)?),
             Open::Line(line) => line.try_take().transpose()?.map(|()| Move::GoOn),
-            Open::Choice(choice, keys) => {
+            Open::Choice(choice) => {
                 let Some(picked) = choice.try_take().transpose()? else { return Ok(None) };
-                let mut offers = self.run.flow.visible_offers(program).zip(keys.iter());
-                let found = offers.find(|(_, key)| *key == picked.key());
+                let offers = self.run.flow.visible_offers(program);
+                let found = offers.clone().zip(keys(offers)).find(|(_, key)| key == picked.key());
                 let unknown = || Error::failed(format!("there is no option `{}`", picked.key()));
                 Some(Move::Pick(found.ok_or_else(unknown)?.0.0))
             }
@@ -101,13 +100,12 @@ impl<G: 'static> Telling<G> {
 
     fn show_choice(&mut self, cx: &Scene<G>) {
         let offers = self.run.flow.visible_offers(&self.story.script().program);
-        let keys = keys(offers.clone().map(|(_, offer)| offer.text.as_str()));
         let mut choice = Choice::new();
-        for (index, ((_, offer), key)) in offers.zip(&keys).enumerate() {
+        for ((index, (_, offer)), key) in offers.clone().enumerate().zip(keys(offers)) {
             choice = choice.option(key, escape(&offer.text));
             choice.options[index].tags.clone_from(&offer.tags);
         }
-        self.open = Open::Choice(cx.choose(choice).id("choice"), keys);
+        self.open = Open::Choice(cx.choose(choice).id("choice"));
     }
 
     fn begin_call(&mut self, call: Awaited, cx: &Scene<G>) -> Result {
@@ -263,17 +261,17 @@ fn located(Failure { fault, pc }: Failure, program: &Program) -> Error {
 }
 
 /// An option's key is its text. One that repeats an earlier key gets its number.
-fn keys<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<String> {
-    let mut keys = Vec::from_iter(texts.map(str::to_owned));
-    let mut sorted = Vec::from_iter(&keys);
+fn keys<'a>(
+    offers: impl Iterator<Item = (usize, &'a Offer)> + Clone,
+) -> impl Iterator<Item = Cow<'a, str>> {
+    let texts = offers.map(|(_, offer)| &*offer.text);
+    let mut sorted = Vec::from_iter(texts.clone());
     sorted.sort_unstable();
-    if sorted.windows(2).any(|pair| pair[0] == pair[1]) {
-        let mut taken = HashSet::new();
-        for (number, key) in (1..).zip(&mut keys) {
-            while !taken.insert(key.clone()) {
-                *key += &format!(" ({number})");
-            }
+    let mut taken = sorted.windows(2).any(|pair| pair[0] == pair[1]).then(HashSet::new);
+    (1..).zip(texts.map(Cow::from)).map(move |(number, mut key)| {
+        while taken.as_mut().is_some_and(|taken| !taken.insert(key.clone())) {
+            *key.to_mut() += &format!(" ({number})");
         }
-    }
-    keys
+        key
+    })
 }

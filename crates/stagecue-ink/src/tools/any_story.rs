@@ -54,7 +54,7 @@ impl<G: 'static> AnyStory<G> for Story<G> {
         Self::variables(self).filter_map(listed).collect()
     }
 
-    fn set(
+    fn set_variable(
         &self,
         director: &mut Director<G>,
         variable: &VariableId,

@@ -179,13 +179,13 @@ impl<G: 'static> AnyStory<G> for Filed<G> {
         AnyStory::variables(&*self.story.borrow(), director)
     }
 
-    fn set(
+    fn set_variable(
         &self,
         director: &mut Director<G>,
         variable: &VariableId,
         to: serde_json::Value,
     ) -> Result<(), SetError> {
-        self.story.borrow().set(director, variable, to)
+        self.story.borrow().set_variable(director, variable, to)
     }
 
     fn reload(&mut self, director: &mut Director<G>) -> Result<Vec<Run>, ReloadError> {

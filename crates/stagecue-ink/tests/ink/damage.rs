@@ -77,6 +77,8 @@ fn a_damaged_save_is_refused_as_it_loads() {
         (r#""gold":4"#, r#""gold":"ev""#, "`gold`"),
         (r#""gold":4"#, r#""gold":{"^var":"gold","ci":0}"#, "`gold`"),
         ("dock.0.c-0", "dock.0.c-9", "does not resolve"),
+        (r#""turns_taken":0"#, r#""turns_taken":-1"#, "-1 is not a count"),
+        (r#""dock.0.c-2":1"#, r#""dock.0.c-2":-1"#, "-1 is not a count"),
     ] {
         let text = unsealed_save().to_string();
         assert!(text.contains(from));

@@ -52,7 +52,7 @@ fn plain_lines_and_options_are_extracted_and_the_rest_are_counted() {
 fn a_value_that_is_set_must_be_of_the_variable_s_kind() {
     let story = load(FERRY);
     let mut director = director(&story);
-    let mut set = |name: &str, to| story.set(&mut director, &name.into(), to);
+    let mut set = |name: &str, to| story.set_variable(&mut director, &name.into(), to);
     set("bag", json!("lantern, bag.bread")).unwrap();
     set("pace", json!(0.1)).unwrap();
     for (name, to) in

@@ -35,7 +35,7 @@ impl Files {
     pub const FILE_BYTES: usize = 64 << 20;
 
     /// The most that one [`Reader`] reads in all. Each file counts as at least 1 KiB.
-    pub const STORY_BYTES: usize = 128 << 20;
+    const STORY_BYTES: usize = 128 << 20;
 
     /// The files in and below a folder on disk.
     pub fn folder(root: impl Into<PathBuf>) -> Self {

@@ -70,7 +70,7 @@ pub enum FileError {
         /// The file's name.
         file: String,
     },
-    /// It takes the story over [`Files::STORY_BYTES`].
+    /// It takes the story's files over 128 MiB in all.
     StoryTooLarge {
         /// The file's name.
         file: String,

@@ -12,7 +12,7 @@ impl Outline {
             .iter()
             .for_each(|variable| strings.add_variable(&variable.name, &variable.was));
         for text in &self.texts {
-            let mut context = Context::at(text.location.brief());
+            let mut context = Context::from(&text.location.brief());
             context.notes.clone_from(&text.notes);
             context.earlier_ids.clone_from(&text.earlier_ids);
             context.earlier_keys.clone_from(&text.earlier_keys);
@@ -21,8 +21,8 @@ impl Outline {
             context.values.extend(meanings.map(|it| (it.option, it.name, it.expression)));
             text.speakers.iter().for_each(|name| strings.add_speaker(name, &context.place));
             match &text.words {
-                Words::Line(line) => strings.add_line_in(line, &context),
-                Words::Choice(choice) => strings.add_choice_in(choice, &context),
+                Words::Line(line) => strings.add_line(line, context),
+                Words::Choice(choice) => strings.add_choice(choice, context),
             }
         }
         for variable in &self.variables {

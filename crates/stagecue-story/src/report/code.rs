@@ -39,6 +39,7 @@ codes! {
     PRIVATE_TWIN = "private-twin", "A file has its own variable of a name that others share.";
     DEAD_BRANCH = "dead-branch", "A branch can never be taken.";
     EMPTY_TEXT = "empty-text", "A line or an option shows nothing.";
+    CUT_URL = "cut-url", "The `//` of a URL starts a comment.";
     DEAD_PAUSE = "dead-pause", "A `pause` or a `speed` tag cannot do its job.";
     UNTRANSLATED = "untranslated", "A translation lacks a text.";
     REWORDED = "reworded", "A text was changed after it was translated.";

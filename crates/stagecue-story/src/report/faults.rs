@@ -31,8 +31,7 @@ impl Fault {
         Self { severity: Severity::Warning, ..Self::error(span, message) }
     }
 
-    /// Says what kind of fault it is. Without this, it is of the kind that its [`Faults`] are
-    /// [filed under](Faults::file_under).
+    /// Says what kind of fault it is. Without this, it is [`Code::INVALID`].
     #[must_use]
     pub fn code(self, code: Code) -> Self {
         Self { code: Some(code), ..self }
@@ -103,20 +102,13 @@ pub struct Faults {
     listed: Vec<Fault>,
     found: Tally,
     comparisons: usize,
-    code: Option<Code>,
 }
 
 impl Faults {
-    /// Gives this code to each fault that is added from now on without one. At first it is
-    /// [`Code::INVALID`].
-    pub fn file_under(&mut self, code: Code) {
-        self.code = Some(code);
-    }
-
     /// Adds a fault.
     pub fn add(&mut self, fault: Fault) {
         if self.found.count(fault.severity) <= LISTED {
-            self.listed.push(Fault { code: fault.code.or(self.code), ..fault });
+            self.listed.push(fault);
         }
     }
 

@@ -60,7 +60,7 @@ pub fn shorten(text: &str, chars: usize) -> String {
 }
 
 /// The name of a character that looks like a plain space, or like nothing.
-pub fn unseen(c: char) -> Option<&'static str> {
+pub(super) fn unseen(c: char) -> Option<&'static str> {
     match c {
         '\u{a0}' | '\u{2007}' | '\u{202f}' => Some("a no-break space"),
         '\u{200b}' | '\u{2060}' | '\u{feff}' => Some("a zero-width space"),

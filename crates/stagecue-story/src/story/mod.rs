@@ -64,7 +64,7 @@ pub trait StoryFormat<G = ()> {
 
 /// A story that has been read and checked, whatever its format.
 ///
-/// It sends [`Line`](stagecue::Line), [`Choice`](stagecue::Choice) , [`Action`](crate::Action) and
+/// It sends [`Line`](stagecue::Line), [`Choice`](stagecue::Choice), [`Action`](crate::Action) and
 /// [`Tags`](crate::Tags).
 /// A load shows an open line or choice as the player saw it, and keeps a pick that was made; it is
 /// worked out again only if its source was edited.
@@ -133,7 +133,7 @@ pub trait AnyStory<G = ()> {
     /// # Errors
     ///
     /// See [`SetError`].
-    fn set(
+    fn set_variable(
         &self,
         director: &mut Director<G>,
         variable: &VariableId,

@@ -1,6 +1,6 @@
 //! One way through a scene that the checks can take again and again.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
 use stagecue::{Choice, Skip, Timestamp};
@@ -28,6 +28,8 @@ pub(crate) struct Walk<G> {
     pub(crate) steps: usize,
     route: Route,
     signals_sent: u64,
+    /// The lines of code that have awaited a signal while time could pass.
+    met: HashSet<Option<String>>,
     times_asked: HashMap<(String, String), u64>,
 }
 
@@ -39,6 +41,7 @@ impl<G: 'static> Walk<G> {
             steps: 0,
             route,
             signals_sent: 0,
+            met: HashSet::new(),
             times_asked: HashMap::new(),
         })
     }
@@ -67,17 +70,38 @@ impl<G: 'static> Walk<G> {
                 None => self.world.open[index].due = Duration::MAX,
             }
         }
-        let is_idle = !self.world.plan.signals.is_empty()
-            && self.world.open.is_empty()
-            && self.world.director.upcoming().stride(Timestamp::default()).is_none();
-        let samples =
-            if is_idle { self.world.samples_of(&self.world.awaited_signals()) } else { Vec::new() };
+        let samples = self.signals_due();
         let Some(turn) = (self.route.number + self.signals_sent).checked_rem(samples.len() as u64)
         else {
             return self.world.pass_time(None);
         };
         self.signals_sent += 1;
         self.world.send_sample(samples[turn as usize]).map(|()| true)
+    }
+
+    /// The samples of which one is to be sent now: when nothing else can move, or, on some routes,
+    /// the first time that a line of code awaits one. So a time limit beside it goes both ways.
+    fn signals_due(&mut self) -> Vec<u32> {
+        let Self { world, route, met, .. } = self;
+        if world.plan.signals.is_empty() || !world.open.is_empty() {
+            return Vec::new();
+        }
+        if world.director.upcoming().stride(Timestamp::default()).is_none() {
+            return world.samples_of(&world.awaited_signals());
+        }
+        if route.number < UNMIXED_ROUTES {
+            return Vec::new();
+        }
+        let mut waits = world.director.inspect().runs.into_iter().flat_map(|run| run.waits);
+        let early = waits.find_map(|wait| {
+            let samples = world.samples_of(&[wait.signal?]);
+            (!samples.is_empty() && met.insert(wait.source)).then_some(())?;
+            // Each toss serves two routes, which take its two sides.
+            let side = route.number % 2;
+            let toss = random::up_to(1, (world.plan.seed.wrapping_sub(side), met.len()));
+            (toss == side).then_some(samples)
+        });
+        early.unwrap_or_default()
     }
 
     pub(crate) fn go_to(&mut self, step: usize) -> Result<(), Fault> {

@@ -28,7 +28,7 @@ impl Budget {
     pub(super) fn new(search: &Search) -> Self {
         let work_left = (search.max_states as u64 * WORK_PER_STATE).max(LEAST_WORK);
         Self {
-            most_bytes: search.max_bytes,
+            most_bytes: search.max_memory,
             work_left,
             is_stopped: false,
             weighed: 0,

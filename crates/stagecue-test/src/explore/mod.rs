@@ -5,6 +5,7 @@ mod chart;
 mod draws;
 mod listing;
 pub(crate) mod progress;
+#[cfg_attr(not(feature = "proofs"), path = "no_proof.rs")]
 mod proof;
 pub(crate) mod report;
 mod samples;
@@ -22,7 +23,7 @@ use serde::Serialize;
 use stagecue_story::PlaceId;
 
 use self::progress::Progress;
-use self::report::Report;
+use self::report::{Gap, Report};
 use self::way::Way;
 use crate::harness::Harness;
 use crate::harness::games::GameCopier;
@@ -31,7 +32,7 @@ use crate::harness::games::GameCopier;
 #[must_use = "pass it to `Harness::explore_with`"]
 pub struct Search {
     max_states: usize,
-    max_bytes: usize,
+    max_memory: usize,
     plays: u32,
     samples: u64,
     lines: Vec<String>,
@@ -45,7 +46,7 @@ impl Search {
     pub fn new() -> Self {
         Self {
             max_states: 20_000,
-            max_bytes: 768 << 20,
+            max_memory: 768 << 20,
             plays: 1,
             samples: 200,
             lines: Vec::new(),
@@ -61,10 +62,10 @@ impl Search {
         Self { max_states: max_states.min(i32::MAX as usize), ..self }
     }
 
-    /// Stops once the states that it has yet to go on from, or a proof's sets, take about this much
-    /// memory. The default is 768 MiB.
-    pub fn max_bytes(self, max_bytes: usize) -> Self {
-        Self { max_bytes, ..self }
+    /// Stops once the states that it has yet to go on from, or a proof's sets, take about this many
+    /// bytes. The default is 768 MiB.
+    pub fn max_memory(self, max_memory: usize) -> Self {
+        Self { max_memory, ..self }
     }
 
     /// Plays a [story](Harness::story) up to this many times in a row, from any of its ways in, with
@@ -139,7 +140,7 @@ impl<G: 'static, T, K: GameCopier<G, Copy: Serialize>> Harness<G, T, K> {
         let story = self.plan.story.as_ref();
         let goals = story.map(|it| it.outline.with_their_parts(places)).unwrap_or_default();
         if goals.is_empty() {
-            return Way::default();
+            return Way { gaps: vec![Gap::NoPlace], ..Way::default() };
         }
         self.search(search, &goals).1
     }

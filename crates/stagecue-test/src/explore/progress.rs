@@ -4,12 +4,11 @@ use std::fmt;
 
 use stagecue_story::wording::grouped;
 
-/// How far a search has come. See [`Search::on_progress`](crate::Search::on_progress).
+/// How far a search has come. It prints with what the search is doing. See
+/// [`Search::on_progress`](crate::Search::on_progress).
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Progress {
-    /// What it is doing.
-    pub phase: Phase,
+    pub(super) phase: Phase,
     /// How many states it has found. A proof may find more than an integer holds.
     pub states: f64,
     /// How many of the story's places it has reached.
@@ -20,8 +19,7 @@ pub struct Progress {
 
 /// What a search is doing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Phase {
+pub(super) enum Phase {
     /// It plays the story, one state after another.
     #[default]
     Playing,

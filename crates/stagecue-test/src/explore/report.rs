@@ -55,6 +55,8 @@ pub enum Gap {
     Signals(&'static str),
     /// [`Search::on_progress`](crate::Search::on_progress) asked it to stop.
     Stopped,
+    /// [`Harness::way_to`](crate::Harness::way_to) was given no place, as for a misspelt name.
+    NoPlace,
 }
 
 /// The last decision on the way to a soft-lock before which the story could still end.
@@ -131,9 +133,9 @@ impl Report {
         self.covered
     }
 
-    /// Whether a proof gave up on the shortest traces, which can cost far more than its verdict.
-    pub fn has_long_traces(&self) -> bool {
-        self.has_long_traces
+    /// False if a proof gave up on the shortest traces, which can cost far more than its verdict.
+    pub fn has_shortest_traces(&self) -> bool {
+        !self.has_long_traces
     }
 
     /// Why a story was searched state by state, if it was not asked to be.
@@ -222,7 +224,7 @@ impl Finding {
     }
 
     /// A way there. It is a shortest one, unless a sample past the bound found it or the report
-    /// [says otherwise](Report::has_long_traces).
+    /// [says otherwise](Report::has_shortest_traces).
     pub fn trace(&self) -> &Trace {
         &self.trace
     }

@@ -61,6 +61,7 @@ impl fmt::Display for Gap {
             Self::LongJournal => f.write_str("a journal grew too long; put its loop in `cx.laps`"),
             Self::Unsaveable => f.write_str("some states cannot be saved and loaded"),
             Self::Stopped => f.write_str("it was stopped"),
+            Self::NoPlace => f.write_str("no place of the story was given to look for"),
             Self::Setup => f.write_str("the scene could not be set up"),
             Self::Memory(bound) => write!(f, "it stopped at its bound of {} MiB", bound >> 20),
             Self::Signals(name) => write!(f, "no samples are listed for the signal `{name}`"),

@@ -1,4 +1,4 @@
-//! How a harness gets games, and copies of them.
+//! How a harness gets games, and copies of them. The traits are `pub` only since bounds name them.
 
 use std::fmt;
 use std::rc::Rc;
@@ -10,6 +10,10 @@ pub trait GameSource<G> {
 }
 
 /// A [`GameSource`] that can also copy a game, as the checks and the explorer must.
+#[diagnostic::on_unimplemented(
+    message = "the checks and the explorer must copy a `{G}`",
+    note = "derive `Clone` for it, or see `Harness::rebuilt_by`"
+)]
 pub trait GameCopier<G>: GameSource<G> {
     /// All that matters of a game at one moment.
     type Copy: Clone;

@@ -18,11 +18,12 @@ use serde::Serialize;
 use stagecue::{
     Choice, Cue, Director, Line, Playable, Result, Save, SceneFn, Signal, States, Timestamp,
 };
-use stagecue_story::Action;
+use stagecue_story::{Action, Variable};
 
 use self::games::{Cloned, GameCopier, Rebuilt};
-use crate::harness::plan::Plan;
+use crate::harness::plan::{Plan, UNNAMED};
 use crate::harness::script::Script;
+use crate::harness::transcript::Entry;
 use crate::world::signals::Sample;
 
 /// A scene that returns `T`, the game `G` that it starts from, and its listeners.
@@ -42,7 +43,7 @@ impl<G: 'static, T: 'static> Harness<G, T> {
     where
         T: Serialize,
     {
-        Self::with_setup(game, move |director| director.register("scene", scene.clone()))
+        Self::with_setup(game, move |director| director.register(UNNAMED, scene.clone()))
     }
 
     /// Tests the scene that `setup` returns, such as `key.with(args)`, once it has registered
@@ -66,6 +67,7 @@ impl<G: 'static, T: 'static> Harness<G, T> {
             }),
             systems: Vec::new(),
             invariants: Vec::new(),
+            on_cue: None,
             story: None,
             sampled_actions: Rc::default(),
             calendar: None,
@@ -112,7 +114,8 @@ impl<G: 'static, T: 'static, K> Harness<G, T, K> {
     }
 
     /// Goes on from `save` in place of the scene's start, as for a player who saved before a patch.
-    /// Give the harness the game that was saved with it.
+    /// Give the harness the game that was saved with it, and use [`with_setup`](Self::with_setup) to
+    /// register the scene under the name that the save has.
     ///
     /// The run under test is the save's oldest run of the scene, or for a story with none, its
     /// oldest run. The cues that were open wait again, and are not in the transcript. If the save is
@@ -145,7 +148,7 @@ impl<G: 'static, T: 'static, K> Harness<G, T, K> {
     }
 
     /// Lists values that the game may send as the signal `S`. The explorer tries each wherever a scene
-    /// awaits one, and the checks send them in turn when nothing else can move.
+    /// awaits one, and the checks send them in turn: when nothing else can move, and on some routes at once.
     pub fn signals<S: Signal + Clone>(mut self, samples: impl IntoIterator<Item = S>) -> Self {
         self.plan.signals.extend(samples.into_iter().map(Sample::of));
         self
@@ -172,6 +175,16 @@ impl<G: 'static, T: 'static, K> Harness<G, T, K> {
     /// Requires that `holds` is true after every tick, in tests, checks and exploration alike.
     pub fn invariant(mut self, name: &str, holds: impl Fn(&G, &States) -> bool + 'static) -> Self {
         self.plan.invariants.push((name.to_owned(), Rc::new(holds)));
+        self
+    }
+
+    /// Calls `note` as each cue comes, with its index in the transcript, its entry, and a way to
+    /// list the story's variables as they then are. A translation may choose by those.
+    pub fn on_cue(
+        mut self,
+        note: impl Fn(usize, &Entry, &dyn Fn() -> Vec<Variable>) + 'static,
+    ) -> Self {
+        self.plan.on_cue = Some(Rc::new(note));
         self
     }
 

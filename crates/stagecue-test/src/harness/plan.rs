@@ -7,10 +7,14 @@ use std::time::Duration;
 
 use stagecue::{Director, Result, Run, Save, States, Timestamp};
 use stagecue_story::model::Premises;
-use stagecue_story::{AnyStory, Outline};
+use stagecue_story::{AnyStory, Outline, Variable};
 
 use crate::harness::script::Role;
+use crate::harness::transcript::Entry;
 use crate::world::signals::Sample;
+
+/// What a scene is registered as if the test gives it no name.
+pub(crate) const UNNAMED: &str = "scene";
 
 type Start<G> = dyn Fn(&mut Director<G>) -> Result<Run>;
 type Setup<G> = Rc<Start<G>>;
@@ -18,6 +22,7 @@ pub(crate) type WayIn<G> = Box<Start<G>>;
 type Rebuild<G> = Rc<dyn Fn(&mut G)>;
 type System<G> = Rc<dyn Fn(&mut G, Duration)>;
 type Tick<G> = Rc<dyn Fn(&mut Director<G>, &mut G, Option<Duration>)>;
+type OnCue = Rc<dyn Fn(usize, &Entry, &dyn Fn() -> Vec<Variable>)>;
 type Invariant<G> = Rc<dyn Fn(&G, &States) -> bool>;
 
 /// All that it takes to set a director up, as often as needed.
@@ -34,6 +39,7 @@ pub(crate) struct Plan<G> {
     pub(crate) tick: Tick<G>,
     pub(crate) systems: Vec<System<G>>,
     pub(crate) invariants: Vec<(String, Invariant<G>)>,
+    pub(crate) on_cue: Option<OnCue>,
     pub(crate) story: Option<Rc<Outlined<G>>>,
     /// The actions whose script lists only some of the results that the story can tell apart.
     pub(crate) sampled_actions: Rc<HashSet<String>>,
@@ -55,6 +61,7 @@ impl<G> Clone for Plan<G> {
             tick: self.tick.clone(),
             systems: self.systems.clone(),
             invariants: self.invariants.clone(),
+            on_cue: self.on_cue.clone(),
             story: self.story.clone(),
             sampled_actions: self.sampled_actions.clone(),
             ..*self

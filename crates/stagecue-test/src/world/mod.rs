@@ -23,7 +23,7 @@ use stagecue_story::Action;
 use self::pace::{Pace, Timing};
 use crate::harness::fault::Fault;
 use crate::harness::games::GameCopier;
-use crate::harness::plan::Plan;
+use crate::harness::plan::{Plan, UNNAMED};
 use crate::harness::script::{Conduct, Role};
 use crate::harness::transcript::{Entry, Transcript};
 use crate::world::arrival::{AnyRequest, Arrival};
@@ -168,6 +168,17 @@ fn set_up<G: 'static>(plan: &Plan<G>) -> stagecue::Result<(Director<G>, Listener
     Ok((director, listeners, run))
 }
 
+/// A game's own save knows the scene by the name that the game registered.
+fn advise_on_name(error: Error, under_test: &str) -> Error {
+    match error.scene().filter(|saved| under_test == UNNAMED && *saved != UNNAMED) {
+        Some(saved) => Error::failed(format_args!(
+            "{error}\n`Harness::new` calls its scene `{UNNAMED}`; if that is `{saved}`, use \
+             `Harness::with_setup(game, |director| director.register({saved:?}, …))`"
+        )),
+        None => error,
+    }
+}
+
 impl<G: 'static> World<G> {
     /// The scene has been played or loaded, and moves in the first tick.
     pub(crate) fn new(plan: Plan<G>, game: G) -> stagecue::Result<Self> {
@@ -195,7 +206,7 @@ impl<G: 'static> World<G> {
         };
         if let Some(save) = world.plan.save.clone() {
             let scene = world.run.scene().to_owned();
-            world.load(&save, world.run.id())?;
+            world.load(&save, world.run.id()).map_err(|error| advise_on_name(error, &scene))?;
             let runs = world.director.runs();
             // A story's run may have begun in any of its files.
             let of_story = runs.first().filter(|_| world.plan.story.is_some());
@@ -293,7 +304,7 @@ impl<G: 'static> World<G> {
                     Arrival::Request(request) => {
                         self.admit(request, self.listeners[index].1.clone())
                     }
-                    Arrival::Seen(Some(entry)) => self.transcript.push(*entry),
+                    Arrival::Seen(Some(entry)) => self.record_cue(*entry),
                     Arrival::Seen(None) => {}
                     Arrival::Event(event) => self.note(&event),
                 }
@@ -301,10 +312,19 @@ impl<G: 'static> World<G> {
         }
     }
 
+    fn record_cue(&mut self, entry: Entry) {
+        if let Some(note) = &self.plan.on_cue {
+            let stories = || self.plan.story.iter().map(|it| &it.story);
+            let variables = || stories().flat_map(|it| it.variables(&self.director)).collect();
+            note(self.transcript.entries().len(), &entry, &variables);
+        }
+        self.transcript.push(entry);
+    }
+
     fn admit(&mut self, request: Box<dyn AnyRequest>, participant: Option<Rc<Role<G>>>) {
         let is_recorded = self.searching.is_none() || request.of::<Choice>().is_none();
         if is_recorded && participant.is_none() && !request.is_restored() {
-            self.transcript.push(request.entry());
+            self.record_cue(request.entry());
         }
         let handles =
             |role: &&Rc<Role<G>>| role.participant.is_none() && role.cue == request.name();
@@ -389,7 +409,9 @@ impl<G: 'static> World<G> {
 
     /// A fault that also says what each run is waiting for.
     pub(crate) fn stalled(&self, message: impl fmt::Display) -> Fault {
-        self.fault(format_args!("{message}\n\n{}", self.director.inspect()))
+        let (message, mut inspection) = (message.to_string(), self.director.inspect());
+        inspection.failures.retain(|(_, error)| !message.contains(&error.to_string()));
+        self.fault(format_args!("{message}\n\n{inspection}"))
     }
 
     /// Saves to text and loads that into a new director, as the next session of a game would.

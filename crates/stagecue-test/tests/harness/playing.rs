@@ -212,3 +212,17 @@ fn a_broken_invariant_and_a_bad_setup_fail_the_test() {
     let missing = Harness::with_setup((), |_| Ok(stagecue::Play::named("nowhere", ())));
     assert_says(failure_of(|| missing.run(async |_| ())), &["`nowhere` is not registered"]);
 }
+
+#[test]
+fn a_save_of_the_real_game_is_resumed_under_the_name_that_it_has() -> Result {
+    let gate = |cx: stagecue::Scene| cx.say("Guard", "Halt!");
+    let named = || Harness::with_setup((), move |director| director.register("gate", gate));
+    let save = named().run(async |t| {
+        t.peek::<Line>().await;
+        t.director_mut().save()
+    })?;
+    named().resuming(save.clone()).run(async |t| t.line("Guard: Halt!").await);
+    let unnamed = Harness::new((), gate).resuming(save).check_saving().unwrap_err();
+    assert_says(unnamed, &[r#"director.register("gate", "#]);
+    Ok(())
+}

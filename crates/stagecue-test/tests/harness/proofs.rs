@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use serde_json::{Value as Json, json};
 use stagecue_graph::{Blocks, Files, Start, Story};
 use stagecue_story::{Action, AnyStory, PlaceId};
-use stagecue_test::{FindingKind, Gap, Harness, Phase, Report, Script, Search};
+use stagecue_test::{FindingKind, Gap, Harness, Report, Script, Search};
 
 use crate::{assert_says, only_finding};
 
@@ -85,6 +85,8 @@ fn a_way_leads_to_any_place_and_play_stops_just_before_it() {
         .run(async |t| t.line("You wave, with 3 coins.").await);
 
     assert!(harness(harbour()).way_to(&place("mayor"), Search::new()).is_impossible());
+    let misspelt = harness(harbour()).way_to(&place("mayer"), Search::new());
+    assert_eq!((misspelt.is_impossible(), misspelt.gaps()), (false, &[Gap::NoPlace][..]));
     let bounded = harness(harbour())
         .way_to(&place("mayor"), Search::new().state_by_state().max_states(9).samples(0));
     assert_eq!((bounded.is_impossible(), bounded.gaps()), (false, &[Gap::States(9)][..]));
@@ -97,12 +99,13 @@ fn a_way_leads_to_any_place_and_play_stops_just_before_it() {
 #[test]
 fn a_search_that_is_stopped_gives_no_verdict_and_says_what_it_covered() {
     for (search, phase) in
-        [(Search::new(), Phase::Ending), (Search::new().state_by_state(), Phase::Playing)]
+        [(Search::new(), "finding the ways out"), (Search::new().state_by_state(), "playing each")]
     {
-        let stop = search.on_progress(move |progress| match progress.phase == phase {
-            true => ControlFlow::Break(()),
-            false => ControlFlow::Continue(()),
-        });
+        let stop =
+            search.on_progress(move |progress| match progress.to_string().starts_with(phase) {
+                true => ControlFlow::Break(()),
+                false => ControlFlow::Continue(()),
+            });
         let report = harness(harbour()).explore_with(stop);
         assert_eq!((report.gaps(), report.findings().len()), (&[Gap::Stopped][..], 0));
         assert!(report.states() > 0 && report.covered().places_reached > 0);
@@ -115,7 +118,7 @@ fn a_proof_that_runs_out_of_memory_at_any_point_claims_nothing_wrong() {
     let (mut proved, mut refused) = (0, 0);
     for bytes in (10..20).map(|power| 1 << power) {
         let report = harness(harbour())
-            .explore_with(Search::new().max_bytes(bytes).max_states(1).samples(0));
+            .explore_with(Search::new().max_memory(bytes).max_states(1).samples(0));
         if let Some(obstacle) = report.obstacle() {
             assert_says(obstacle, &["MiB"]);
             refused += usize::from(!report.is_exhaustive());

@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 use stagecue::{Result, Scene, Signal, secs};
 use stagecue_test::{FindingKind, Gap, Harness};
 
+use crate::assert_says;
+
 #[derive(Clone, Serialize, Deserialize)]
 struct Jumped(u32);
 
@@ -51,4 +53,21 @@ fn a_signal_without_samples_is_a_gap_and_one_that_no_sample_fits_a_soft_lock() {
     assert_eq!((report.findings().len(), report.gaps()), (0, &[Gap::Signals("jumped")][..]));
     let report = Harness::new((), lesson).signals([Jumped(1)]).explore();
     assert_eq!(report.findings()[0].kind(), FindingKind::Stuck);
+}
+
+#[test]
+fn the_checks_send_a_signal_before_its_time_limit_and_also_let_that_run_out() {
+    for locks_if_dodged in [true, false] {
+        let dodge = move |cx: Scene<bool>| async move {
+            cx.say("Coach", "Now!").await?;
+            if cx.timeout(secs(1), cx.signal::<Jumped>()).await.is_ok() == locks_if_dodged {
+                cx.apply(|locked| *locked = true);
+            }
+            cx.say("Coach", "Again.").await
+        };
+        let harness = Harness::new(false, dodge).signals([Jumped(1)]);
+        harness.check_saving().unwrap();
+        harness.check_skipping().unwrap();
+        assert_says(harness.check_cancelling(|locked| !locked).unwrap_err(), &["leaves a lock"]);
+    }
 }

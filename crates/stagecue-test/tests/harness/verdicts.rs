@@ -159,7 +159,7 @@ fn large_states_end_a_search_at_its_bound_on_memory() {
         json!({ "page": "x".repeat(100_000) }),
         json!([{ "id": "hub", "type": "choice", "options": options }]),
     );
-    let report = hub.explore_with(Search::new().state_by_state().max_bytes(2 << 20).samples(0));
+    let report = hub.explore_with(Search::new().state_by_state().max_memory(2 << 20).samples(0));
     assert_eq!((found(&report), report.gaps()), (vec![], &[Gap::Memory(2 << 20)][..]));
     assert!(report.states() < 20);
 }

@@ -447,7 +447,7 @@ impl<'a> Inference<'a> {
                     .or_rather(near)
             };
             match (is_required, is_untyped) {
-                (true, _) => self.faults.error(say("unknown function", "add it to the game's `Library`")),
+                (true, _) => self.faults.error(say("unknown function", "add it to the game's functions")),
                 (_, true) => self.faults.error(say(
                     "nothing tells the type of the function",
                     "list it in the project's `definitions`, or store its value in a declared variable",

@@ -37,8 +37,8 @@ type Binding<G> = dyn Fn(&mut G, Option<&GameValue>) -> Option<GameValue>;
 /// }
 ///
 /// let mut library = Library::new();
-/// library.command("walk", walk); // <<walk gate 2.5>>
-/// library.function("has", |game: &mut Game, item: String| game.bag.contains(&item));
+/// library.add_command("walk", walk); // <<walk gate 2.5>>
+/// library.add_function("has", |game: &mut Game, item: String| game.bag.contains(&item));
 /// library.bind("$gold", |game: &mut Game| &mut game.gold);
 /// ```
 pub struct Library<G = ()> {
@@ -56,20 +56,27 @@ impl<G: 'static> Library<G> {
         Self { catalog, functions, handlers, bindings, picker }
     }
 
+    /// For a tool without the game. A function that it lacks is a warning, and gives 0, `""` or `false`.
+    pub fn stand_ins() -> Self {
+        let mut library = Self::new();
+        library.catalog.missing = Missing::StandIn;
+        library
+    }
+
     /// Adds a function for expressions and `<<call>>`. Its calls are checked when the story loads.
     ///
     /// It runs each time that its expression is worked out, and not again after a load. An error
     /// fails the run.
-    pub fn function<Shape, F: FunctionFn<G, Shape>>(&mut self, name: &str, function: F) {
+    pub fn add_function<Shape, F: FunctionFn<G, Shape>>(&mut self, name: &str, function: F) {
         let (parameters, result) = F::types();
-        self.dynamic_function(name, &parameters, result, move |game, arguments| {
+        self.add_dynamic_function(name, &parameters, result, move |game, arguments| {
             function.call(game, arguments)
         });
     }
 
-    /// Like [`function`](Self::function), for one whose types are known only while the game runs,
+    /// Like [`add_function`](Self::add_function), for one whose types are known only while the game runs,
     /// as in a scripting language. A whole number comes as an int.
-    pub fn dynamic_function(
+    pub fn add_dynamic_function(
         &mut self,
         name: &str,
         parameters: &[Type],
@@ -86,7 +93,7 @@ impl<G: 'static> Library<G> {
     /// it. It runs as a [part](Scene::part), so it can be saved at any `await`.
     ///
     /// Its arguments are checked when the story loads, or when it runs if they have `{values}`.
-    pub fn command<Shape, F: CommandFn<G, Shape>>(&mut self, name: &str, handler: F) {
+    pub fn add_command<Shape, F: CommandFn<G, Shape>>(&mut self, name: &str, handler: F) {
         let command = Command { name: name.to_owned(), parameters: F::parameters() };
         self.catalog.commands.insert(name.to_owned(), (self.handlers.len(), command));
         let handler = Rc::new(handler);
@@ -113,17 +120,11 @@ impl<G: 'static> Library<G> {
     /// Picks from line groups and node groups in place of any [`Saliency`]. `pick` gets the
     /// candidates whose conditions hold, if there are any, and gives the position of one, or `None`
     /// to play nothing. Draw only from the dice, so that a load and the explorer can follow.
-    pub fn saliency(
+    pub fn set_picker(
         &mut self,
         pick: impl Fn(&G, &[Candidate<'_>], &mut Dice) -> Option<usize> + 'static,
     ) {
         self.picker = Some(Box::new(pick));
-    }
-
-    /// Lets a story call functions that are not in this library, as tools without the game must.
-    /// Each is a warning, and gives 0, `""` or `false`.
-    pub fn stand_in_for_missing_functions(&mut self) {
-        self.catalog.missing = Missing::StandIn;
     }
 
     pub(crate) fn picks_for_itself(&self) -> bool {

@@ -8,7 +8,7 @@ use stagecue::Dice;
 use crate::program::{Pc, Program};
 
 /// How to pick among the lines or nodes of a group whose conditions hold. For a rule of your own,
-/// see [`Library::saliency`](crate::Library::saliency).
+/// see [`Library::set_picker`](crate::Library::set_picker).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Saliency {

@@ -90,7 +90,7 @@ impl Machine<'_, &mut Memory> {
                 Op::Say(line) if holds => return self.show(line, flow),
                 Op::Test { .. } | Op::Say(_) => Some(at.next()),
                 Op::Enter => {
-                    self.use_up(program.node_at(at).when.iter().any(|guard| guard.once), at);
+                    self.use_up(program.is_once(at), at);
                     Some(at.next())
                 }
                 Op::Group { kind: GroupKind::Options, .. } if self.offer(flow)? => {

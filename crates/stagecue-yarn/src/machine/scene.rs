@@ -89,6 +89,19 @@ impl<G: 'static> Telling<G> {
         }
     }
 
+    /// Says which statement it is that the game has failed.
+    #[cold]
+    fn placed(&self, error: Error, story: &Compiled) -> Error {
+        let problem = match error.kind() {
+            // The game can act on these by their kind, and no story could mend them.
+            ErrorKind::NoListener { .. } | ErrorKind::Unanswered { .. } => return error,
+            kind if error.step().is_none() => kind.to_string(),
+            _ => error.to_string(),
+        };
+        Failure::new(story.program.statements[self.flow.at].span, problem)
+            .into_error(&story.program)
+    }
+
     fn wait_for(&mut self, stop: Stop, story: &Compiled, cx: &Scene<G>) -> Result<Poll<()>> {
         let (Flow { at, values, enabled, .. }, program) = (&self.flow, &story.program);
         self.open = match stop {
@@ -155,7 +168,7 @@ impl<G: 'static> Snapshot<G> for Telling<G> {
             follower.touch(self.flow.at);
         }
         let Some(next) = self.after_open(story) else { return Ok(Poll::Pending) };
-        self.flow.at = next?;
+        self.flow.at = next.map_err(|error| self.placed(error, story))?;
 
         let shared = &*self.shared;
         let mut host = GameHost {

@@ -144,10 +144,8 @@ impl Writer<'_> {
 
     /// What is picked only once has none, as it has not been viewed for as long as it can be picked.
     fn views(&mut self, at: Pc) -> Option<VarId> {
-        let node = || self.program.node_at(at).when.iter().any(|guard| guard.once);
-        let is_once = self.program.line_at(at).map_or_else(node, |line| line.guard.once);
         let describe = || ("a count of views".to_owned(), 0.into());
-        (!is_once).then(|| self.draft.variable(Memory::Views(at), describe))
+        (!self.program.is_once(at)).then(|| self.draft.variable(Memory::Views(at), describe))
     }
 
     /// Only the differences between views decide anything, and beside a `once` whether they are 0.

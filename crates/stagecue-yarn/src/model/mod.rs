@@ -128,7 +128,7 @@ impl Writer<'_> {
         match statement.op {
             Op::Test { guard: _, otherwise: _ } => {}
             Op::Say(line) => self.show(line, at)?,
-            Op::Enter => self.use_up(program.node_at(at).when.iter().any(|guard| guard.once), at),
+            Op::Enter => self.use_up(program.is_once(at), at),
             Op::Group { kind: GroupKind::Options, end } => return self.options(detours, at, end),
             Op::Group { kind: GroupKind::Lines, end } => return self.lines(detours, at, end),
             Op::Item { kind, line, group: _, next: _ } => {

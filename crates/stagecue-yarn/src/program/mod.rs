@@ -246,6 +246,15 @@ impl Program {
         }
     }
 
+    /// Whether the block, node, line or option at `pc` has a `once`.
+    pub(crate) fn is_once(&self, pc: Pc) -> bool {
+        match self.statements[pc].op {
+            Op::Test { guard, .. } => guard.once,
+            Op::Enter => self.node_at(pc).when.iter().any(|guard| guard.once),
+            _ => self.line_at(pc).is_some_and(|line| line.guard.once),
+        }
+    }
+
     /// The items of the group whose head is at `group`.
     pub(crate) fn items(&self, group: Pc) -> impl Iterator<Item = (Pc, &Line)> {
         let next = |item: &Pc| match self.statements[*item].op {

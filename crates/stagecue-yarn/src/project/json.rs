@@ -1,80 +1,39 @@
 //! JSON as Yarn's tools read it: with comments, trailing commas and keys in any case.
 
+use jsonc_parser::ast::Value as Json;
+use jsonc_parser::{ParseOptions, parse_to_ast};
 use serde_json::Value;
-use stagecue_story::wording::{quoted, too_many};
+use stagecue_story::wording::quoted;
 use stagecue_story::{Code, Fault, Source, Span};
 
-/// The parser recurses, and has no limit of its own.
-const DEPTH: usize = 64;
-
 pub(super) fn parse(source: &Source) -> Result<Value, Fault> {
-    let text = source.text();
-    let mut deserializer = json5::Deserializer::from_str(text);
-    let checked = serde::de::DeserializeSeed::deserialize(Shallow(DEPTH), &mut deserializer);
-    let value = checked.and_then(|()| json5::from_str::<Value>(text)).map_err(|error| {
-        let at = error.position().map_or(0, |position| {
-            let line: usize = text.split_inclusive('\n').take(position.line).map(str::len).sum();
-            text[line..].char_indices().nth(position.column).map_or(text.len(), |(at, _)| line + at)
-        });
-        let problem = error.code().map_or_else(|| error.to_string(), |code| code.to_string());
-        Fault::error((at..at).into(), format!("this is not JSON: {problem}"))
+    // JSON5's escapes would drop the backslashes of a Windows path.
+    let options = ParseOptions {
+        allow_missing_commas: false,
+        allow_extended_string_escapes: false,
+        ..ParseOptions::default()
+    };
+    let parsed = parse_to_ast(source.text(), &Default::default(), &options).map_err(|error| {
+        let at = error.range().start;
+        Fault::error((at..at).into(), format!("this is not JSON: {}", error.kind()))
             .code(Code::SYNTAX)
-            .help("look for a missing comma, quote or bracket")
+            .help("look for a missing comma, quote or bracket; in a path, write `/`")
     })?;
     let fault = || Fault::error(Span::default(), "expected a JSON object").help("write `{ … }`");
-    Some(value).filter(Value::is_object).ok_or_else(fault)
+    parsed.value.map(plain).filter(Value::is_object).ok_or_else(fault)
 }
 
-/// Reads past a value, unless it nests deeper than this.
-#[derive(Clone, Copy)]
-struct Shallow(usize);
-
-impl Shallow {
-    fn inner<E: serde::de::Error>(self) -> Result<Self, E> {
-        self.0.checked_sub(1).map(Self).ok_or_else(|| E::custom(too_many("nesting", DEPTH)))
-    }
-}
-
-impl<'de> serde::de::DeserializeSeed<'de> for Shallow {
-    type Value = ();
-
-    fn deserialize<D: serde::Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
-        deserializer.deserialize_any(self)
-    }
-}
-
-macro_rules! accept {
-    ($($visit:ident($($ty:ty)?)),*) => {$(
-        fn $visit<E>(self $(, _: $ty)?) -> Result<(), E> {
-            Ok(())
+/// The parser has refused what nests too deep for this.
+fn plain(json: Json<'_>) -> Value {
+    match json {
+        Json::Object(it) => {
+            it.properties.into_iter().map(|it| (it.name.into_string(), plain(it.value))).collect()
         }
-    )*};
-}
-
-impl<'de> serde::de::Visitor<'de> for Shallow {
-    type Value = ();
-
-    accept!(
-        visit_unit(),
-        visit_bool(bool),
-        visit_i64(i64),
-        visit_u64(u64),
-        visit_f64(f64),
-        visit_str(&str)
-    );
-
-    fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str("JSON")
-    }
-
-    fn visit_seq<A: serde::de::SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
-        while items.next_element_seed(self.inner()?)?.is_some() {}
-        Ok(())
-    }
-
-    fn visit_map<A: serde::de::MapAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
-        while entries.next_entry_seed(self, self.inner()?)?.is_some() {}
-        Ok(())
+        Json::Array(it) => it.elements.into_iter().map(plain).collect(),
+        Json::StringLit(it) => it.value.into(),
+        Json::NumberLit(it) => it.value.parse().unwrap_or_else(|_| it.value.into()),
+        Json::BooleanLit(it) => it.value.into(),
+        Json::NullKeyword(_) => Value::Null,
     }
 }
 

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use glob::{MatchOptions, Pattern};
 use serde_json::Value;
+use stagecue::plural::Plurals;
 use stagecue_story::wording::{quoted, too_many};
 use stagecue_story::{Code, Fault, Faults, FileError, Files, NamedBy, Reader, Report, Source};
 
 use super::definitions;
 use super::json::{self, field, span_of, strings, unfit};
 use crate::program::Signature;
-use crate::text::Plurals;
 
 const PATTERNS: usize = 1_000;
 
@@ -56,9 +56,9 @@ impl Settings {
 
     fn read_version(&mut self, project: &Project<'_>) -> Result<(), Fault> {
         const KEY: &str = "projectFileVersion";
-        match field(&project.json, KEY).map(Value::as_u64) {
-            Some(Some(2)) => self.is_yarn_2 = true,
-            None | Some(Some(3 | 4)) => {}
+        match field(&project.json, KEY).map(Value::as_f64) {
+            Some(Some(2.0)) => self.is_yarn_2 = true,
+            None | Some(Some(3.0 | 4.0)) => {}
             Some(_) => {
                 let fault = Fault::error(
                     span_of(project.source, KEY),

@@ -113,6 +113,13 @@ impl<T> Bookmarks<T> {
     }
 }
 
+/// Whether the edit from `old` to `new` has left no doubt which statement the one at `pc` now is.
+pub(crate) fn is_undisturbed(old: &Compiled, pc: Pc, new: &Compiled) -> bool {
+    let page = Page::new(old, old.program.statements[pc].node, vec![(pc, ())], Proof::Place);
+    page.unedited(new).is_some()
+        || page.old_marks().is_ok_and(|marks| page.undisturbed(new, &marks).is_some())
+}
+
 /// The words by which a writer knows a statement. A block goes by the first thing in it.
 fn excerpt(story: &Compiled, pc: Pc) -> String {
     let program = &story.program;
@@ -178,7 +185,7 @@ impl<T> Page<T> {
     }
 
     fn find(&self, story: &Compiled, proof: Proof) -> Result<Vec<Result<Pc, Lost>>> {
-        let by_id = |mark: &Bookmark<T>| story.program.line_ids.get(mark.id.as_deref()?);
+        let by_id = |mark: &Bookmark<T>| mark.by_id(story);
         if let Some(sketch) = self.unedited(story) {
             let unmoved = |mark: &Bookmark<T>| {
                 sketch.statements.get(self.from.checked_add(mark.at)?).copied()
@@ -188,11 +195,10 @@ impl<T> Page<T> {
                 .collect::<Option<_>>()
                 .ok_or_else(|| corrupt("a place is outside its node"));
         }
-        let old: Option<Vec<_>> =
-            self.sketch.as_bytes().chunks(MARK_LENGTH).map(Mark::read).collect();
-        let old = old.filter(|old| self.marks.iter().all(|mark| mark.at < old.len()));
-        let old = old.ok_or_else(|| corrupt("the sketch of a node is damaged"))?;
-
+        let old = self.old_marks()?;
+        if let Some(found) = self.undisturbed(story, &old) {
+            return Ok(found.into_iter().map(Ok).collect());
+        }
         let far_onces = self.far_onces.as_bytes().chunks(MARK_LENGTH).filter_map(Mark::read);
         let far_onces: HashSet<_> = far_onces.map(|mark| mark.key).collect();
 
@@ -235,6 +241,23 @@ impl<T> Page<T> {
             found.map_err(|perhaps| Lost { name: self.describe(mark, kind), perhaps })
         };
         Ok(self.marks.iter().map(&mut find).collect())
+    }
+
+    fn old_marks(&self) -> Result<Vec<Mark>> {
+        let old: Option<Vec<_>> =
+            self.sketch.as_bytes().chunks(MARK_LENGTH).map(Mark::read).collect();
+        let old = old.filter(|old| self.marks.iter().all(|mark| mark.at < old.len()));
+        old.ok_or_else(|| corrupt("the sketch of a node is damaged"))
+    }
+
+    /// Every bookmark's statement, if no edit has come near any. That spares lining up the whole node.
+    fn undisturbed(&self, story: &Compiled, old: &[Mark]) -> Option<Vec<Pc>> {
+        let sketch = story.sketch(self.home(story, old)?);
+        let find = |mark: &Bookmark<T>| match mark.id {
+            Some(_) => mark.by_id(story),
+            None => sketch.undisturbed(old, mark.at, MARGIN),
+        };
+        self.marks.iter().map(find).collect()
     }
 
     fn namesakes<'a>(&self, story: &'a Compiled) -> &'a [NodeId] {
@@ -328,6 +351,10 @@ fn witness(story: &Compiled, old: &[Mark], at: usize) -> Option<Pc> {
 }
 
 impl<T> Bookmark<T> {
+    fn by_id(&self, story: &Compiled) -> Option<Pc> {
+        story.program.line_ids.get(self.id.as_deref()?)
+    }
+
     /// Two ids tell two lines apart, and an edit that keeps the id never comes here.
     fn may_be(&self, story: &Compiled, new: Pc) -> bool {
         self.id.is_none() || own_id(story, new).is_none()
@@ -373,11 +400,5 @@ impl<T> Bookmark<T> {
         }
         let doubtful = strangers.into_iter().filter(|new| kind.is_container() || is_twin(new));
         Err(successors.into_iter().chain(doubtful).map(|new| sketch.statements[new]).collect())
-    }
-}
-
-impl Sketch {
-    fn number_of(&self, pc: Pc) -> usize {
-        self.statements.partition_point(|it| *it < pc)
     }
 }

@@ -1,5 +1,6 @@
 //! What a story remembers between runs, as a save holds it.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
@@ -8,9 +9,9 @@ use stagecue_story::wording::quoted;
 
 use super::bookmarks::{Bookmarks, Lost, Proof};
 use super::roster::Heirs;
-use super::sketch::is_once;
+use super::sketch::{Sketch, sole_owners};
 use super::value::SavedValue;
-use super::{corrupt, mismatch};
+use super::{corrupt, mismatch, sample};
 use crate::machine::{Memory, Use};
 use crate::program::{Home, Pc, TitleId, Type, Value, Variable};
 use crate::story::Compiled;
@@ -20,20 +21,38 @@ use crate::story::Compiled;
 pub(crate) struct SavedMemory {
     /// The digest of the story, by which a renamed one is known.
     story: String,
+    /// Some of its lines, for when it has been edited too.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    sample: String,
     /// Those that have been set.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     variables: BTreeMap<String, SavedValue>,
     #[serde(skip_serializing_if = "String::is_empty")]
     roster: String,
-    /// Each count with the digest of its node, by which a renamed one is known.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    passages: String,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    visits: BTreeMap<String, (u32, String)>,
+    visits: BTreeMap<String, Visits>,
     #[serde(skip_serializing_if = "Bookmarks::is_empty")]
     uses: Bookmarks<Use>,
 }
 
-fn digest_of(story: &Compiled, title: TitleId) -> &str {
-    story.program.titles[title].nodes.first().map_or("", |node| &story.sketch(*node).digest)
+/// A count, with the digest and a sample of its node, by which a renamed one is known.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Visits(u32, String, #[serde(default)] String);
+
+fn sketch_of(story: &Compiled, title: TitleId) -> Option<&Sketch> {
+    story.program.titles[title].nodes.first().map(|node| story.sketch(*node))
+}
+
+/// The title of the node that now has most of the sample of the one that was called `name`.
+fn holder(story: &Compiled, name: &str, sample: &str) -> Option<TitleId> {
+    let is_member = name.contains('.');
+    let title = |pc| story.program.node_at(pc).titles().nth(usize::from(is_member));
+    let titles = Vec::from_iter(sample::find(story, sample).into_iter().map(|pc| title(pc?)));
+    let has_most =
+        |it: &&Option<_>| 2 * titles.iter().filter(|own| own == it).count() > titles.len();
+    *titles.iter().find(has_most)?
 }
 
 impl SavedMemory {
@@ -46,22 +65,35 @@ impl SavedMemory {
             Some((variable.name.to_string(), case.unwrap_or_else(|| SavedValue::of(value))))
         };
         let visit = |(&title, &count): (&TitleId, &u32)| {
-            (program.titles[title].name.to_string(), (count, digest_of(story, title).to_owned()))
+            let known = sketch_of(story, title).map(|it| (it.digest.clone(), it.sample.clone()));
+            let (digest, sample) = known.unwrap_or_default();
+            (program.titles[title].name.to_string(), Visits(count, digest, sample))
         };
         let uses = memory.uses.iter().map(|(pc, used)| (*pc, *used));
         let variables: BTreeMap<_, _> =
             program.variables.iter().zip(memory.values()).filter_map(variable).collect();
+        let roster = (!variables.is_empty()).then(|| story.roster());
         Self {
             story: story.digest().to_owned(),
-            roster: if variables.is_empty() { "" } else { &story.roster().written }.to_owned(),
+            sample: story.sample().to_owned(),
+            roster: roster.map(|it| it.written.clone()).unwrap_or_default(),
+            passages: roster.map(|it| it.passages.clone()).unwrap_or_default(),
             variables,
             visits: memory.visits.iter().map(visit).collect(),
             uses: Bookmarks::new(story, uses, Proof::Wording),
         }
     }
 
+    /// Two stories may well share one line, but not most of a sample.
     pub(crate) fn is_of(&self, story: &Compiled) -> bool {
-        self.story == story.digest()
+        let lines = sample::find(story, &self.sample);
+        let kept = lines.iter().flatten().count();
+        self.story == story.digest() || (kept > 1 && 2 * kept > lines.len())
+    }
+
+    /// Whether their stories read much the same, so that no text can tell which is which.
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        self.story == other.story || sample::is_mostly_in(&self.sample, &other.sample)
     }
 
     pub(crate) fn open(&self, story: &Compiled) -> Result<Memory> {
@@ -71,7 +103,7 @@ impl SavedMemory {
         let found = self.uses.find(story, Proof::Wording)?;
         let known = found.iter().filter_map(|(used, pc)| Some((*pc.as_ref().ok()?, **used)));
         memory.uses.extend(known);
-        let is_unspent = |pc: &Pc| is_once(&story.program, *pc) && !memory.uses.contains_key(pc);
+        let is_unspent = |pc: &Pc| story.program.is_once(*pc) && !memory.uses.contains_key(pc);
         for (used, found) in found {
             if let Err(Lost { name, perhaps }) = found
                 && used.is_spent
@@ -89,7 +121,9 @@ impl SavedMemory {
         let program = &story.program;
         let is_gone = |name: &String| program.variable_ids.get(name).is_none();
         let heirs = self.variables.keys().any(is_gone);
-        let heirs = heirs.then(|| Heirs::new(program, story.roster(), &self.roster)).transpose()?;
+        let heirs = heirs
+            .then(|| Heirs::new(program, story.roster(), &self.roster, &self.passages))
+            .transpose()?;
         for (name, saved) in &self.variables {
             let id = match &heirs {
                 Some(heirs) if is_gone(name) => heirs.of(name)?,
@@ -119,20 +153,18 @@ impl SavedMemory {
     }
 
     fn open_visits(&self, story: &Compiled, memory: &mut Memory) {
-        let mut renamed = None;
-        for (name, (count, digest)) in &self.visits {
-            let title = story.title_now(name).or_else(|| {
-                let renamed = renamed.get_or_insert_with(|| {
-                    let titles = story.program.titles.iter().enumerate();
-                    let unvisited = titles.filter(|(_, it)| {
-                        it.visits_told_apart > 0 && !self.visits.contains_key(&*it.name)
-                    });
-                    let by_digest = unvisited
-                        .map(|(at, _)| (TitleId::at(at), digest_of(story, TitleId::at(at))));
-                    super::sketch::sole_owners(by_digest)
-                });
-                *renamed.get(&**digest)?
-            });
+        let titles = &story.program.titles;
+        let is_unvisited = |title: &TitleId| {
+            titles[*title].visits_told_apart > 0 && !self.visits.contains_key(&*titles[*title].name)
+        };
+        let by_digest = LazyCell::new(|| {
+            let unvisited = (0..titles.len()).map(TitleId::at).filter(is_unvisited);
+            sole_owners(unvisited.filter_map(|it| Some((it, &*sketch_of(story, it)?.digest))))
+        });
+        for (name, Visits(count, digest, sample)) in &self.visits {
+            let title = (story.title_now(name))
+                .or_else(|| *by_digest.get(&**digest)?)
+                .or_else(|| holder(story, name, sample).filter(is_unvisited));
             memory.visits.extend(title.map(|title| (title, *count)));
         }
     }

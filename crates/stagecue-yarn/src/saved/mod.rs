@@ -8,9 +8,11 @@ mod bookmarks;
 mod memory;
 mod position;
 mod roster;
+mod sample;
 mod sketch;
 mod value;
 
+pub(crate) use bookmarks::is_undisturbed;
 pub(crate) use memory::SavedMemory;
 pub(crate) use position::{Awaited, Found, SavedPosition};
 pub(crate) use roster::former_names;

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 
 use super::roster::Roster;
+use super::sample;
 use crate::program::{GroupKind, Node, NodeId, Op, Pc, Program, digest};
 use crate::story::Compiled;
 
@@ -71,7 +72,7 @@ impl Mark {
         self.key.0
     }
 
-    fn write(self, text: &mut String) {
+    pub(super) fn write(self, text: &mut String) {
         let head = (self.kind() as u64) << 11 | (self.rarity as u64) << 9 | u64::from(self.depth);
         let bits = head << HASH_BITS | self.key.1;
         let digit = |place| char::from(DIGITS[(bits >> (6 * place)) as usize & 63]);
@@ -101,6 +102,31 @@ pub(super) struct Sketch {
     pub onces: Vec<usize>,
     /// Of its content, whatever its title is and the other nodes hold.
     pub digest: String,
+    pub sample: String,
+    /// The number of the one statement that has each key.
+    numbers: OnceCell<HashMap<Key, Option<usize>>>,
+}
+
+impl Sketch {
+    pub(super) fn number_of(&self, pc: Pc) -> usize {
+        self.statements.partition_point(|it| *it < pc)
+    }
+
+    /// The statement that `old[at]` is, if nothing has changed between the nearest marks on either
+    /// side of it that stand once in both. It looks `reach` marks each way.
+    pub(super) fn undisturbed(&self, old: &[Mark], at: usize, reach: usize) -> Option<Pc> {
+        let key = |mark: &Mark| mark.key;
+        let numbers =
+            self.numbers.get_or_init(|| sole_owners(self.marks.iter().map(key).enumerate()));
+        let anchor = |at: usize| {
+            let is_telling = old[at].rarity != Rarity::Repeated && !old[at].kind().is_container();
+            Some(at).filter(|_| is_telling).zip(*numbers.get(&old[at].key)?)
+        };
+        let first = (0..=at).rev().take(reach).find_map(anchor)?;
+        let last = (at..old.len()).take(reach).find_map(anchor)?;
+        let (was, is) = (&old[first.0..=last.0], self.marks.get(first.1..=last.1)?);
+        was.iter().map(key).eq(is.iter().map(key)).then(|| self.statements[first.1 + at - first.0])
+    }
 }
 
 /// Each is worked out when a save first needs it.
@@ -110,6 +136,7 @@ pub(crate) struct Sketches {
     /// For a key that several statements have, `None`.
     sole_owners: OnceCell<HashMap<Key, Option<Pc>>>,
     roster: OnceCell<Roster>,
+    sample: OnceCell<String>,
 }
 
 impl Sketches {
@@ -118,6 +145,7 @@ impl Sketches {
             nodes: program.nodes.iter().map(|_| OnceCell::new()).collect(),
             sole_owners: OnceCell::new(),
             roster: OnceCell::new(),
+            sample: OnceCell::new(),
         }
     }
 
@@ -143,21 +171,27 @@ impl Sketches {
             }
             let statements: Vec<_> = keyed.into_iter().map(|(pc, _)| pc).collect();
             let onces =
-                (0..statements.len()).filter(|at| is_once(program, statements[*at])).collect();
+                (0..statements.len()).filter(|at| program.is_once(statements[*at])).collect();
+            let unique = marks.iter().filter(|mark| mark.rarity == Rarity::OnlyInStory);
             Box::new(Sketch {
+                sample: sample::take(unique.map(|mark| mark.key), sample::OF_A_NODE),
                 marks,
                 statements,
                 written,
                 onces,
                 digest: format!("{:x}", digest(when(program, node).chain([&*content]))),
+                numbers: OnceCell::new(),
             })
         })
     }
 
     /// The one statement of the story that has this key.
     fn sole_owner(&self, program: &Program, key: Key) -> Option<Pc> {
-        let all = || sole_owners(keyed(program, 0..program.statements.len()));
-        *self.sole_owners.get_or_init(all).get(&key)?
+        *self.owners(program).get(&key)?
+    }
+
+    fn owners(&self, program: &Program) -> &HashMap<Key, Option<Pc>> {
+        self.sole_owners.get_or_init(|| sole_owners(keyed(program, 0..program.statements.len())))
     }
 }
 
@@ -188,14 +222,6 @@ pub(super) fn kind_of(op: Op) -> Option<Kind> {
     })
 }
 
-pub(super) fn is_once(program: &Program, pc: Pc) -> bool {
-    match program.statements[pc].op {
-        Op::Test { guard, .. } => guard.once,
-        Op::Enter => program.node_at(pc).when.iter().any(|guard| guard.once),
-        _ => program.line_at(pc).is_some_and(|line| line.guard.once),
-    }
-}
-
 fn when<'a>(program: &'a Program, node: &'a Node) -> impl Iterator<Item = &'a str> {
     program.headers(node).filter(|(key, _)| *key == "when").map(|(_, value)| value)
 }
@@ -220,6 +246,13 @@ fn keyed(program: &Program, range: std::ops::Range<usize>) -> impl Iterator<Item
 impl Compiled {
     pub(super) fn sketch(&self, node: NodeId) -> &Sketch {
         self.sketches.of(&self.program, node)
+    }
+
+    pub(super) fn sample(&self) -> &str {
+        self.sketches.sample.get_or_init(|| {
+            let owners = self.sketches.owners(&self.program).iter();
+            sample::take(owners.filter_map(|(key, pc)| pc.and(Some(*key))), sample::OF_A_STORY)
+        })
     }
 
     pub(super) fn roster(&self) -> &Roster {

@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::HashMap;
 
+use stagecue::plural::Plurals;
 use stagecue_story::{Fault, Files, PlaceId, Report, Source, Span};
 
 use super::outline;
@@ -10,7 +11,7 @@ use crate::game::Catalog;
 use crate::program::{Program, TitleId, digest};
 use crate::project::{self, Settings};
 use crate::saved::Sketches;
-use crate::text::{Plurals, Wording};
+use crate::text::Wording;
 
 #[derive(Debug)]
 pub(crate) struct Compiled {

@@ -27,11 +27,9 @@ impl<G: 'static> YarnFormat<G> {
         Self(Rc::new(library))
     }
 
-    /// For a tool without the game. See [`Library::stand_in_for_missing_functions`].
+    /// For a tool without the game. See [`Library::stand_ins`].
     pub fn stand_ins() -> Self {
-        let mut library = Library::new();
-        library.stand_in_for_missing_functions();
-        Self::new(library)
+        Self::new(Library::stand_ins())
     }
 }
 
@@ -150,7 +148,7 @@ impl<G: 'static> AnyStory<G> for Story<G> {
     }
 
     fn translation(&self, language: &str) -> Option<Result<Box<dyn Translate>, Report>> {
-        Some(self.string_table(language)?.map(|table| Box::new(table) as _))
+        Some(Self::translation(self, language)?.map(|table| Box::new(table) as _))
     }
 
     /// A case of an enum is given by its name. What only the game knows is left out.
@@ -167,7 +165,7 @@ impl<G: 'static> AnyStory<G> for Story<G> {
         shown.collect()
     }
 
-    fn set(
+    fn set_variable(
         &self,
         director: &mut Director<G>,
         variable: &VariableId,

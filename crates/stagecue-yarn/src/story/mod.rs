@@ -150,7 +150,7 @@ impl<G: 'static> Story<G> {
 
     /// Reads the string table of one of its [`languages`](Self::languages). For any other it gives
     /// nothing.
-    pub fn string_table(&self, language: &str) -> Option<Result<StringTable, Report>> {
+    pub fn translation(&self, language: &str) -> Option<Result<StringTable, Report>> {
         let story = self.compiled();
         let (language, path) =
             story.settings.tables.iter().find(|(tag, _)| tag.eq_ignore_ascii_case(language))?;

@@ -9,7 +9,7 @@ use stagecue_story::{Code, Report};
 use super::Compiled;
 use crate::machine::{Flow, Memory, Use};
 use crate::program::{GroupKind, Home, Op, Pc, Span, TitleId, Type, VariableId};
-use crate::saved::{Awaited, SavedMemory, SavedPosition};
+use crate::saved::{Awaited, SavedMemory, SavedPosition, is_undisturbed};
 use crate::syntax::{Fault, Faults};
 
 /// The faults are shown in the old files.
@@ -68,12 +68,8 @@ impl Forecast<'_> {
         {
             return self.refuse(statement.span, &error);
         }
-        let is_once = match statement.op {
-            Op::Test { guard, .. } => guard.once,
-            Op::Enter => program.node_at(at).when.iter().any(|guard| guard.once),
-            _ => program.line_at(at).is_some_and(|line| line.guard.once),
-        };
-        if is_once {
+        // A memory notes every variable and every other `once` of the node, which is slow for each.
+        if program.is_once(at) && !is_undisturbed(self.old, at, self.new) {
             self.carry(statement.span, |memory| {
                 _ = memory.uses.insert(at, Use { is_spent: true, views: 1 })
             });

@@ -11,7 +11,7 @@ use crate::machine::Entry;
 /// use stagecue::Play;
 /// use stagecue_yarn::Start;
 ///
-/// let in_the_background = Play::from(Start::story("village").node("Gossip")).on("market");
+/// let in_the_background = Play::from(Start::story("village").entry("Gossip")).on("market");
 /// ```
 #[derive(Clone, Debug)]
 #[must_use = "pass it to `play` or `call`"]
@@ -27,7 +27,7 @@ impl Start {
     }
 
     /// Starts at another node or node group. If there is none, the run fails.
-    pub fn node(self, title: impl Into<String>) -> Self {
+    pub fn entry(self, title: impl Into<String>) -> Self {
         Self { entry: Entry { node: Some(title.into()) }, ..self }
     }
 }

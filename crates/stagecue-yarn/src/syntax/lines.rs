@@ -1,10 +1,12 @@
 //! Reading a line of dialogue or an option: its text, condition and hashtags.
 
+use stagecue_story::Code;
+use stagecue_story::wording::quoted;
+
 use super::commands::close_command;
 use super::cursor::Cursor;
 use super::{Fault, Parsed, Parser};
 use crate::program::{Guard, Hole, Id, Line, LineId, Span, Text, digest};
-use stagecue_story::wording::quoted;
 
 const ESCAPED: &str = "\\<>{}#/[]:\"";
 
@@ -29,6 +31,14 @@ impl Parser<'_> {
         if text.span.is_empty() {
             let help = "write the words first; to begin them with `#`, write `\\#`";
             return Err(cursor.expected("some text").help(help));
+        }
+        if text.span.end() == cursor.at()
+            && self.source[text.span].ends_with(':')
+            && cursor.sees("//")
+        {
+            let slashes = Span::new(cursor.at(), cursor.at() + "//".len());
+            let fault = Fault::new(slashes, "this starts a comment, so the rest is not shown");
+            self.faults.warning(fault.code(Code::CUT_URL).help("in a URL, write `\\/\\/`"));
         }
         let guard = if cursor.eat("<<") { self.line_condition(cursor)? } else { Guard::default() };
         let (id, tags) = self.hashtags(cursor)?;

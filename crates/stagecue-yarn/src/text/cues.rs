@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 use std::fmt::Write;
 
+use stagecue::plural::Plurals;
 use stagecue::{Args, Choice, Line};
 
 use super::filled::Filled;
 use super::forms::{CLOSE, OPEN};
-use super::plural::Plurals;
 use super::styled::{Role, Shown, show};
 use crate::program::{self, Hole, Id, Origin, Pc, Program, TermKind, Text, Value};
 

@@ -2,12 +2,12 @@
 
 use std::fmt;
 
+use stagecue::plural::Plurals;
 use stagecue_story::wording::quoted;
 
 use super::filled::Glyph::{self, Bare, Escaped};
 use super::filled::glyphs;
 use super::forms;
-use super::plural::{Kind, Plurals};
 use crate::program::limits;
 
 pub(super) enum Piece {
@@ -198,10 +198,11 @@ impl<'a> Parser<'a> {
             self.pieces.extend(all.chars().map(|c| Piece::Text(Escaped(c))));
             return Ok(());
         }
+        let digits = || value.parse::<f32>().ok().map(|number| number.to_string());
         let form = match &*tag.name {
             "select" => Some(&*value),
-            "plural" => plurals.form(Kind::Cardinal, &value),
-            _ => plurals.form(Kind::Ordinal, &value),
+            "plural" => digits().map(|it| plurals.cardinal(&it)),
+            _ => digits().map(|it| plurals.ordinal(&it)),
         };
         let form = form.ok_or_else(|| Problem::NotANumber(value.clone()))?;
         let text = tag.property(form).filter(|_| form != "value").or_else(|| tag.property("other"));

@@ -4,7 +4,6 @@ mod cues;
 mod filled;
 mod forms;
 mod markup;
-mod plural;
 mod styled;
 
 use std::time::Duration;
@@ -15,7 +14,6 @@ pub(crate) use cues::{
 };
 pub(crate) use filled::Filled;
 pub(crate) use markup::Problem as MarkupProblem;
-pub(crate) use plural::Plurals;
 use stagecue::markup::Markup;
 use stagecue_story::wording::quoted;
 pub(crate) use styled::{Role, Shown, show};

@@ -1,10 +1,10 @@
 //! Writing Yarn's markup as ours, with the speaker taken out.
 
 use stagecue::markup::escape;
+use stagecue::plural::Plurals;
 
 use super::filled::{Filled, Glyph, glyphs};
 use super::markup::{self, Piece, Problem, Tag, plain};
-use super::plural::Plurals;
 use crate::program::limits;
 
 #[derive(Clone, Copy, PartialEq)]

@@ -3,8 +3,8 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use stagecue::{ErrorKind, Result, Save};
-use stagecue_yarn::{Files, Library, ReloadError, Story};
+use stagecue::{Director, ErrorKind, Result, Save};
+use stagecue_yarn::{Files, Library, ReloadError, Story, Variables};
 
 use crate::support::{Player, assert_has, source};
 
@@ -202,6 +202,18 @@ fn a_renamed_variable_keeps_its_value_or_is_refused() {
 }
 
 #[test]
+fn a_variable_that_is_renamed_along_with_its_node_does_not_start_afresh() {
+    let story = |title: &str, line: &str, name: &str| {
+        format!(
+            "title: Start\n---\n<<jump {title}>>\n===\ntitle: {title}\n---\n{line}\n<<set {name} += 2>>\n{{{name}}}\n==="
+        )
+    };
+    let body = story("Inn", "Wages.", "$coins");
+    assert_refused(replay(&body, &[], &story("Pub", "Wages.", "$gold")), "`$coins` is gone");
+    assert_eq!(replay(&body, &[], &story("Mill", "Flour.", "$sacks")).unwrap(), "Flour. 2");
+}
+
+#[test]
 fn a_removed_variable_is_not_taken_for_an_old_one_that_is_used_alike() {
     let edited = "<<if false>>\n<<set $b = true>>\n<<endif>>\n{$b}";
     assert_eq!(
@@ -259,10 +271,12 @@ fn visits_follow_a_renamed_node() {
     let body = story("Inn", "---\nAle.");
     assert_eq!(replay(&body, &[], &story("Pub", "---\nAle.")).unwrap(), "True Ale.");
     assert_eq!(replay(&body, &[], &story("Pub", "was: Inn\n---\nBeer.")).unwrap(), "True Beer.");
+    assert_eq!(replay(&body, &[], &story("Pub", "---\nAle.\nPie.")).unwrap(), "True Ale. Pie.");
+    assert_eq!(replay(&body, &[], &story("Mill", "---\nFlour.")).unwrap(), "False Flour.");
 }
 
 #[test]
-fn a_story_may_be_renamed_while_its_text_stays() {
+fn a_story_may_be_renamed_while_most_of_its_text_stays() {
     let body = "<<set $n += 1>>\nA\nHave {$n}.";
     let renamed = |body| {
         let files = Files::embedded([("b.yarn", source(body))]);
@@ -271,7 +285,53 @@ fn a_story_may_be_renamed_while_its_text_stays() {
     let (save, mut player) = (save_at(body, "A", 1), renamed(body));
     player.load(&save).unwrap();
     assert_eq!(player.play(&[]), ["A", "Have 1."]);
+    let mut player = renamed("<<set $n += 1>>\nA\nNew.\nHave {$n}.");
+    player.load(&save).unwrap();
+    assert_eq!(player.play(&[]), ["A", "New.", "Have 1."]);
     assert_has(renamed("A").load(&save).unwrap_err(), "`story`");
+}
+
+/// Registers a story of these nodes, each of which has a variable of its name and may set `$n`.
+fn register(director: &mut Director, name: &str, nodes: &[&str]) {
+    let node =
+        |own| format!("title: {own}\n---\n<<set ${own} = $n + 1>>\nOne {own}\nTwo {own}\n===\n");
+    let files = Files::embedded([("a.yarn", String::from_iter(nodes.iter().map(node)))]);
+    Story::load(name, files, &["a.yarn"], Library::new()).unwrap().register(director).unwrap();
+}
+
+/// Of stories that each have one node, and one variable set.
+fn save_of(stories: [(&str, &str, &str, i64); 2]) -> Save {
+    let mut director = Director::new();
+    for (name, node, variable, value) in stories {
+        register(&mut director, name, &[node]);
+        director.states_mut().get_mut::<Variables>().unwrap().set((name, variable), value).unwrap();
+    }
+    director.save().unwrap()
+}
+
+fn value(director: &Director, variable: (&str, &str)) -> stagecue_yarn::Value {
+    director.states().get::<Variables>().unwrap().get(variable).unwrap()
+}
+
+#[test]
+fn stories_that_are_joined_keep_their_variables_or_are_refused() {
+    for name in ["all", "inn"] {
+        let mut joined = Director::new();
+        register(&mut joined, name, &["ale", "toll"]);
+        joined.load(&save_of([("inn", "ale", "ale", 2), ("gate", "toll", "toll", 3)])).unwrap();
+        assert_eq!(["ale", "toll"].map(|it| value(&joined, (name, it))), [2.into(), 3.into()]);
+        let at_odds = save_of([("inn", "ale", "n", 2), ("gate", "toll", "n", 3)]);
+        assert_has(joined.load(&at_odds).unwrap_err(), "`$n` had another value");
+    }
+}
+
+#[test]
+fn a_copy_of_a_story_keeps_its_own_variables_until_it_is_registered() {
+    let mut director = Director::new();
+    register(&mut director, "inn", &["ale"]);
+    director.load(&save_of([("inn", "ale", "ale", 2), ("pub", "ale", "ale", 3)])).unwrap();
+    register(&mut director, "pub", &["ale"]);
+    assert_eq!(["inn", "pub"].map(|it| value(&director, (it, "ale"))), [2.into(), 3.into()]);
 }
 
 #[test]

@@ -15,8 +15,7 @@ fn findings(body: &str) -> Vec<(FindingKind, String)> {
 
 #[track_caller]
 fn findings_of(body: &str, search: Search) -> Vec<(FindingKind, String)> {
-    let mut library = Library::new();
-    library.stand_in_for_missing_functions();
+    let library = Library::stand_ins();
     let report = Harness::story((), Box::new(load_with(body, library).unwrap()), None)
         .explore_with(search.ignore_unread_variables());
     assert!(report.is_exhaustive(), "{report}");
@@ -70,8 +69,7 @@ fn a_soft_lock_and_a_node_that_nobody_enters_are_named() {
 #[test]
 fn what_the_model_cannot_express_is_named_with_its_line() {
     let obstacle = |line: &str| {
-        let mut library = Library::new();
-        library.stand_in_for_missing_functions();
+        let library = Library::stand_ins();
         let story = load_with(&format!("title: Start\n---\nHi.\n{line}\n==="), library).unwrap();
         let search = Search::new().max_states(20).samples(0);
         let report = Harness::story((), Box::new(story), None).explore_with(search);

@@ -37,16 +37,30 @@ async fn walk(cx: Scene<Game>, who: String, steps: u32, pace: Pace) -> Result {
 
 fn library() -> Library<Game> {
     let mut library = Library::new();
-    library.command("walk", walk);
+    library.add_command("walk", walk);
     library.bind("gold", |game: &mut Game| &mut game.gold);
-    library.function("repeat", |_: &mut Game, text: String, times: u8| text.repeat(times.into()));
-    library.function("note", |game: &mut Game, text: String| game.steps.push(text));
-    library.function("broken", |_: &mut Game| Result::<bool>::Err(Error::failed("no luck")));
+    library
+        .add_function("repeat", |_: &mut Game, text: String, times: u8| text.repeat(times.into()));
+    library.add_function("note", |game: &mut Game, text: String| game.steps.push(text));
+    library.add_function("broken", |_: &mut Game| Result::<bool>::Err(Error::failed("no luck")));
     library
 }
 
 fn player(body: &str) -> Player<Game> {
     Player::new(load_with(body, library()).unwrap(), Game::default())
+}
+
+#[test]
+fn a_command_that_the_game_fails_names_its_line() {
+    async fn trip(_: Scene<Game>) -> Result {
+        Err(Error::failed("no legs"))
+    }
+    let mut library = Library::new();
+    library.add_command("trip", trip);
+    let story = load_with("One\n<<trip>>", library).unwrap();
+    let shown = Player::new(story, Game::default()).started().play(&[]);
+    assert_has(&shown[1], ".yarn:4:");
+    assert_has(&shown[1], "no legs");
 }
 
 #[test]
@@ -172,9 +186,9 @@ fn two_stories_keep_their_variables_apart_and_a_save_keeps_an_absent_ones() {
 #[test]
 fn yarn_and_rust_scenes_call_each_other() {
     let mut library = Library::new();
-    library.command("ambush", |cx: Scene| async move {
+    library.add_command("ambush", |cx: Scene| async move {
         cx.say("Bandit", "Stand!").await?;
-        cx.call(Start::story("story").node("Plead")).await
+        cx.call(Start::story("story").entry("Plead")).await
     });
     let story = "title: Start\n---\n<<ambush>>\nAway {$paid}.\n===\ntitle: Plead\n---\nMercy!\n<<set $paid = true>>\n===";
     let mut player = Player::new(load_with(story, library).unwrap(), ()).started();
@@ -187,7 +201,7 @@ fn yarn_and_rust_scenes_call_each_other() {
 #[test]
 fn a_game_picks_from_groups_by_its_own_rule() {
     let mut library = Library::<()>::new();
-    library.saliency(|_, candidates, dice| {
+    library.set_picker(|_, candidates, dice| {
         let weights =
             candidates.iter().map(|it| it.property("weight").map_or(0.0, |it| it.parse().unwrap()));
         dice.weighted(&Vec::from_iter(weights))

@@ -6,8 +6,7 @@ use stagecue_yarn::{Files, Library, Report, Story};
 use crate::support::{Player, assert_has, source};
 
 fn project(json: &str, files: &[(&str, &str)]) -> Result<Story, Report> {
-    let mut library = Library::new();
-    library.stand_in_for_missing_functions();
+    let library = Library::stand_ins();
     let files = Files::embedded([("game/p.yarnproject", json)].iter().chain(files).copied());
     Story::load("story", files, &["game/p.yarnproject"], library)
 }
@@ -57,15 +56,17 @@ fn a_project_lists_its_files_by_patterns_from_its_folder() {
 fn a_faulty_project_is_refused_at_the_place() {
     let once = source("Hi. <<once>>");
     for (json, fault) in [
-        ("{\n\"a\": 1 \"b\": 2}", "p.yarnproject:2:8"),
+        ("{\n\"a\": 1 \"b\": 2}", "p.yarnproject:2:7"),
         (r#"{"projectFileVersion": 9}"#, "write 2, 3 or 4"),
         (r#"{"projectFileVersion": 2}"#, "`once` needs Yarn 3"),
+        (r#"{"projectFileVersion": 2.0}"#, "`once` needs Yarn 3"),
         (r#"{"sourceFiles": [1]}"#, "a list of strings"),
         (r#"{"sourceFiles": ["*.txt"]}"#, "no source files"),
         (r#"{"sourceFiles": ["b.yarn"]}"#, "there is no file `game/b.yarn`"),
         (r#"{"sourceFiles": ["../../*.yarn"]}"#, "outside the story's root"),
+        (r#"{"excludeFiles": ["old\a.yarn"]}"#, "p.yarnproject:1:23"),
         (r#"{"baseLanguage": "not one"}"#, "a language tag"),
-        (&"[".repeat(100_000), "limit of 64"),
+        (&"[".repeat(100_000), "nesting depth"),
     ] {
         assert_has(project(json, &[("game/a.yarn", &once)]).unwrap_err(), fault);
     }
@@ -100,7 +101,7 @@ fn a_string_table_translates_lines_and_options_with_its_own_plurals() {
         \"Kupiec: {1} monety; [plural value={0} one=figa few=figi many=fig/]\";line:figs\r\n;\r\nTak;line:yes\r\n";
     let story = with_table(csv);
     assert_eq!(story.languages(), ["pl"]);
-    let table = story.string_table("pl").unwrap().unwrap();
+    let table = story.translation("pl").unwrap().unwrap();
     assert_has(table.warnings(), "1 of the story's 3 lines are not translated");
     let mut player = Player::new(story, ()).started();
     let line = player.line();
@@ -111,11 +112,21 @@ fn a_string_table_translates_lines_and_options_with_its_own_plurals() {
 }
 
 #[test]
+fn the_plural_forms_of_a_small_or_a_renamed_language_are_its_own() {
+    let line = source("[plural value={2} one=one two=two other=other/]");
+    for language in ["gv", "se", "iw"] {
+        let story =
+            project(&format!(r#"{{"baseLanguage": "{language}"}}"#), &[("game/a.yarn", &line)]);
+        assert_eq!(Player::new(story.unwrap(), ()).started().play(&[]), ["two"], "{language}");
+    }
+}
+
+#[test]
 fn an_exported_table_has_no_formula_and_reads_back_whole() {
     let csv = with_table("").to_csv();
     assert_has(&csv, "en,line:yes,Yes,game/a.yarn,Start,5,85a39ab3,\nen,line:no,'=No #1,");
     let story = with_table(&csv);
-    let table = story.string_table("pl").unwrap().unwrap();
+    let table = story.translation("pl").unwrap().unwrap();
     assert_eq!(table.warnings().to_string(), "");
     let mut player = Player::new(story, ()).started();
     player.line().respond(());
@@ -124,8 +135,21 @@ fn an_exported_table_has_no_formula_and_reads_back_whole() {
 }
 
 #[test]
+fn a_stale_row_is_shown_unless_its_values_may_have_changed_places() {
+    let story =
+        with_table("id,text,lock\nline:figs,\"{0} za {1}\" ,0123abcd\nline:yes,Tak,0123abcd");
+    let table = story.translation("pl").unwrap().unwrap();
+    assert_has(table.warnings(), "may have changed places");
+    let mut player = Player::new(story, ()).started();
+    let line = player.line();
+    assert_eq!(table.line(&line).text, "5 figs, 2 coins.");
+    line.respond(());
+    assert_eq!(table.choice(&player.choice()).options[0].text, "Tak");
+}
+
+#[test]
 fn a_faulty_row_is_reported_at_its_line() {
-    let read = |rows| with_table(&format!("id,text,lock\n{rows}")).string_table("pl").unwrap();
+    let read = |rows| with_table(&format!("id,text,lock\n{rows}")).translation("pl").unwrap();
     for (row, warning) in [
         ("line:yes,Tak,0123abcd", "`line:yes` was reworded after it was translated"),
         ("line:yes,Tak {0},", "the line has no value `{0}`"),
@@ -134,8 +158,14 @@ fn a_faulty_row_is_reported_at_its_line() {
     ] {
         assert_has(read(row).unwrap().warnings(), warning);
     }
-    for rows in ["line:yes,Tak, tak,85a39ab3", "line:yes,\"Tak,\nline:no,Nie,"] {
+    for rows in [
+        "line:yes,Tak, tak,85a39ab3",
+        "line:yes,\"Tak,\nline:no,Nie,",
+        "line:yes,Tak,\"85a39ab3\nline:no,Nie,",
+        "line:yes,\"Tak\" rzekł,",
+    ] {
         assert_has(read(rows).unwrap_err(), "does not fit the columns");
     }
     assert_has(read("line:yes,Tak,\nline:yes,No tak,").unwrap_err(), "has a row already");
+    assert_has(with_table("id,text,Text").translation("pl").unwrap().unwrap_err(), "two columns");
 }

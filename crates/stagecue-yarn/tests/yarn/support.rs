@@ -62,7 +62,7 @@ impl<G: 'static> Player<G> {
     }
 
     pub(crate) fn start(&mut self, node: &str) {
-        let run = self.director.play(Start::story("story").node(node)).unwrap();
+        let run = self.director.play(Start::story("story").entry(node)).unwrap();
         self.run = self.director.run(run.id());
     }
 

@@ -138,3 +138,11 @@ fn a_command_is_split_after_its_values_are_put_in() {
         ["! go|the \"old\" mill|a|b|0.5|C:\\maps|", "! stop|music", "! iffy"]
     );
 }
+
+#[test]
+fn a_url_that_a_comment_cuts_short_is_pointed_out() {
+    assert_has(load("Nan: See https://example.org").unwrap().warnings(), "[cut-url]");
+    for sound in ["Nan: See https:\\/\\/example.org", "Nan: Listen: // she leans in"] {
+        assert!(load(sound).unwrap().warnings().diagnostics().is_empty(), "{sound}");
+    }
+}

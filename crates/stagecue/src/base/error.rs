@@ -99,9 +99,7 @@ pub enum ErrorKind {
         /// What is wrong.
         reason: String,
     },
-    /// What [`Scene::tween_to`](crate::Scene::tween_to) moves is no longer in the game.
-    Gone,
-    /// Something that a scene names, such as an actor, is not in the game.
+    /// Something that a scene names or moves, such as an actor, is not in the game.
     Missing {
         /// What it is, and its name.
         what: String,
@@ -324,7 +322,6 @@ impl fmt::Display for ErrorKind {
             ),
             Self::BadCue { cue, reason } => write!(f, "the cue `{cue}` {reason}"),
             Self::BadValue { reason } => write!(f, "a value does not fit: {reason}"),
-            Self::Gone => f.write_str("what the tween moves is no longer in the game"),
             Self::Missing { what } => write!(f, "{what} is not in the game"),
             Self::Cancelled { run } => write!(f, "the scene that was called ({run}) was cancelled"),
             Self::NotRegistered { what } => {

@@ -13,7 +13,35 @@ const MAX_DEPTH: usize = 256;
 /// A digest is never read back, so it does no harm that what fails to serialise counts as null.
 #[inline]
 pub(crate) fn digest(value: &(impl Serialize + ?Sized)) -> u64 {
-    mix(value.serialize(Digester { depth: 0 }).unwrap_or_else(|_| Hash::null()).bits) >> 16
+    finished(bits_of(value))
+}
+
+#[inline]
+pub(super) fn bits_of(value: &(impl Serialize + ?Sized)) -> u64 {
+    value.serialize(Digester { depth: 0 }).unwrap_or_else(|_| Hash::null()).bits
+}
+
+#[inline]
+pub(super) fn finished(bits: u64) -> u64 {
+    mix(bits) >> 16
+}
+
+pub(super) const EMPTY_LIST: u64 = 6;
+
+#[inline]
+pub(super) fn with_item(list: u64, item: u64) -> u64 {
+    then(list, item)
+}
+
+/// A sum, so that the order of a `HashMap` does not matter.
+#[inline]
+pub(super) fn with_entry(entries: u64, key: u64, value: u64) -> u64 {
+    entries.wrapping_add(then(key, value))
+}
+
+#[inline]
+pub(super) fn object_of(entries: u64) -> u64 {
+    then(7, entries)
 }
 
 #[derive(Clone, Copy)]
@@ -37,7 +65,7 @@ impl Hash {
     /// That of an object which holds this under its only key.
     #[inline]
     fn under(self, key: &str) -> Self {
-        Self::plain(then(7, then(text(key), self.bits)))
+        Self::plain(object_of(with_entry(0, text(key), self.bits)))
     }
 }
 
@@ -86,7 +114,7 @@ impl Digester {
 
     #[inline]
     fn list(self, variant: Option<&'static str>) -> Hashed<Compound> {
-        Ok(Compound { inner: self.nested()?, variant, so_far: 6, key: 0, number: None })
+        Ok(Compound { inner: self.nested()?, variant, so_far: EMPTY_LIST, key: 0, number: None })
     }
 
     #[inline]
@@ -245,10 +273,9 @@ struct Compound {
 }
 
 impl Compound {
-    /// A sum, so that the order of a `HashMap` does not matter.
     #[inline]
     fn add_entry(&mut self, key: u64, value: &(impl Serialize + ?Sized)) -> Hashed<()> {
-        self.so_far = self.so_far.wrapping_add(then(key, value.serialize(self.inner)?.bits));
+        self.so_far = with_entry(self.so_far, key, value.serialize(self.inner)?.bits);
         Ok(())
     }
 
@@ -265,7 +292,7 @@ macro_rules! as_list {
             type Error = Fault;
 
             fn $push<T: Serialize + ?Sized>(&mut self, item: &T) -> Hashed<()> {
-                self.so_far = then(self.so_far, item.serialize(self.inner)?.bits);
+                self.so_far = with_item(self.so_far, item.serialize(self.inner)?.bits);
                 Ok(())
             }
 
@@ -298,7 +325,7 @@ macro_rules! as_fields {
 
             #[inline]
             fn end(self) -> Hashed {
-                self.number.map_or_else(|| self.finish(then(7, self.so_far)), Ok)
+                self.number.map_or_else(|| self.finish(object_of(self.so_far)), Ok)
             }
         })*
     };
@@ -323,6 +350,6 @@ impl ser::SerializeMap for Compound {
 
     #[inline]
     fn end(self) -> Hashed {
-        self.finish(then(7, self.so_far))
+        self.finish(object_of(self.so_far))
     }
 }

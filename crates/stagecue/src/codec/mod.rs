@@ -17,6 +17,7 @@ mod json;
 mod plain;
 mod refusal;
 mod shape;
+mod summed;
 mod tags;
 #[cfg(test)]
 mod tests;
@@ -29,3 +30,4 @@ pub(crate) use json::AsPacked;
 pub(crate) use plain::decode_result;
 pub use refusal::refuse_handle;
 pub(crate) use shape::shape_of;
+pub(crate) use summed::write_summed;

@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{Encoded, decode, digest, encode};
+use super::{Encoded, decode, digest, encode, write_summed};
 
 /// Compared as text, since NaN differs from itself.
 #[track_caller]
@@ -15,6 +15,14 @@ fn survives<T: Serialize + DeserializeOwned + Debug>(value: T) {
     let text = serde_json::to_string(&encode(&value).unwrap()).unwrap();
     let back: T = decode(&serde_json::from_str(&text).unwrap()).unwrap();
     assert_eq!(format!("{back:?}"), format!("{value:?}"), "through {text}");
+}
+
+#[track_caller]
+fn is_summed_as_it_is_read(value: &impl Serialize) {
+    let mut text = Vec::new();
+    let sum = write_summed(&mut text, value).unwrap();
+    let read: Encoded = serde_json::from_slice(&text).unwrap();
+    assert_eq!(sum, digest(&read), "{read:?}");
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
@@ -73,6 +81,15 @@ proptest! {
         let sorted = Encoded::deserialize(encoded.to_json()).unwrap();
         assert_eq!((&sorted, digest(&sorted)), (&encoded, digest(&encoded)));
         assert_eq!(format!("{:?}", decode::<Tree>(&sorted).unwrap()), format!("{value:?}"));
+    }
+
+    #[test]
+    fn a_sum_made_in_writing_is_the_digest_of_what_is_read(
+        value in tree(),
+        text in r#"[\x00-\x20"\\/a\u{7f}é🎬]{0,20}"#,
+        numbers: (u8, i8, u16, i16, u32, i32, u64, i64, f32, f64),
+    ) {
+        is_summed_as_it_is_read(&(encode(&value).unwrap(), json!({ &text: [&text] }), numbers));
     }
 }
 

@@ -38,7 +38,7 @@ pub struct CueContext<'a> {
     /// Whether the cue was first sent before the save that is being loaded.
     pub restored: bool,
     /// In [`Cue::on_reply`](crate::Cue::on_reply), whether this is the last reply that the scene waits for.
-    pub last_reply: bool,
+    pub(crate) last_reply: bool,
     pub(crate) memo: Encoded,
 }
 

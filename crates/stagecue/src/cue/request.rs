@@ -114,8 +114,9 @@ impl<C: Cue> Request<C> {
     /// If the cue does not [accept](Cue::accepts) the reply, the scene gets an error. Use
     /// [`try_respond`](Self::try_respond) for a reply that comes from the player.
     pub fn respond(self, reply: C::Reply) {
-        if let Err(Refused(mut request)) = self.try_respond(reply) {
-            request.answer(Answer::Invalid(Refused::<C>::error()));
+        if let Err(refused) = self.try_respond(reply) {
+            let error = refused.error();
+            refused.0.fail(error);
         }
     }
 
@@ -191,7 +192,7 @@ pub struct Refused<C>(pub Request<C>);
 
 impl<C: Cue> fmt::Display for Refused<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "the cue `{}` does not accept that reply", C::NAME)
+        fmt::Display::fmt(&self.error(), f)
     }
 }
 
@@ -205,14 +206,16 @@ impl<C: Cue> std::error::Error for Refused<C> {}
 
 /// For `?`. The request is dropped, so its scene gets [`ErrorKind::Unanswered`].
 impl<C: Cue> From<Refused<C>> for Error {
-    fn from(_: Refused<C>) -> Self {
-        Refused::<C>::error()
+    fn from(refused: Refused<C>) -> Self {
+        refused.error()
     }
 }
 
 impl<C: Cue> Refused<C> {
-    fn error() -> Error {
-        let reason = "got a reply that it does not accept".to_owned();
+    fn error(&self) -> Error {
+        let mut reason = "got a reply that it does not accept".to_owned();
+        reason
+            .extend(self.0.cue().accepted_replies().map(|replies| format!("; it takes {replies}")));
         ErrorKind::BadCue { cue: C::NAME.to_owned(), reason }.into()
     }
 }

@@ -89,6 +89,12 @@ pub trait Cue: Serialize + DeserializeOwned + Send + Sync + 'static {
         Ok(())
     }
 
+    // What the error for a refused reply adds.
+    #[doc(hidden)]
+    fn accepted_replies(&self) -> Option<String> {
+        None
+    }
+
     // This crate's own cues override it, so that their serde code is not compiled again in each game.
     #[doc(hidden)]
     #[inline]

@@ -28,7 +28,7 @@ use super::line::Line;
 pub struct Choice {
     /// The options, in the order to show them.
     pub options: Vec<ChoiceOption>,
-    /// The question.
+    /// The question, as markup like a [line's](Line::text).
     #[serde(skip_serializing_if = "Option::is_none")]
     pub prompt: Option<String>,
     /// The values that went into the question.
@@ -53,7 +53,7 @@ pub struct Choice {
 pub struct ChoiceOption {
     /// What the scene gets if it is picked.
     pub key: String,
-    /// What the player sees.
+    /// What the player sees, as markup like a [line's](Line::text).
     pub text: String,
     /// Whether it can be picked.
     pub enabled: bool,

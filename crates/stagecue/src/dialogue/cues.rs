@@ -78,6 +78,11 @@ impl Cue for Choice {
         self.enabled(&picked.key).is_some() || (lapsed && self.time_limit.is_some())
     }
 
+    fn accepted_replies(&self) -> Option<String> {
+        let keys = Vec::from_iter(self.pickable().map(|option| &option.key));
+        Some(format!("the key of an enabled option, one of {keys:?}"))
+    }
+
     fn on_send(&mut self, context: &mut CueContext<'_>) -> Result {
         if let Some(reason) = self.fault() {
             return Err(ErrorKind::BadCue { cue: Self::NAME.to_owned(), reason }.into());

@@ -21,7 +21,8 @@ const SPEAKER_TEMPLATE: &str = "@speaker";
 #[non_exhaustive]
 pub struct Line {
     // An empty field is left out, so that adding one leaves the identity of old lines as it was.
-    /// What is said.
+    /// What is said, as [markup](crate::markup), so a `[` is written twice. For a plain label,
+    /// [`strip`](crate::markup::strip) it.
     pub text: String,
     /// Who says it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -98,7 +99,7 @@ impl Line {
     }
 
     /// As its author wrote it, before any value was put in.
-    pub(super) fn unfilled(&self) -> Cow<'_, Self> {
+    pub(crate) fn unfilled(&self) -> Cow<'_, Self> {
         match self.args.template_of(&self.text) {
             Some(template) => Cow::Owned(Self { text: template.to_owned(), ..self.clone() }),
             None => Cow::Borrowed(self),
@@ -117,7 +118,7 @@ impl Line {
     }
 }
 
-/// `Speaker: text`, or the text alone.
+/// `Speaker: text`, or the text alone, with its markup.
 impl fmt::Display for Line {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.speaker {

@@ -99,7 +99,8 @@ impl<G: 'static> Director<G> {
         &mut self.engine.parts.states
     }
 
-    /// What each run is waiting for, since when, and from which listener.
+    /// What each run is waiting for, since when and from which listener, and why the latest
+    /// failed runs did.
     pub fn inspect(&self) -> Inspection {
         self.engine.inspect()
     }

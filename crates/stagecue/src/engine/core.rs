@@ -19,6 +19,8 @@ use super::tracer::Tracer;
 use super::tree::Tree;
 use super::wait::contract::Game;
 use crate::base::arena::RunKey;
+use crate::base::error::Error;
+use crate::base::ids::RunId;
 use crate::base::limits::Limits;
 use crate::codec::Encoded;
 use crate::cue::ticket::Fate;
@@ -40,6 +42,8 @@ pub(crate) struct Engine {
     pub(super) budget: Budget,
     /// The runs whose cleanup is under way.
     pub(super) ending: VecDeque<(RunKey, Outcome<Encoded>)>,
+    /// The latest, so that a game which reads no outcomes can still find out. They are not saved.
+    pub(super) failures: VecDeque<(RunId, Error)>,
     /// From a load until its first tick.
     pub(super) revival: Option<Box<Revival>>,
     pub(super) twins: Twins,
@@ -86,6 +90,7 @@ impl Engine {
             dice: saved.dice,
             budget: Budget::default(),
             ending: VecDeque::new(),
+            failures: VecDeque::new(),
             revival: None,
             twins: Twins::default(),
             registry: Registry::default(),

@@ -14,7 +14,8 @@ use crate::run::cell::Phase;
 impl Engine {
     pub(crate) fn inspect(&self) -> Inspection {
         let runs = self.parts.roll.iter().filter_map(|cell| self.tree.run(cell.key));
-        Inspection { runs: runs.map(|run| self.report_run(run)).collect() }
+        let failures = self.failures.iter().cloned().collect();
+        Inspection { runs: runs.map(|run| self.report_run(run)).collect(), failures }
     }
 
     fn report_run(&self, run: &RunRecord) -> RunReport {
@@ -62,7 +63,7 @@ impl Engine {
         let what = match &*step.state.borrow() {
             State::Child(_) => return None,
             State::Waiting(wait) if wait.nature() == Nature::Guard => return None,
-            State::Waiting(wait) => wait.describe().unwrap_or(label),
+            State::Waiting(wait) => wait.cue().map_or(label, |cue| cue.describe()),
             State::Settled(..) => format!("{label} (ended, not yet delivered)"),
             State::Ordered(_) | State::Empty => label,
         };

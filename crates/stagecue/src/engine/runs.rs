@@ -18,6 +18,8 @@ use crate::run::cell::{Outcome, Parent, Phase, QueuePlace, RunCell};
 use crate::run::play::{Entrance, PlayRequest};
 use crate::state::dice::Seed;
 
+const FAILURES_KEPT: usize = 8;
+
 /// What a run is made of.
 pub(super) struct NewRun {
     pub(super) id: RunId,
@@ -166,6 +168,10 @@ impl Engine {
             scene,
             outcome: outcome.read(|value| Ok(value.to_plain())),
         });
+        if let Outcome::Failed(error) = &outcome {
+            self.failures.push_back((cell.id, error.clone()));
+            self.failures.drain(..self.failures.len().saturating_sub(FAILURES_KEPT));
+        }
         cell.end(outcome);
         self.strike_off(&cell);
     }

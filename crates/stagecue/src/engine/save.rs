@@ -13,7 +13,7 @@ use crate::codec::encode;
 use crate::dialogue::backlog::Backlog;
 use crate::dialogue::read::ReadLines;
 use crate::save::format::{
-    Address, Progress, SavedBacklog, SavedDirector, SavedRun, SavedStep, SavedStrand, Turn, Version,
+    Address, Progress, SavedDirector, SavedRun, SavedStep, SavedStrand, Turn, Version,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -50,7 +50,7 @@ impl Engine {
             runs_made: parts.roll.made(),
             serials_made: self.tree.serials_made(),
             runs,
-            backlog: SavedBacklog::new(backlog.clone()),
+            backlog: backlog.clone(),
             read,
             lasting: parts.post.save_lasting()?,
             unread: parts.post.save_unread()?,
@@ -200,8 +200,8 @@ fn address(step: &StepRecord) -> Address {
     }
 }
 
-/// The backlog is encoded only when the save is written, which cannot fail. So this finds the one
-/// thing that could: a value that nests too deep.
+/// The backlog is written as it stands, so this finds the one thing in it that could not be read
+/// back: a value that nests too deep.
 fn storable(backlog: &Backlog) -> Result<&Backlog> {
     let nests = |(_, value): (_, &serde_json::Value)| value.is_array() || value.is_object();
     let mut nested = backlog.entries().filter(|entry| entry.said.args().iter().any(nests));

@@ -3,12 +3,12 @@
 use std::fmt;
 use std::time::Duration;
 
-use crate::base::error::ErrorKind;
+use crate::base::error::{Error, ErrorKind};
 use crate::base::ids::{RunId, Stage};
 use crate::base::timestamp::Timestamp;
 use crate::cue::event::LONG_JOURNAL_ADVICE;
 
-/// The answer to "why is my cutscene stuck?". Print it, or read its fields.
+/// The answer to "why is my cutscene stuck, or gone?". Print it, or read its fields.
 ///
 /// ```text
 /// run 1 `intro` on `main`: running
@@ -19,6 +19,8 @@ use crate::cue::event::LONG_JOURNAL_ADVICE;
 pub struct Inspection {
     /// Every run that has not ended, oldest first.
     pub runs: Vec<RunReport>,
+    /// The last eight runs that have failed since the latest load, oldest first.
+    pub failures: Vec<(RunId, Error)>,
 }
 
 /// One run in an [`Inspection`].
@@ -124,14 +126,14 @@ impl Upcoming {
 impl fmt::Display for Inspection {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.runs.is_empty() {
-            return writeln!(f, "no runs");
+            writeln!(f, "no runs")?;
         }
         for RunReport { id, scene, stage, status, waits, warnings } in &self.runs {
             writeln!(f, "{id} `{scene}` on `{stage}`: {status}")?;
             waits.iter().try_for_each(|wait| writeln!(f, "  {wait}"))?;
             warnings.iter().try_for_each(|warning| writeln!(f, "  warning: {warning}"))?;
         }
-        Ok(())
+        self.failures.iter().try_for_each(|(run, error)| writeln!(f, "{run} has failed: {error}"))
     }
 }
 

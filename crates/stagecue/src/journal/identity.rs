@@ -186,6 +186,14 @@ impl StepName {
         mark.is_some_and(|mark| self.identity.0.matches(mark))
     }
 
+    /// Whether this has an id, and `label` is a step of its kind that was saved by its content.
+    pub(crate) fn names(&self, label: &str) -> bool {
+        let (kind, mark) = split(label);
+        matches!(self.identity.0, Mark::Id(_))
+            && mark.starts_with(CONTENT)
+            && Self::new(self.kind, Identity::NONE).matches(kind)
+    }
+
     pub(crate) fn readable(&self) -> String {
         readable(&self.label()).to_owned()
     }

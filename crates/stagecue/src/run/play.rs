@@ -182,7 +182,7 @@ impl<T> Play<T> {
     }
 
     /// The name of its scene.
-    pub fn name(&self) -> &str {
+    pub fn scene(&self) -> &str {
         &self.request.scene
     }
 

@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::format::SavedDirector;
 use super::migration::from_format_1;
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::codec::{Encoded, Node, digest};
+use crate::codec::{Encoded, Node, digest, write_summed};
 
 const FORMAT: u64 = 2;
 
@@ -23,33 +23,41 @@ const BYTES_PER_RUN: usize = 400;
 #[derive(Clone, PartialEq)]
 pub struct Save(pub(crate) Arc<SavedDirector>);
 
-#[derive(Serialize, Deserialize)]
-struct Envelope<D> {
+#[derive(Deserialize)]
+struct Envelope {
     format: u64,
     checksum: String,
-    director: D,
+    director: SavedDirector,
 }
 
-impl<D: Serialize> Envelope<D> {
-    fn around(director: D) -> Self {
-        Self { format: FORMAT, checksum: checksum(&director), director }
-    }
-
+impl Envelope {
     fn is_intact(&self) -> bool {
         self.format == FORMAT && self.checksum == checksum(&self.director)
     }
 }
 
 fn checksum(director: &impl Serialize) -> String {
-    format!("{:012x}", digest(director))
+    spelled(digest(director))
+}
+
+fn spelled(digest: u64) -> String {
+    format!("{digest:012x}")
+}
+
+/// All that comes before the director. Its length does not depend on the digest.
+fn opening(digest: u64) -> String {
+    format!(r#"{{"format":{FORMAT},"checksum":"{}","director":"#, spelled(digest))
 }
 
 impl Save {
     /// The save as JSON text.
     pub fn to_json(&self) -> String {
-        // This cannot fail: the format has only string keys, and users' values are JSON already.
         let mut text = Vec::with_capacity(BYTES_PER_RUN * (2 + self.0.runs.len()));
-        let _infallible = serde_json::to_writer(&mut text, &Envelope::around(&*self.0));
+        text.extend_from_slice(opening(0).as_bytes());
+        // This cannot fail: the format has only string keys, and users' values are JSON already.
+        let opening = opening(write_summed(&mut text, &*self.0).unwrap_or_default());
+        text[..opening.len()].copy_from_slice(opening.as_bytes());
+        text.push(b'}');
         String::from_utf8(text).unwrap_or_default()
     }
 
@@ -61,7 +69,7 @@ impl Save {
     pub fn from_json(text: &str) -> Result<Self> {
         let text = text.trim_start_matches('\u{feff}');
         // An intact save is read straight into its types. Any other is read again, with more care.
-        let direct = serde_json::from_str::<Envelope<SavedDirector>>(text).ok();
+        let direct = serde_json::from_str::<Envelope>(text).ok();
         if let Some(envelope) = direct.filter(Envelope::is_intact) {
             return Ok(Self(Arc::new(envelope.director)));
         }

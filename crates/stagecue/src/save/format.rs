@@ -1,16 +1,14 @@
 //! Save format 2. Once it is released, a change to these types needs a new format.
 
 use std::collections::BTreeMap;
-use std::sync::OnceLock;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
-use crate::base::error::Result;
 use crate::base::ids::{Priority, RunId, Stage};
 use crate::base::shared::{Name, Shared};
 use crate::base::time::{Mark, Nanos};
 use crate::base::timestamp::Timestamp;
-use crate::codec::{Encoded, Node, decode, encode};
+use crate::codec::{Encoded, Node};
 use crate::cue::lasting::LastingCue;
 use crate::cue::roster::Member;
 use crate::cue::switchboard::Office;
@@ -41,7 +39,7 @@ pub(crate) struct SavedDirector {
     /// Those sent since the latest tick, by name.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) signals: Vec<(Name, Encoded)>,
-    pub(crate) backlog: SavedBacklog,
+    pub(crate) backlog: Backlog,
     /// The digests of the lines that have been read.
     pub(crate) read: Vec<u64>,
     pub(crate) states: BTreeMap<String, Encoded>,
@@ -224,41 +222,4 @@ pub(crate) struct UnreadCue {
     pub(crate) stage: Stage,
     pub(crate) participant: Office,
     pub(crate) content: Encoded,
-}
-
-/// Encoded only if the save is written out, which a rewind point never is.
-#[derive(Default)]
-pub(crate) struct SavedBacklog {
-    pub(crate) entries: Backlog,
-    encoded: OnceLock<Encoded>,
-}
-
-impl SavedBacklog {
-    pub(crate) fn new(entries: Backlog) -> Self {
-        Self { entries, encoded: OnceLock::new() }
-    }
-
-    pub(crate) fn read(encoded: Encoded) -> Result<Self> {
-        let entries = decode(&encoded).map_err(|error| error.about("the backlog"))?;
-        Ok(Self { entries, encoded: encoded.into() })
-    }
-}
-
-impl PartialEq for SavedBacklog {
-    fn eq(&self, other: &Self) -> bool {
-        self.entries == other.entries
-    }
-}
-
-impl Serialize for SavedBacklog {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        // Only a value that nests too deep can fail, and no save is made of that.
-        self.encoded.get_or_init(|| encode(&self.entries).unwrap_or_default()).serialize(serializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for SavedBacklog {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::read(Encoded::deserialize(deserializer)?).map_err(de::Error::custom)
-    }
 }

@@ -3,8 +3,7 @@
 use std::time::Duration;
 
 use super::format::{
-    Address, Progress, SavedBacklog, SavedCue, SavedDirector, SavedRun, SavedStep, SavedStrand,
-    Turn,
+    Address, Progress, SavedCue, SavedDirector, SavedRun, SavedStep, SavedStrand, Turn,
 };
 use super::format_1 as old;
 use crate::base::error::{Error, Result};
@@ -29,6 +28,7 @@ pub(super) fn from_format_1(mut old: old::Director) -> Result<SavedDirector> {
         LastingCue { serial: migration.next_serial(), cue, slot, stage, content }
     });
     let (backlog, read) = (old.states.remove(Backlog::NAME), old.states.remove(ReadLines::NAME));
+    let backlog = backlog.as_ref().map(decode).transpose();
     Ok(SavedDirector {
         lasting: Shared::new(lasting.collect()),
         time: migration.now,
@@ -39,7 +39,7 @@ pub(super) fn from_format_1(mut old: old::Director) -> Result<SavedDirector> {
         runs,
         unread: Vec::new(),
         signals: Vec::new(),
-        backlog: backlog.map(SavedBacklog::read).transpose()?.unwrap_or_default(),
+        backlog: backlog.map_err(|error| error.about("the backlog"))?.unwrap_or_default(),
         read: read.as_ref().map(decode).transpose()?.unwrap_or_default(),
         states: old.states,
     })

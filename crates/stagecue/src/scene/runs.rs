@@ -29,7 +29,7 @@ fn asking_for<T>(
     work: fn(Box<PlayRequest>) -> Work,
 ) -> (StepName, Work) {
     let scene = scene.into_play();
-    let name = StepName::new(kind, Identity::id(scene.name()));
+    let name = StepName::new(kind, Identity::id(scene.scene()));
     (name, scene.into_request().map(Box::new).map_or_else(Work::Refused, work))
 }
 

@@ -30,7 +30,7 @@ impl<G: 'static> Scene<G> {
 
     /// Moves the value that `field` picks from the game, from what it is now to exactly `target`.
     ///
-    /// The output is [`ErrorKind::Gone`] as soon as `field` finds nothing.
+    /// The output is [`ErrorKind::Missing`] as soon as `field` finds nothing.
     ///
     /// ```
     /// # use stagecue::{Ease, Result, Scene, secs};
@@ -79,6 +79,11 @@ impl<G: 'static> Scene<G> {
     }
 }
 
+#[cold]
+fn missing() -> ErrorKind {
+    ErrorKind::Missing { what: "what the tween moves".to_owned() }
+}
+
 struct Tried<V, S, F> {
     start: S,
     frame: F,
@@ -96,7 +101,7 @@ where
     }
 
     fn show(&mut self, game: Game<'_>, fraction: f32) -> Result {
-        (self.frame)(game, self.from.as_ref().ok_or(ErrorKind::Gone)?, fraction)
+        (self.frame)(game, self.from.as_ref().ok_or_else(missing)?, fraction)
     }
 
     fn save(&self) -> Result<Encoded> {
@@ -123,12 +128,12 @@ where
     F: Fn(&mut G) -> Option<&mut V>,
 {
     fn start(&mut self, game: Game<'_>) -> Result {
-        self.from = (self.field)((self.game)(game)).ok_or(ErrorKind::Gone)?.clone();
+        self.from = (self.field)((self.game)(game)).ok_or_else(missing)?.clone();
         Ok(())
     }
 
     fn show(&mut self, game: Game<'_>, fraction: f32) -> Result {
-        *(self.field)((self.game)(game)).ok_or(ErrorKind::Gone)? = match fraction < 1.0 {
+        *(self.field)((self.game)(game)).ok_or_else(missing)? = match fraction < 1.0 {
             true => (self.lerp)(&self.from, &self.target, self.ease.at(fraction)),
             false => self.target.clone(),
         };

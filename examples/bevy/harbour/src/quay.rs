@@ -16,7 +16,7 @@ fn spawn(assets: Res<AssetServer>, mut commands: Commands) {
         (Sprite::from_image(assets.load(format!("{name}.png"))), Transform::from_xyz(x, y, z))
     };
     let zoom = Transform::from_scale(Vec3::new(WIDE_SHOT, WIDE_SHOT, 1.0));
-    commands.spawn((Actor::new("camera"), Camera2d, Msaa::Off, zoom));
+    commands.spawn((Actor::new("camera"), Camera2d, zoom));
     commands.spawn(sprite("quay", 40.0, 0.0, 0.0));
     commands.spawn((Actor::new("hero"), sprite("hero", -90.0, 0.0, 3.0)));
     commands.spawn((Actor::new("mara"), sprite("mara", -56.0, 0.0, 2.0)));

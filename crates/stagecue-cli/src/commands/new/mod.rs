@@ -6,7 +6,8 @@ use std::path::Path;
 use stagecue_graph::Catalog;
 use stagecue_host::{Error, ProjectFile, replace_file};
 
-use super::failure::{Failure, warn};
+use crate::console::failure::Failure;
+use crate::console::warn;
 
 const STORY: &str = "main.json";
 

@@ -8,8 +8,8 @@ use stagecue_host::{Formats, Project, ProjectFile};
 use stagecue_story::wording::quoted;
 use stagecue_story::{Code, Fault, Report, Source, Span};
 
-use super::failure::Failure;
 use super::targets::{Found, borrowed, real};
+use crate::console::failure::Failure;
 
 /// Where the released story is, beside what is being checked.
 pub(super) struct Patch<'a> {

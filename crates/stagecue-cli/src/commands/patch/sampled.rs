@@ -12,8 +12,8 @@ use stagecue_story::{
     Report, Source, Span,
 };
 
-use crate::commands::counted;
-use crate::commands::failure::Failure;
+use crate::console::counted;
+use crate::console::failure::Failure;
 
 /// It stops after so many plays in a row that came to no new place, or so many cues in all.
 const IDLE_PLAYS: usize = 100;

@@ -10,11 +10,12 @@ use stagecue::translation::{Strings, Translation, Update};
 use stagecue_host::{Error, Formats, Project, ProjectFile, read_text, replace_file, report_of};
 use stagecue_story::{AnyStory, Files, Report, Source};
 
-use super::args::StringsOptions;
 use super::check::text_problems;
-use super::failure::{Failure, warn};
 use super::targets::Named;
-use super::{counted, print, tell_of, unknown_extension};
+use super::unknown_extension;
+use crate::console::args::StringsOptions;
+use crate::console::failure::Failure;
+use crate::console::{counted, print, tell_of, warn};
 
 pub(super) fn run(formats: &Formats, options: &StringsOptions) -> Result<(), Failure> {
     // The names of texts hold their file's path from the root, so that must not be a guess.
@@ -36,9 +37,7 @@ pub(super) fn run(formats: &Formats, options: &StringsOptions) -> Result<(), Fai
         .transpose()?;
     match (&options.update, &options.import, language) {
         (Some(file), ..) => write(file, &strings.update(&read(file)?)),
-        (_, Some(sheet), Some(file)) => {
-            write(&file, &sheet::import(&strings, &read(&file)?, sheet)?)
-        }
+        (_, Some(sheet), Some(file)) => write(&file, &import(&strings, &read(&file)?, sheet)?),
         (.., file) if options.csv => {
             print(&sheet::export(&strings, file.map(|it| read(&it)).transpose()?.as_ref()))
         }
@@ -109,6 +108,20 @@ fn read(file: &Path) -> Result<Translation, Failure> {
     let translation = parsed.map_err(|problem| report_of(&source, [problem]))?;
     tell_of(&report_of(&source, translation.take_problems()));
     Ok(translation)
+}
+
+fn import(strings: &Strings, old: &Translation, file: &Path) -> Result<Update, Failure> {
+    let source = Source::new(&file.display().to_string(), read_text(file, Files::FILE_BYTES)?);
+    let rows = sheet::read(&source, old.language())?;
+    if rows.iter().all(|row| row.translation.trim().is_empty()) {
+        warn(format_args!("warning: the column `translation` of {} is empty", file.display()));
+    }
+    let update = strings.import(old, &rows).map_err(|problems| {
+        tell_of(&report_of(&source, problems));
+        Failure::Story("nothing was imported".to_owned())
+    })?;
+    tell_of(&report_of(&source, update.left_out.clone()));
+    Ok(update)
 }
 
 fn write(file: &Path, update: &Update) -> Result<(), Failure> {

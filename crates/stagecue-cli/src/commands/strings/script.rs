@@ -10,9 +10,8 @@ use stagecue_story::{AnyStory, Flow, Heard, Point, Text, Words};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::sheet::with_mark;
-use crate::commands::failure::{Failure, warn};
-use crate::commands::{counted, print};
-use crate::play::output::printable;
+use crate::console::failure::Failure;
+use crate::console::{counted, print, printable, warn};
 
 /// How many of the lines that can come before one are given.
 const CUES: usize = 12;

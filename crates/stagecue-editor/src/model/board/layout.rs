@@ -4,17 +4,18 @@
 //! Branches that meet again go on in the leftmost of their columns.
 
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashMap};
+use std::collections::BinaryHeap;
+use std::ops::Index;
 
 use emath::{Pos2, Rect, Vec2, pos2, vec2};
+use foldhash::HashMap;
 
+use super::taken::{CLEARANCE, Taken};
 use super::{Board, CardKey, Edge, HEADER, Strand, Tone, WIDTH, route};
 
 pub(crate) const GUTTER: f32 = 116.0;
 pub(crate) const ROW_GAP: f32 = 40.0;
 const COLUMN: f32 = WIDTH + GUTTER;
-/// The least room between two cards.
-const CLEARANCE: f32 = 16.0;
 
 /// Where cards were, so that an edit moves no others.
 #[derive(Debug, Default)]
@@ -23,14 +24,14 @@ pub(crate) struct Memory(HashMap<CardKey, Pos2>);
 pub(crate) fn arrange(board: &mut Board, memory: &mut Memory) {
     let mut taken = Taken::default();
     board.cards.iter().filter(|card| card.is_placed).for_each(|card| taken.add(card.rect));
-    let flow = Flow::of(board);
     let mut is_settled = Vec::from_iter(board.cards.iter().map(|card| card.is_placed));
     let mut wishes = Vec::from_iter(
         board.cards.iter().map(|it| memory.0.get(&it.key).copied().filter(|_| !it.is_placed)),
     );
     let known =
         is_settled.iter().zip(&wishes).filter(|(placed, wish)| **placed || wish.is_some()).count();
-    if 2 * known < board.cards.len() {
+    let flow = (known < board.cards.len()).then(|| Flow::of(board));
+    if let Some(flow) = flow.as_ref().filter(|_| 2 * known < board.cards.len()) {
         let fresh = flow.columns(board).into_iter().zip(&mut wishes).zip(&board.cards);
         fresh.filter(|(_, card)| !card.is_placed).for_each(|((at, wish), _)| *wish = wish.or(at));
     }
@@ -41,6 +42,32 @@ pub(crate) fn arrange(board: &mut Board, memory: &mut Memory) {
         settle(board, &mut taken, card, at);
         is_settled[card] = true;
     }
+    if let Some(flow) = flow {
+        settle_new(board, &flow, is_settled, &mut taken);
+    }
+    for strand in board.strands.iter_mut().filter(|it| it.output.edge == Edge::Bottom) {
+        let (from, to) = (
+            board.cards[strand.from].rect.center_bottom(),
+            board.cards[strand.to].rect.center_top(),
+        );
+        let way = Rect::from_two_pos(from, to).shrink2(vec2(-1.0, CLEARANCE + 1.0));
+        strand.is_clear = to.y > from.y
+            && way.area() < 4e6
+            && way.size().max_elem() < 4e3
+            && taken.obstacle(way).is_none();
+    }
+    route::share_gutters(board);
+    memory.0.extend(
+        board
+            .cards
+            .iter()
+            .filter(|it| matches!(it.key, CardKey::Node(_)) && !it.is_placed)
+            .map(|it| (it.key, it.rect.min)),
+    );
+}
+
+/// Puts each card that is not settled beside one that is.
+fn settle_new(board: &mut Board, flow: &Flow, mut is_settled: Vec<bool>, taken: &mut Taken) {
     let mut top = taken.bounds.left_top();
     for card in flow.order.iter().copied().chain(flow.values.iter().copied()) {
         if std::mem::replace(&mut is_settled[card], true) {
@@ -65,28 +92,9 @@ pub(crate) fn arrange(board: &mut Board, memory: &mut Memory) {
             (None, None) if top.is_finite() => top - vec2(COLUMN, 0.0),
             (None, None) => Pos2::ZERO,
         };
-        settle(board, &mut taken, card, at);
+        settle(board, taken, card, at);
         top = top.min(pos2(top.x.min(at.x + COLUMN), at.y));
     }
-    for strand in board.strands.iter_mut().filter(|it| it.output.edge == Edge::Bottom) {
-        let (from, to) = (
-            board.cards[strand.from].rect.center_bottom(),
-            board.cards[strand.to].rect.center_top(),
-        );
-        let way = Rect::from_two_pos(from, to).shrink2(vec2(-1.0, CLEARANCE + 1.0));
-        strand.is_clear = to.y > from.y
-            && way.area() < 4e6
-            && way.size().max_elem() < 4e3
-            && taken.obstacle(way).is_none();
-    }
-    route::share_gutters(board);
-    memory.0.extend(
-        board
-            .cards
-            .iter()
-            .filter(|it| matches!(it.key, CardKey::Node(_)) && !it.is_placed)
-            .map(|it| (it.key, it.rect.min)),
-    );
 }
 
 /// Where every card would go if none had a place.
@@ -117,8 +125,8 @@ pub(crate) fn free_place(board: &Board, at: Pos2, size: Vec2) -> Pos2 {
 }
 
 struct Flow {
-    incoming: Vec<Vec<Strand>>,
-    outgoing: Vec<Vec<Strand>>,
+    incoming: ByCard,
+    outgoing: ByCard,
     /// The cards that runs pass through, each after those that lead to it, loops aside.
     order: Vec<usize>,
     /// The position of each card in that.
@@ -127,14 +135,36 @@ struct Flow {
     values: Vec<usize>,
 }
 
+/// Strands, by the card at one of their ends.
+struct ByCard {
+    strands: Vec<Strand>,
+    /// Where those of each card start, and where the last end.
+    starts: Vec<usize>,
+}
+
+impl ByCard {
+    fn new(board: &Board, card: fn(&Strand) -> usize) -> Self {
+        let (mut strands, mut starts) = (board.strands.clone(), vec![0; board.cards.len() + 1]);
+        strands.sort_by_key(card);
+        strands.iter().for_each(|strand| starts[card(strand) + 1] += 1);
+        (1..starts.len()).for_each(|at| starts[at] += starts[at - 1]);
+        Self { strands, starts }
+    }
+}
+
+impl Index<usize> for ByCard {
+    type Output = [Strand];
+
+    fn index(&self, card: usize) -> &[Strand] {
+        &self.strands[self.starts[card]..self.starts[card + 1]]
+    }
+}
+
 impl Flow {
     fn of(board: &Board) -> Self {
         let count = board.cards.len();
-        let (mut incoming, mut outgoing) = (vec![Vec::new(); count], vec![Vec::new(); count]);
-        for strand in &board.strands {
-            incoming[strand.to].push(*strand);
-            outgoing[strand.from].push(*strand);
-        }
+        let (incoming, outgoing) =
+            (ByCard::new(board, |it| it.to), ByCard::new(board, |it| it.from));
         let is_aside = |card: usize| {
             let feeds = outgoing[card].iter().any(|it: &Strand| it.input.is_some());
             let is_passed = board.cards[card].sockets.iter().any(|it| it.edge == Edge::Top);
@@ -182,9 +212,10 @@ impl Flow {
     fn columns(&self, board: &Board) -> Vec<Option<Pos2>> {
         let count = board.cards.len();
         let is_forward = |it: &&Strand| self.is_forward(it);
-        let mut awaited =
-            Vec::from_iter(self.incoming.iter().map(|it| it.iter().filter(is_forward).count()));
-        let (mut places, mut ends) = (vec![None; count], HashMap::<i32, f32>::new());
+        let mut awaited = Vec::from_iter(
+            (0..count).map(|it| self.incoming[it].iter().filter(is_forward).count()),
+        );
+        let (mut places, mut ends) = (vec![None; count], HashMap::<i32, f32>::default());
         // The column and the height that each card asks for.
         let mut wishes = vec![(i32::MAX, 0); count];
         // A script needs room on the left of each block for what feeds it.
@@ -224,44 +255,5 @@ impl Flow {
             }
         }
         places
-    }
-}
-
-/// The room that cards take, by the squares of a grid that each touches.
-struct Taken {
-    squares: HashMap<(i32, i32), Vec<Rect>>,
-    bounds: Rect,
-}
-
-impl Default for Taken {
-    fn default() -> Self {
-        Self { squares: HashMap::new(), bounds: Rect::NOTHING }
-    }
-}
-
-impl Taken {
-    fn squares(rect: Rect) -> impl Iterator<Item = (i32, i32)> {
-        let square = |at: f32| (at / 512.0).floor() as i32;
-        let rows = square(rect.top())..=square(rect.bottom());
-        (square(rect.left())..=square(rect.right()))
-            .flat_map(move |x| rows.clone().map(move |y| (x, y)))
-    }
-
-    fn add(&mut self, rect: Rect) {
-        self.bounds = self.bounds.union(rect);
-        let rect = rect.expand(CLEARANCE);
-        Self::squares(rect).for_each(|square| self.squares.entry(square).or_default().push(rect));
-    }
-
-    fn obstacle(&self, rect: Rect) -> Option<Rect> {
-        let mut near = Self::squares(rect).filter_map(|square| self.squares.get(&square)).flatten();
-        near.find(|other| other.intersects(rect)).copied()
-    }
-
-    fn free(&self, mut at: Pos2, size: Vec2) -> Pos2 {
-        while let Some(other) = self.obstacle(Rect::from_min_size(at, size)) {
-            at.y = (other.bottom() + ROW_GAP - CLEARANCE).max(at.y.next_up());
-        }
-        at
     }
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use emath::Rect;
-use stagecue_graph::editing::Holds;
+use stagecue_graph::editing::Role;
 use stagecue_story::wording::shorten;
 use stagecue_story::{Link, LinkKind, PlaceKind};
 
@@ -20,7 +20,7 @@ const CAPTION_CHARS: usize = 110;
 
 /// A story's map.
 #[derive(Debug, Default)]
-pub struct Map {
+pub(crate) struct Map {
     /// Its cards.
     pub board: Board,
     /// The card of each place, by where that starts.
@@ -95,7 +95,7 @@ impl Map {
             };
             let card = &mut self.board.cards[from];
             card.grow(3.0);
-            let output = card.socket(Edge::Right, Port::entrance(from), Holds::Exit, to.is_some());
+            let output = card.socket(Edge::Right, Port::entrance(from), Role::Exit, to.is_some());
             let rect = Rect::from_x_y_ranges(PAD..=WIDTH - PAD, card.end()..=card.end() + LINE);
             card.parts.push(Part { rect, content: Content::Icon("corner-down-right".to_owned()) });
             card.label(&label, Look::Aside, [PAD + LINE, PAD], ruler);
@@ -106,19 +106,12 @@ impl Map {
         if let Some(to) = plain.and_then(|at| ways[at].1) {
             strands.push((
                 to,
-                card.socket(Edge::Bottom, Port::entrance(from), Holds::Exit, true),
+                card.socket(Edge::Bottom, Port::entrance(from), Role::Exit, true),
                 false,
             ));
         }
-        let strand = |(to, output, is_dashed)| Strand {
-            from,
-            to,
-            output,
-            input: None,
-            is_dashed,
-            is_clear: false,
-            lane: 0,
-        };
+        let strand =
+            |(to, output, is_dashed)| Strand { is_dashed, ..Strand::new(from, to, output) };
         self.board.strands.extend(strands.into_iter().map(strand));
     }
 

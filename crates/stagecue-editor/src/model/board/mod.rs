@@ -1,15 +1,18 @@
 //! What the canvas shows: cards with their fields and sockets, and the strands between them. It is
 //! plain geometry, in units that are points at a zoom of one.
 
+mod content;
 pub(crate) mod graph;
 pub(crate) mod layout;
 pub(crate) mod map;
 pub(crate) mod route;
+pub(crate) mod style;
+mod taken;
 
 use std::sync::Arc;
 
 use emath::{Pos2, Rect, Vec2, pos2, vec2};
-use stagecue_graph::editing::Holds;
+use stagecue_graph::editing::Role;
 use stagecue_story::PlaceKind;
 
 use super::files::snapshot::Spot;
@@ -19,27 +22,29 @@ pub(crate) const WIDTH: f32 = 280.0;
 pub(crate) const HEADER: f32 = 28.0;
 pub(crate) const LINE: f32 = 19.0;
 pub(crate) const PAD: f32 = 12.0;
+/// No more than this fits on a card that is too small to show all.
+const GIST_CHARS: usize = 90;
 
 /// Tells how text wraps. The model knows no fonts.
-pub trait Ruler {
+pub(crate) trait Ruler {
     /// How many lines `text` takes in a field of this width and look.
     fn lines(&mut self, text: &str, look: Look, width: f32) -> usize;
 }
 
 /// One canvas's worth of cards.
 #[derive(Debug, Default)]
-pub struct Board {
+pub(crate) struct Board {
     /// Its cards. Elsewhere a card is its position here.
     pub cards: Vec<Card>,
     /// The wires between them.
     pub strands: Vec<Strand>,
     /// The card of each node of a graph.
-    pub(crate) card_of_node: Vec<Option<usize>>,
+    pub card_of_node: Vec<Option<usize>>,
 }
 
 /// Names a card for as long as its content is in the file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum CardKey {
+pub(crate) enum CardKey {
     /// That of its first node.
     Node(NodeKey),
     /// A comment, by its position.
@@ -50,11 +55,11 @@ pub enum CardKey {
 
 /// Names a node through edits of the text around it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct NodeKey(pub(crate) u64);
+pub(crate) struct NodeKey(pub(crate) u64);
 
 /// A node, a run of lines, a comment or a place.
 #[derive(Debug)]
-pub struct Card {
+pub(crate) struct Card {
     /// Its name.
     pub key: CardKey,
     /// Where it is.
@@ -63,18 +68,20 @@ pub struct Card {
     pub title: String,
     /// The nodes of a graph that it shows.
     pub nodes: Vec<usize>,
-    pub(crate) subtitle: String,
+    pub subtitle: String,
     /// Its first words, for when it is too small to show all.
-    pub(crate) gist: String,
-    pub(crate) icon: String,
-    pub(crate) tone: Tone,
+    pub gist: String,
+    pub icon: String,
+    pub tone: Tone,
     /// Whether the file says where it goes.
-    pub(crate) is_placed: bool,
-    pub(crate) is_start: bool,
-    pub(crate) parts: Vec<Part>,
-    pub(crate) sockets: Vec<Socket>,
+    pub is_placed: bool,
+    pub is_start: bool,
+    pub parts: Vec<Part>,
+    pub sockets: Vec<Socket>,
     /// What opening it leads to.
-    pub(crate) door: Option<Door>,
+    pub door: Option<Door>,
+    /// A hash of what it shows of its nodes.
+    digest: u64,
 }
 
 /// Somewhere else in the project.
@@ -96,7 +103,7 @@ pub(crate) enum Tone {
 
 /// How a text is set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Look {
+pub(crate) enum Look {
     /// What the player reads.
     Prose,
     /// Who says it.
@@ -146,7 +153,7 @@ pub(crate) struct Socket {
     pub at: Vec2,
     pub edge: Edge,
     pub port: Port,
-    pub holds: Holds,
+    pub role: Role,
     pub is_wired: bool,
 }
 
@@ -160,30 +167,30 @@ pub(crate) enum Edge {
 
 /// A wire as it is drawn.
 #[derive(Clone, Copy, Debug)]
-pub struct Strand {
+pub(crate) struct Strand {
     /// The card that it leaves.
     pub from: usize,
     /// The card that it reaches.
     pub to: usize,
-    pub(crate) output: Socket,
+    pub output: Socket,
     /// A value input. Otherwise it comes in by whichever side is nearest.
-    pub(crate) input: Option<Socket>,
+    pub input: Option<Socket>,
     /// Whether it is a call, or a way that the file does not spell out.
-    pub(crate) is_dashed: bool,
+    pub is_dashed: bool,
     /// Whether nothing lies in its way straight down.
-    pub(crate) is_clear: bool,
+    pub is_clear: bool,
     /// How many others may run between it and the cards, along its gutter.
-    pub(crate) lane: u8,
+    pub lane: u8,
 }
 
 impl Board {
     /// The room that all cards take.
-    pub fn bounds(&self) -> Rect {
+    pub(crate) fn bounds(&self) -> Rect {
         self.cards.iter().fold(Rect::NOTHING, |all, card| all.union(card.rect))
     }
 
     /// The card that shows a node of the graph.
-    pub fn card_of(&self, node: usize) -> Option<&Card> {
+    pub(crate) fn card_of(&self, node: usize) -> Option<&Card> {
         Some(&self.cards[(*self.card_of_node.get(node)?)?])
     }
 
@@ -191,11 +198,11 @@ impl Board {
     pub(crate) fn card_at(&self, point: Pos2) -> Option<usize> {
         self.cards.iter().rposition(|card| card.rect.contains(point))
     }
+}
 
-    /// Where a wire of this port is taken hold of.
-    pub fn socket(&self, port: Port) -> Option<Pos2> {
-        let card = self.card_of(port.node)?;
-        card.sockets.iter().find(|it| it.port == port).map(|socket| card.rect.min + socket.at)
+impl Strand {
+    fn new(from: usize, to: usize, output: Socket) -> Self {
+        Self { from, to, output, input: None, is_dashed: false, is_clear: false, lane: 0 }
     }
 }
 
@@ -218,7 +225,37 @@ impl Card {
             parts,
             sockets,
             door,
+            digest: 0,
         }
+    }
+
+    /// The part that holds all of one line of a run, from the card's corner.
+    pub(crate) fn line(&self, node: usize) -> Option<Rect> {
+        let is_it = |part: &&Part| matches!(part.content, Content::Line(it) if it == node);
+        self.parts.iter().find(is_it).map(|part| part.rect)
+    }
+
+    /// Counts its nodes from `first`.
+    fn renumber(&mut self, first: usize) {
+        let by = first.wrapping_sub(self.nodes[0]);
+        if by == 0 {
+            return;
+        }
+        let parts = self.parts.iter_mut().filter_map(|part| match &mut part.content {
+            Content::Field { node, .. }
+            | Content::Line(node)
+            | Content::Row { node, .. }
+            | Content::AddRow { node, .. } => Some(node),
+            _ => None,
+        });
+        let sockets = self.sockets.iter_mut().map(|socket| &mut socket.port.node);
+        parts.chain(sockets).chain(&mut self.nodes).for_each(|node| *node = node.wrapping_add(by));
+    }
+
+    /// Puts it where the file does, if that has a place for it.
+    fn place(&mut self, position: Option<Pos2>) {
+        self.is_placed = position.is_some();
+        self.put_at(position.unwrap_or_default());
     }
 
     /// Where the next part goes, while the card is being filled.
@@ -247,7 +284,7 @@ impl Card {
     }
 
     /// Adds a socket beside the line that comes next, or at the top or the bottom.
-    fn socket(&mut self, edge: Edge, port: Port, holds: Holds, is_wired: bool) -> Socket {
+    fn socket(&mut self, edge: Edge, port: Port, role: Role, is_wired: bool) -> Socket {
         let (width, middle) = (self.rect.width(), self.end() + LINE / 2.0);
         let at = match edge {
             Edge::Top => vec2(width / 2.0, 0.0),
@@ -255,7 +292,7 @@ impl Card {
             Edge::Right => vec2(width, middle),
             Edge::Bottom => vec2(width / 2.0, self.end()),
         };
-        let socket = Socket { at, edge, port, holds, is_wired };
+        let socket = Socket { at, edge, port, role, is_wired };
         self.sockets.push(socket);
         socket
     }

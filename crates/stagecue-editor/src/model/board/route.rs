@@ -1,7 +1,5 @@
 //! The way that a strand takes between its cards: along the gutters, where no card hides it.
 
-use std::collections::BTreeMap;
-
 use emath::{Pos2, Rangef, Rect, pos2};
 
 use super::{Board, Edge, HEADER, Strand};
@@ -12,29 +10,40 @@ const STUB: f32 = 16.0;
 const LANE: f32 = 8.0;
 const LANES: u8 = 6;
 
+/// Where one strand runs along a gutter, on its way to a card.
+struct Passage {
+    gutter: i64,
+    to: usize,
+    stretch: Rangef,
+    strand: usize,
+}
+
 /// Gives the strands that share a stretch of a gutter different lanes, while there are any left.
 pub(super) fn share_gutters(board: &mut Board) {
-    let mut gutters = BTreeMap::<i64, BTreeMap<usize, (Rangef, Vec<usize>)>>::new();
-    for (index, strand) in board.strands.iter().enumerate() {
+    let passage = |(index, strand): (usize, &Strand)| {
         let corners = corners(strand, board.cards[strand.from].rect, board.cards[strand.to].rect);
-        let [.., enters, leaves, _] = corners[..] else { continue };
-        let gutter = gutters.entry(leaves.x.round() as i64).or_default();
-        let (stretch, strands) = gutter.entry(strand.to).or_insert((Rangef::NOTHING, Vec::new()));
-        let own = Rangef::new(enters.y, leaves.y).as_positive();
-        *stretch = Rangef::new(stretch.min.min(own.min), stretch.max.max(own.max));
-        strands.push(index);
-    }
-    for gutter in gutters.into_values() {
-        let mut stretches = Vec::from_iter(gutter.into_values());
+        let [.., enters, leaves, _] = corners[..] else { return None };
+        let stretch = Rangef::new(enters.y, leaves.y).as_positive();
+        Some(Passage { gutter: leaves.x.round() as i64, to: strand.to, stretch, strand: index })
+    };
+    let mut passages = Vec::from_iter(board.strands.iter().enumerate().filter_map(passage));
+    passages.sort_unstable_by_key(|it| (it.gutter, it.to));
+    for gutter in passages.chunk_by(|a, b| a.gutter == b.gutter) {
+        let widened = |all: Rangef, it: &Passage| {
+            Rangef::new(all.min.min(it.stretch.min), all.max.max(it.stretch.max))
+        };
+        let merged = gutter.chunk_by(|a, b| a.to == b.to);
+        let mut stretches =
+            Vec::from_iter(merged.map(|it| (it.iter().fold(Rangef::NOTHING, widened), it)));
         // What ends first lies nearest to the cards, and so crosses none of the others.
         stretches.sort_by(|a, b| a.0.max.total_cmp(&b.0.max));
         let mut ends = [f32::NEG_INFINITY; LANES as usize];
-        for (stretch, strands) in stretches {
+        for (stretch, merged) in stretches {
             let taken_until = |lane: &u8| ends[usize::from(*lane)].max(stretch.min - STUB);
             let lane = (0..LANES).min_by(|a, b| taken_until(a).total_cmp(&taken_until(b)));
             let lane = lane.unwrap_or_default();
             ends[usize::from(lane)] = stretch.max;
-            strands.into_iter().for_each(|index| board.strands[index].lane = lane);
+            merged.iter().for_each(|it| board.strands[it.strand].lane = lane);
         }
     }
 }
@@ -65,7 +74,8 @@ pub(crate) fn corners(strand: &Strand, from: Rect, to: Rect) -> Vec<Pos2> {
         false if leaves_below => (pos2(to.left(), level), to.left().min(from.left()) - lane),
         false => (pos2(to.left(), level), to.left() - lane),
     };
-    let mut corners = vec![start];
+    let mut corners = Vec::with_capacity(6);
+    corners.push(start);
     if leaves_below {
         corners.push(pos2(start.x, start.y + STUB));
     } else if gutter < start.x {

@@ -10,7 +10,7 @@ pub(super) struct Step(pub Vec<(Arc<str>, Arc<Patch>)>);
 
 /// Whether a change is a step of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Joining {
+pub(crate) enum Joining {
     /// It is undone by itself.
     Alone,
     /// It goes on from the one before, as the letters of a word do.

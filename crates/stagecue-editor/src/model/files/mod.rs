@@ -3,6 +3,8 @@
 pub(crate) mod buffer;
 pub(crate) mod drafts;
 pub(crate) mod history;
+pub(crate) mod kind;
+pub(crate) mod lines;
 pub(crate) mod patch;
 pub(crate) mod snapshot;
 
@@ -23,7 +25,7 @@ use super::refusal::Refusal;
 
 /// Whose text to go on with, when a file has changed both here and on disk.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Keep {
+pub(crate) enum Keep {
     /// The editor's. The next save replaces what is on disk.
     Mine,
     /// The disk's. An undo brings the editor's back.
@@ -32,7 +34,7 @@ pub enum Keep {
 
 /// The files of a project, and those of them that are open.
 #[derive(Debug)]
-pub struct Workspace {
+pub(crate) struct Workspace {
     root: PathBuf,
     paths: Arc<Vec<Arc<str>>>,
     buffers: BTreeMap<Arc<str>, Buffer>,
@@ -47,42 +49,42 @@ impl Workspace {
     }
 
     /// The project's folder.
-    pub fn root(&self) -> &Path {
+    pub(crate) fn root(&self) -> &Path {
         &self.root
     }
 
     /// Its stories, translations and settings, sorted.
-    pub fn paths(&self) -> &[Arc<str>] {
+    pub(crate) fn paths(&self) -> &[Arc<str>] {
         &self.paths
     }
 
     /// A file, if it is open.
-    pub fn buffer(&self, path: &str) -> Option<&Buffer> {
+    pub(crate) fn buffer(&self, path: &str) -> Option<&Buffer> {
         self.buffers.get(path)
     }
 
     /// The files that hold anything that the disk does not.
-    pub fn unsaved(&self) -> impl Iterator<Item = &Arc<str>> {
+    pub(crate) fn unsaved(&self) -> impl Iterator<Item = &Arc<str>> {
         self.buffers.iter().filter(|(_, buffer)| buffer.is_unsaved()).map(|(path, _)| path)
     }
 
     /// A file that has changed both here and on disk.
-    pub fn conflict(&self) -> Option<&Arc<str>> {
+    pub(crate) fn conflict(&self) -> Option<&Arc<str>> {
         self.buffers.iter().find(|(_, buffer)| buffer.rival.is_some()).map(|(path, _)| path)
     }
 
     /// Whether there is a step to take back.
-    pub fn can_undo(&self) -> bool {
+    pub(crate) fn can_undo(&self) -> bool {
         self.history.can_undo()
     }
 
     /// Whether there is a step to make again.
-    pub fn can_redo(&self) -> bool {
+    pub(crate) fn can_redo(&self) -> bool {
         self.history.can_redo()
     }
 
     /// The offset of a spot now, unless its text is gone.
-    pub fn locate(&self, spot: &Spot) -> Option<usize> {
+    pub(crate) fn locate(&self, spot: &Spot) -> Option<usize> {
         self.buffer(&spot.path)
             .map_or(Some(spot.offset), |it| it.follow(spot.offset, spot.revision))
     }

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use similar::{Algorithm, DiffTag};
+use stagecue_graph::editing::Difference;
 
 /// How long a comparison may look for the smallest difference, before it settles for a larger one.
 const DIFF_TIME: Duration = Duration::from_millis(50);
@@ -30,11 +31,13 @@ impl Splice {
 
     /// The one splice that turns `old` into `new`, without what they share at either end.
     pub(crate) fn between(old: &str, new: &str) -> Self {
-        let shared = |pair: (char, char)| (pair.0 == pair.1).then(|| pair.0.len_utf8());
-        let head: usize = old.chars().zip(new.chars()).map_while(shared).sum();
-        let tails = old[head..].chars().rev().zip(new[head..].chars().rev());
-        let tail: usize = tails.map_while(shared).sum();
-        Self::replace(head..old.len() - tail, &new[head..new.len() - tail])
+        let difference = Difference::between(old, new);
+        Self::replace(difference.old, &new[difference.new])
+    }
+
+    /// Two stretches of a text change places.
+    pub(crate) fn swap(text: &str, a: Range<usize>, b: Range<usize>) -> [Self; 2] {
+        [Self::replace(a.clone(), &text[b.clone()]), Self::replace(b, &text[a])]
     }
 }
 

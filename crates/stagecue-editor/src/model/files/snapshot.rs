@@ -5,17 +5,18 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use stagecue_host::ProjectFile;
 use stagecue_story::{FileError, Files, Location, NamedBy};
 
 use super::buffer::Revision;
 
 /// A byte of a file, as of some revision. The workspace can tell where it is now.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Spot {
+pub(crate) struct Spot {
     /// The file, from the project's root.
     pub path: Arc<str>,
-    pub(crate) offset: usize,
-    pub(crate) revision: Revision,
+    pub offset: usize,
+    pub revision: Revision,
 }
 
 #[derive(Clone, Debug)]
@@ -33,6 +34,11 @@ impl Snapshot {
             None => read_inside(&disk, &root, path),
         };
         Files::from_fns(read, move || Ok(paths.iter().map(|path| path.to_string()).collect()))
+    }
+
+    /// How many times in a row a search plays a story of the project.
+    pub(crate) fn plays(&self) -> u32 {
+        ProjectFile::read(&self.files()).unwrap_or_default().plays()
     }
 
     pub(crate) fn spot(&self, path: &Arc<str>, offset: usize) -> Spot {

@@ -3,22 +3,25 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use emath::Pos2;
-use stagecue_graph::editing::{Holds, is_variable_name};
+use stagecue_graph::editing::{Role, is_variable_name};
 
-use super::edit::{Anchor, Done, Edit, NewNode, Pen};
-use super::kinds::Kinds;
+use super::edit::{Done, Edit};
+use super::ids::{self, NewIds};
+use super::pen::{Anchor, NewNode, Pen};
 use super::sheet::{Comment, Port, Sheet};
 use super::{fresh, rename, speech};
 use crate::model::refusal::Refusal;
 
-pub(super) fn apply(pen: &mut dyn Pen, edit: &Edit, kinds: &Kinds) -> Done {
+pub(super) fn apply(pen: &mut dyn Pen, edit: &Edit) -> Done {
     if !is_about(pen.sheet(), edit) {
         return Err(Refusal::Gone);
     }
+    ids::give(pen, changed_node(edit))?;
+    let kinds = pen.kinds().clone();
     let new_node = |pen: &dyn Pen, kind: &str| {
         let found = kinds.find(pen.sheet().format, kind);
         let kind = found.ok_or_else(|| Refusal::UnknownKind(kind.to_owned()))?;
-        Done::Ok(fresh::node(kind, pen.sheet(), pen.text()))
+        Done::Ok(fresh::node(kind, pen))
     };
     match edit {
         Edit::Set { node, slot, text } => pen.set(vec![(*node, *slot, text.clone())]),
@@ -56,6 +59,7 @@ pub(super) fn apply(pen: &mut dyn Pen, edit: &Edit, kinds: &Kinds) -> Done {
         Edit::Disconnect(port) => pen.disconnect(*port),
         Edit::StartAt(node) => pen.start_at(*node),
         Edit::RenameNode { node, to } => rename::node(pen, *node, to),
+        Edit::Inherit { node, was } => rename::inherit(pen, *node, was),
         Edit::RenameOption { node, row, to } => rename::option(pen, *node, *row, to),
         Edit::Declare(variable) => {
             let (name, known) = (&variable.name, &pen.sheet().variables);
@@ -80,11 +84,26 @@ pub(super) fn apply(pen: &mut dyn Pen, edit: &Edit, kinds: &Kinds) -> Done {
     }
 }
 
+/// The node whose words or names an edit changes.
+fn changed_node(edit: &Edit) -> Option<usize> {
+    match *edit {
+        Edit::Set { node, .. }
+        | Edit::WriteLines { node, .. }
+        | Edit::AddRow { node }
+        | Edit::RemoveRow { node, .. }
+        | Edit::SwapRows { node, .. }
+        | Edit::RenameNode { node, .. }
+        | Edit::Inherit { node, .. }
+        | Edit::RenameOption { node, .. } => Some(node),
+        _ => None,
+    }
+}
+
 /// Whether all that an edit names is in the sheet.
 fn is_about(sheet: &Sheet, edit: &Edit) -> bool {
     let has = |node: &usize| sheet.nodes.get(*node).is_some_and(|node| !node.is_stop);
     let has_row = |node: &usize, row: usize| has(node) && row < sheet.nodes[*node].rows.len();
-    let has_port = |port: &Port| has(&port.node) && sheet.holds(*port).is_some();
+    let has_port = |port: &Port| has(&port.node) && sheet.role(*port).is_some();
     let has_comment = |comment: &usize| *comment < sheet.comments.len();
     match edit {
         Edit::Set { node, slot, .. } => has_port(&Port::at(*node, *slot)),
@@ -94,6 +113,7 @@ fn is_about(sheet: &Sheet, edit: &Edit) -> bool {
         | Edit::AddLine { after: node }
         | Edit::WriteLines { node, .. }
         | Edit::StartAt(node)
+        | Edit::Inherit { node, .. }
         | Edit::RenameNode { node, .. } => has(node),
         Edit::RemoveRow { node, row } | Edit::RenameOption { node, row, .. } => has_row(node, *row),
         Edit::SwapRows { node, upper } => has_row(node, upper.saturating_add(1)),
@@ -125,13 +145,19 @@ fn write_lines(pen: &mut dyn Pen, node: usize, script: &str) -> Done {
         return pen.set(vec![(node, text, String::new())]);
     };
     pen.set(vec![(node, speaker, name.to_owned()), (node, text, words.to_owned())])?;
-    let ids = fresh::ids(&own.kind.name, pen.sheet(), pen.text());
-    let line = |((name, words), id): ((&str, &str), String)| {
+    let mut ids = NewIds::of_nodes(pen);
+    let line = |(name, words): (&str, &str)| {
         let speaker = (!name.is_empty()).then(|| ("speaker", name.to_owned()));
         let head = speaker.into_iter().chain([("text", words.to_owned())]).collect();
-        NewNode { kind: &own.kind, name: Some(id), head, rows: Vec::new(), position: None }
+        NewNode {
+            kind: &own.kind,
+            name: Some(ids.make(&own.kind.name)),
+            head,
+            rows: Vec::new(),
+            position: None,
+        }
     };
-    let others = Vec::from_iter(lines.zip(ids).map(line));
+    let others = Vec::from_iter(lines.map(line));
     if others.is_empty() { Ok(()) } else { add(pen, &others, Some(Port::at(node, next))) }
 }
 
@@ -139,16 +165,16 @@ fn write_lines(pen: &mut dyn Pen, node: usize, script: &str) -> Done {
 fn add(pen: &mut dyn Pen, nodes: &[NewNode<'_>], beside: Option<Port>) -> Done {
     let Some(port) = beside else { return pen.add(nodes, None).map(drop) };
     let sheet = pen.sheet();
-    let (holds, source) = (sheet.holds(port), Anchor::of(pen, port.node));
+    let (role, source) = (sheet.role(port), Anchor::of(pen, port.node));
     let onward = sheet.wire_from(port).filter(|wire| !wire.is_implied);
     let onward = onward.map(|wire| Anchor::of(pen, wire.to.node));
     let is_own_way = port.slot.is_some() && port.slot == sheet.nodes[port.node].next();
     let new = pen.add(nodes, is_own_way.then_some(port.node))?;
     let port = Port { node: source.find(pen)?, ..port };
-    let ports = Vec::from_iter(pen.sheet().nodes[new].slots().map(|(slot, it)| (slot, it.holds)));
-    let ports = ports.into_iter().map(|(slot, holds)| (Port::at(new, slot), holds));
+    let ports = Vec::from_iter(pen.sheet().nodes[new].slots().map(|(slot, it)| (slot, it.role)));
+    let ports = ports.into_iter().map(|(slot, role)| (Port::at(new, slot), role));
     let mut refusal = Refusal::NoInput;
-    if let (Some(Holds::Exit), Some(_)) = (holds, port.slot) {
+    if let (Some(Role::Exit), Some(_)) = (role, port.slot) {
         let (end, onward) = (new + nodes.len(), onward.map(|it| it.find(pen)).transpose()?);
         let inner = (new..end).filter_map(|node| {
             let to = if node + 1 < end { Some(node + 1) } else { onward };
@@ -158,11 +184,11 @@ fn add(pen: &mut dyn Pen, nodes: &[NewNode<'_>], beside: Option<Port>) -> Done {
         return pen.lead(&exits);
     }
     // The wire goes to the first port that takes it.
-    for (own, own_holds) in ports {
-        let (from, to) = match (holds, own_holds) {
-            (Some(Holds::Output(_)), Holds::Input(_) | Holds::Text) => (port, own),
-            (Some(Holds::Input(_) | Holds::Text), Holds::Output(_)) => (own, port),
-            (Some(Holds::Exit), Holds::Exit) => (own, port),
+    for (own, own_role) in ports {
+        let (from, to) = match (role, own_role) {
+            (Some(Role::Output(_)), Role::Input(_) | Role::Text(_)) => (port, own),
+            (Some(Role::Input(_) | Role::Text(_)), Role::Output(_)) => (own, port),
+            (Some(Role::Exit), Role::Exit) => (own, port),
             _ => continue,
         };
         match pen.connect(from, to, false) {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
-use stagecue_graph::editing::Holds;
+use stagecue_graph::editing::{Role, Setting};
 use stagecue_graph::{Format, Type};
 
 use super::kinds::Kinds;
@@ -15,7 +15,7 @@ const LISTED: usize = 8;
 
 /// Words that could stand in place of some bytes of a field.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Completions {
+pub(crate) struct Completions {
     /// The bytes.
     pub range: Range<usize>,
     /// Each word, with what it is.
@@ -45,9 +45,9 @@ impl Names<'_> {
         let hole = before
             .rfind('{')
             .filter(|&at| !before[at..].contains('}') && !before[..at].ends_with('{'));
-        let expression = match field.holds {
-            Holds::Input(_) if self.sheet.format == Format::Json => Some(0),
-            Holds::Text => hole.map(|at| at + 1),
+        let expression = match field.role {
+            Role::Input(_) if self.sheet.format == Format::Json => Some(0),
+            Role::Text(_) => hole.map(|at| at + 1),
             _ => None,
         };
         if let Some(start) = expression {
@@ -55,11 +55,11 @@ impl Names<'_> {
         }
         let others =
             || self.sheet.nodes.iter().enumerate().filter(|(at, _)| *at != node).map(|(_, it)| it);
-        let words = match (field.holds, &*field.name) {
-            (Holds::Variable | Holds::Output(_), _) => self.variables(),
-            (Holds::OneOf(words), _) => plain(words.iter().copied()),
-            (Holds::Input(Type::Bool), _) => plain(["true", "false"]),
-            (Holds::Node, _) => self.nodes(),
+        let words = match (field.role, &*field.name) {
+            (Role::Setting(Setting::Variable) | Role::Output(_), _) => self.variables(),
+            (Role::Setting(Setting::OneOf(words)), _) => plain(words.iter().copied()),
+            (Role::Input(Type::Bool), _) => plain(["true", "false"]),
+            (Role::Setting(Setting::Node), _) => self.nodes(),
             (_, "entry") if own.get(None, "graph").is_none() => self.nodes(),
             (_, "speaker") => {
                 let used = others().filter_map(|it| it.get(None, "speaker"));

@@ -3,17 +3,17 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use stagecue_graph::editing::{BlockKind, FieldKind, Holds, functions};
+use stagecue_graph::editing::{BlockKind, Field, Role, functions};
 use stagecue_graph::{Catalog, Format};
 
 /// The `core` library and the game's own blocks.
 #[derive(Debug)]
-pub struct Kinds {
-    pub(crate) catalog: Catalog,
+pub(crate) struct Kinds {
+    pub catalog: Catalog,
     /// The catalog as JSON, by which a change to it is noticed.
-    pub(crate) listing: String,
+    pub listing: String,
     /// What an expression can call, each with its documentation.
-    pub(crate) functions: Vec<(String, String)>,
+    pub functions: Vec<(String, String)>,
     all: Vec<Arc<BlockKind>>,
     by_name: HashMap<String, Arc<BlockKind>>,
 }
@@ -26,12 +26,12 @@ impl Kinds {
     }
 
     /// Those that a file of this format can hold.
-    pub fn of(&self, format: Format) -> impl Iterator<Item = &Arc<BlockKind>> {
+    pub(crate) fn of(&self, format: Format) -> impl Iterator<Item = &Arc<BlockKind>> {
         self.all.iter().filter(move |kind| fits(kind, format))
     }
 
     /// Those whose name, ports or documentation have every word of `query`, the best first.
-    pub fn search(&self, format: Format, query: &str) -> Vec<Arc<BlockKind>> {
+    pub(crate) fn search(&self, format: Format, query: &str) -> Vec<Arc<BlockKind>> {
         let query = query.trim().to_lowercase();
         let rank = |kind: &BlockKind| {
             let (name, title) = (kind.name.to_lowercase(), title(kind).to_lowercase());
@@ -59,8 +59,8 @@ impl Kinds {
     /// A node of an unknown kind is still shown, and can be wired, moved and removed.
     pub(super) fn find_or_unknown(&self, format: Format, name: &str) -> Arc<BlockKind> {
         self.find(format, name).cloned().unwrap_or_else(|| {
-            let next = self.by_name["event"].fields.iter().filter(|it| it.holds == Holds::Exit);
-            let fields: Vec<FieldKind> = next.cloned().collect();
+            let next = self.by_name["event"].fields.iter().filter(|it| it.role == Role::Exit);
+            let fields: Vec<Field> = next.cloned().collect();
             let (name, doc) = (format!("{name}?"), "This is no known kind of node.".to_owned());
             Arc::new(BlockKind { name, doc, fields, receives_event: true, ..BlockKind::default() })
         })
@@ -74,4 +74,9 @@ fn fits(kind: &BlockKind, format: Format) -> bool {
 /// What the palette and the canvas call a kind.
 pub(crate) fn title(kind: &BlockKind) -> &str {
     if kind.name == "Say" { "Lines" } else { &kind.name }
+}
+
+/// Whether no run can stand at such a block of a script, which therefore has no id.
+pub(crate) fn is_passed_through(kind: &BlockKind) -> bool {
+    kind.is_pure || kind.name == "Jump"
 }

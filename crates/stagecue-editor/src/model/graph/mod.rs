@@ -5,8 +5,10 @@ mod commands;
 pub(crate) mod completion;
 pub(crate) mod edit;
 mod fresh;
+pub(crate) mod ids;
 mod json;
 pub(crate) mod kinds;
+mod pen;
 pub(crate) mod rename;
 pub(crate) mod sheet;
 pub(crate) mod speech;
@@ -18,9 +20,11 @@ use stagecue_graph::Format;
 use stagecue_story::Fault;
 
 use self::c11r::C11rPen;
-use self::edit::{Done, Edit, Pen};
+use self::edit::{Done, Edit};
 use self::json::JsonPen;
 use self::kinds::Kinds;
+use self::pen::{Pen, attempt};
+use self::rename::Renaming;
 use self::sheet::Sheet;
 use super::files::patch::Patch;
 
@@ -57,19 +61,33 @@ impl Graph {
         }
     }
 
-    /// The graph after `write`, and the patches that lead there.
-    fn written(&self, write: impl FnOnce(&mut dyn Pen) -> Done) -> Done<(Self, Vec<Patch>)> {
-        let mut graph = self.clone();
-        write(graph.pen())?;
-        let patches = match &mut graph.0 {
-            Parsed::Json(pen) => std::mem::take(&mut pen.patches),
-            Parsed::C11r(pen) => std::mem::take(&mut pen.patches),
-        };
-        Ok((graph, patches))
+    /// Takes up another text. If that has no list of nodes, it stays as it was.
+    pub(crate) fn reread(&mut self, text: Arc<str>) -> Result<(), Fault> {
+        self.pen().reread(text)
     }
 
-    pub(crate) fn edited(&self, edit: &Edit, kinds: &Kinds) -> Done<(Self, Vec<Patch>)> {
-        self.written(|pen| commands::apply(pen, edit, kinds))
+    /// Gives the patches that `write` has made. If it fails, the graph stays as it was.
+    fn write(&mut self, write: impl FnOnce(&mut dyn Pen) -> Done) -> Done<Vec<Patch>> {
+        attempt(self.pen(), |pen| write(pen))?;
+        Ok(std::mem::take(self.pen().patches_mut()))
+    }
+
+    /// Makes an edit of the graph at `path`, with the `renaming` that it is.
+    pub(crate) fn edit(
+        &mut self,
+        edit: &Edit,
+        renaming: Option<&Renaming<'_>>,
+        path: &str,
+    ) -> Done<Vec<Patch>> {
+        self.write(|pen| {
+            commands::apply(pen, edit)?;
+            renaming.map_or(Ok(()), |renaming| renaming.follow(pen, path))
+        })
+    }
+
+    /// Has the graph at `path` follow a renaming in another.
+    pub(crate) fn follow(&mut self, renaming: &Renaming<'_>, path: &str) -> Done<Vec<Patch>> {
+        self.write(|pen| renaming.follow(pen, path))
     }
 
     /// Some nodes and the wires between them, as a file of their own. Those in `places` get that
@@ -79,8 +97,8 @@ impl Graph {
         nodes.iter().for_each(|&node| is_copied[node] = true);
         let is_left = |&node: &usize| !is_copied[node] && !self.sheet().nodes[node].is_stop;
         let others = Vec::from_iter((0..is_copied.len()).filter(is_left));
-        let (mut copy, _) =
-            self.written(|pen| pen.place(places).and_then(|()| pen.remove(&others)))?;
+        let mut copy = self.clone();
+        copy.write(|pen| pen.place(places).and_then(|()| pen.remove(&others)))?;
         Ok(copy.pen().export())
     }
 }
@@ -97,6 +115,6 @@ fn position((x, y): (f64, f64)) -> Pos2 {
 }
 
 /// A list of words, as it is typed with commas.
-fn words(text: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(',').map(str::trim).filter(|word| !word.is_empty())
 }

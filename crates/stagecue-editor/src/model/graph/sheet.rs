@@ -4,12 +4,14 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use emath::Pos2;
-use stagecue_graph::editing::{BlockKind, FieldKind, Holds};
+use stagecue_graph::editing::{BlockKind, Field, Role};
 use stagecue_graph::{Format, Value};
+
+use super::kinds::is_passed_through;
 
 /// What a graph file holds.
 #[derive(Clone, Debug)]
-pub struct Sheet {
+pub(crate) struct Sheet {
     /// The file's format.
     pub format: Format,
     /// Its nodes in file order. Elsewhere a node is its position here.
@@ -24,7 +26,7 @@ pub struct Sheet {
 
 /// A node of JSON, or a block of `.c11r`.
 #[derive(Clone, Debug)]
-pub struct Node {
+pub(crate) struct Node {
     /// Its bytes.
     pub range: Range<usize>,
     /// Its kind, which is made up if the catalog has none of that name.
@@ -51,11 +53,11 @@ pub struct Node {
 }
 
 /// The text of each field, in the order of its kind's.
-pub type Record = Vec<Option<String>>;
+pub(crate) type Record = Vec<Option<String>>;
 
 /// One field of a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Slot {
+pub(crate) struct Slot {
     /// The row that it is in, if any.
     pub row: Option<usize>,
     /// Its position among the fields of the node or the row.
@@ -64,7 +66,7 @@ pub struct Slot {
 
 /// Where a wire can end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Port {
+pub(crate) struct Port {
     /// The node.
     pub node: usize,
     /// The field, or nothing for the way into the node.
@@ -73,7 +75,7 @@ pub struct Port {
 
 /// A way on, or a value's way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Wire {
+pub(crate) struct Wire {
     /// An output.
     pub from: Port,
     /// An input.
@@ -84,7 +86,7 @@ pub struct Wire {
 
 /// A variable's declaration.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Variable {
+pub(crate) struct Variable {
     /// Its name.
     pub name: String,
     /// Its earlier names.
@@ -99,7 +101,7 @@ pub struct Variable {
 
 /// Who shares a variable.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Scope {
+pub(crate) enum Scope {
     /// Every graph of one run.
     Run,
     /// Every run of this file.
@@ -113,7 +115,7 @@ pub enum Scope {
 
 /// A comment on the canvas.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Comment {
+pub(crate) struct Comment {
     /// Its words.
     pub text: String,
     /// Where the file puts it.
@@ -140,29 +142,35 @@ impl Scope {
 
 impl Port {
     /// The way into a node.
-    pub fn entrance(node: usize) -> Self {
+    pub(crate) fn entrance(node: usize) -> Self {
         Self { node, slot: None }
     }
 
     /// A field of a node.
-    pub fn at(node: usize, slot: Slot) -> Self {
+    pub(crate) fn at(node: usize, slot: Slot) -> Self {
         Self { node, slot: Some(slot) }
     }
 }
 
 impl Node {
-    pub(super) fn new(range: Range<usize>, kind: Arc<BlockKind>) -> Self {
-        let (name, was, number, head, rows, position, doc, remarks, is_stop) = Default::default();
+    pub(super) fn new(kind: Arc<BlockKind>) -> Self {
+        let (range, name, was, number, head, rows, position, doc, remarks, is_stop) =
+            Default::default();
         Self { range, kind, name, was, number, head, rows, position, doc, remarks, is_stop }
     }
 
+    /// Its id and its earlier ones.
+    pub(super) fn ids(&self) -> impl Iterator<Item = &String> {
+        self.name.iter().chain(&self.was)
+    }
+
     /// Whether it is of the kind that `.c11r` calls `name`.
-    pub fn is(&self, name: &str) -> bool {
+    pub(crate) fn is(&self, name: &str) -> bool {
         self.kind.name == name
     }
 
     /// The fields of its head, or of any row.
-    pub(crate) fn fields(&self, row: Option<usize>) -> &[FieldKind] {
+    pub(crate) fn fields(&self, row: Option<usize>) -> &[Field] {
         match (row, &self.kind.rows) {
             (None, _) => &self.kind.fields,
             (Some(row), Some(rows)) if row < self.rows.len() => &rows.fields,
@@ -170,34 +178,34 @@ impl Node {
         }
     }
 
-    pub(crate) fn field(&self, slot: Slot) -> Option<&FieldKind> {
+    pub(crate) fn field(&self, slot: Slot) -> Option<&Field> {
         self.fields(slot.row).get(slot.field)
     }
 
     /// The field of this name, in its head or in a row.
-    pub fn slot(&self, row: Option<usize>, name: &str) -> Option<Slot> {
+    pub(crate) fn slot(&self, row: Option<usize>, name: &str) -> Option<Slot> {
         let field = self.fields(row).iter().position(|field| field.name == name)?;
         Some(Slot { row, field })
     }
 
     /// Every field, its own first.
-    pub fn slots(&self) -> impl Iterator<Item = (Slot, &FieldKind)> {
+    pub(crate) fn slots(&self) -> impl Iterator<Item = (Slot, &Field)> {
         let rows = [None].into_iter().chain((0..self.rows.len()).map(Some));
         rows.flat_map(|row| self.slots_of(row))
     }
 
-    pub(crate) fn slots_of(&self, row: Option<usize>) -> impl Iterator<Item = (Slot, &FieldKind)> {
+    pub(crate) fn slots_of(&self, row: Option<usize>) -> impl Iterator<Item = (Slot, &Field)> {
         self.fields(row).iter().enumerate().map(move |(field, kind)| (Slot { row, field }, kind))
     }
 
     /// What is written in a field.
-    pub fn text(&self, slot: Slot) -> Option<&str> {
+    pub(crate) fn text(&self, slot: Slot) -> Option<&str> {
         let record = slot.row.map_or(Some(&self.head), |row| self.rows.get(row))?;
         record.get(slot.field)?.as_deref()
     }
 
     /// What is written in the field of this name.
-    pub fn get(&self, row: Option<usize>, name: &str) -> Option<&str> {
+    pub(crate) fn get(&self, row: Option<usize>, name: &str) -> Option<&str> {
         self.text(self.slot(row, name)?)
     }
 
@@ -206,12 +214,12 @@ impl Node {
     }
 
     /// Its own way on.
-    pub fn next(&self) -> Option<Slot> {
+    pub(crate) fn next(&self) -> Option<Slot> {
         self.slot(None, "next")
     }
 
     pub(crate) fn exits(&self) -> impl Iterator<Item = Slot> {
-        self.slots().filter(|(_, field)| field.holds == Holds::Exit).map(|(slot, _)| slot)
+        self.slots().filter(|(_, field)| field.role == Role::Exit).map(|(slot, _)| slot)
     }
 
     /// Whether a run can take its `next`. It cannot if a row that leads elsewhere always applies.
@@ -235,30 +243,53 @@ impl Node {
 }
 
 impl Sheet {
+    pub(super) fn new(format: Format) -> Self {
+        let (nodes, wires, variables, comments) = Default::default();
+        Self { format, nodes, wires, variables, comments }
+    }
+
+    /// Has a node for each of `written`. It keeps those that lay outside the bytes `stale`.
+    pub(super) fn replace_nodes<T>(
+        &mut self,
+        stale: Range<usize>,
+        written: &[T],
+        read: impl Fn(&T) -> Node,
+    ) {
+        let first = self.nodes.partition_point(|node| node.range.end <= stale.start);
+        let end = self.nodes.partition_point(|node| node.range.start < stale.end);
+        let new = &written[first..written.len() - (self.nodes.len() - end)];
+        self.nodes.splice(first..end, new.iter().map(read));
+    }
+
+    /// Whether a node of this kind can have an id here.
+    pub(crate) fn takes_id(&self, kind: &BlockKind) -> bool {
+        self.format == Format::Json || !is_passed_through(kind)
+    }
+
     /// The node with this id.
-    pub fn named(&self, name: &str) -> Option<usize> {
+    pub(crate) fn named(&self, name: &str) -> Option<usize> {
         self.nodes.iter().position(|node| node.name.as_deref() == Some(name))
     }
 
     /// The wires that leave a node.
-    pub fn wires_from(&self, node: usize) -> &[Wire] {
+    pub(crate) fn wires_from(&self, node: usize) -> &[Wire] {
         let first = self.wires.partition_point(|wire| wire.from.node < node);
         let length = self.wires[first..].partition_point(|wire| wire.from.node == node);
         &self.wires[first..first + length]
     }
 
     /// The first wire that leaves a port.
-    pub fn wire_from(&self, port: Port) -> Option<&Wire> {
+    pub(crate) fn wire_from(&self, port: Port) -> Option<&Wire> {
         self.wires_from(port.node).iter().find(|wire| wire.from == port)
     }
 
     /// Where a node's own way on leads.
-    pub fn after(&self, node: usize) -> Option<usize> {
+    pub(crate) fn after(&self, node: usize) -> Option<usize> {
         Some(self.wire_from(Port::at(node, self.nodes[node].next()?))?.to.node)
     }
 
     /// Where a run starts.
-    pub fn start(&self) -> Option<usize> {
+    pub(crate) fn start(&self) -> Option<usize> {
         self.nodes.iter().position(|node| self.format == Format::Json || node.is("Event"))
     }
 
@@ -270,13 +301,13 @@ impl Sheet {
     }
 
     /// What a port carries, where the way into a node counts as an exit.
-    pub(crate) fn holds(&self, port: Port) -> Option<Holds> {
+    pub(crate) fn role(&self, port: Port) -> Option<Role> {
         let node = self.nodes.get(port.node)?;
-        port.slot.map_or(Some(Holds::Exit), |slot| Some(node.field(slot)?.holds))
+        port.slot.map_or(Some(Role::Exit), |slot| Some(node.field(slot)?.role))
     }
 
-    /// Whether an id is, or was, that of any node.
-    pub(crate) fn knows_node(&self, name: &str) -> bool {
-        self.nodes.iter().flat_map(|node| node.name.iter().chain(&node.was)).any(|it| it == name)
+    /// Every id that a node has, or had.
+    pub(super) fn ids(&self) -> impl Iterator<Item = &String> {
+        self.nodes.iter().flat_map(Node::ids)
     }
 }

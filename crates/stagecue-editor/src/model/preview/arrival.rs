@@ -35,7 +35,7 @@ pub(super) fn way_to(
 ) -> Result<Option<Way>, Unplayable> {
     let story = source.load(&snapshot.files())?;
     let goal = place_from(&story.outline(), spot).ok_or(Unplayable::NoStart)?;
-    let found = Harness::story((), story, None).way_to(&[goal], job.search());
+    let found = Harness::story((), story, None).way_to(&[goal], job.search(snapshot));
     Ok(found.trace().map(|trace| Way {
         trace: trace.clone(),
         goal: Some(goal),

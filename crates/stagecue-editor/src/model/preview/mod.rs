@@ -5,6 +5,7 @@ mod log;
 mod player;
 mod take;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use stagecue_story::{Value, Variable};
@@ -19,7 +20,7 @@ use super::work::worker::{Wake, Worker};
 
 /// What the writer can do while a story plays.
 #[derive(Clone, Debug)]
-pub enum Move {
+pub(crate) enum Move {
     /// Dismisses a line, or goes on from a stop.
     Advance,
     /// Picks the option at this position among those that are shown.
@@ -36,6 +37,8 @@ pub enum Move {
     Set(Variable, String),
     /// Shows a translation, or the story's own text.
     Translate(Option<String>),
+    /// Writes the game to a file, as `stagecue play --save` does.
+    Save(PathBuf),
     /// Ends the preview.
     Stop,
 }
@@ -46,6 +49,8 @@ pub(crate) enum Order {
     /// From the first place at or after a spot, by the way there that this search finds.
     PlayFrom(Spot, StorySource, Snapshot, Arc<Job>),
     Follow(Way),
+    /// Goes on from the save in a file.
+    Load(PathBuf, StorySource, Snapshot),
     /// Takes up edits, and stops at the first place at or after each of these spots.
     Update(Snapshot, Vec<Spot>),
     Move(Move),
@@ -53,7 +58,7 @@ pub(crate) enum Order {
 
 /// What the preview shows.
 #[derive(Clone, Debug, Default)]
-pub struct Stage {
+pub(crate) struct Stage {
     /// The latest of what has happened.
     pub log: Vec<Told>,
     /// What the story waits for. Nothing, if none plays.
@@ -68,13 +73,13 @@ pub struct Stage {
     pub language: Option<String>,
     /// Whether there is a move to take back.
     pub can_rewind: bool,
-    /// Why the latest order or edit was not taken.
+    /// What became of the latest order or edit, where the story does not show that.
     pub notice: Option<String>,
 }
 
 /// Something that has happened.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Told {
+pub(crate) enum Told {
     /// A line, with its markup.
     Line(stagecue::Line),
     /// The text of an option that was picked.
@@ -85,7 +90,7 @@ pub enum Told {
 
 /// What a story waits for.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Prompt {
+pub(crate) enum Prompt {
     /// A line to be dismissed.
     Line(stagecue::Line),
     /// A pick. The time of a choice that has a limit stands still.
@@ -133,7 +138,7 @@ impl Preview {
     pub(crate) fn order(&mut self, order: Order) {
         let search = match &order {
             Order::PlayFrom(.., job) => Some(job.clone()),
-            Order::Play(..) | Order::Follow(_) | Order::Move(Move::Stop) => None,
+            Order::Play(..) | Order::Load(..) | Order::Follow(_) | Order::Move(Move::Stop) => None,
             Order::Update(..) | Order::Move(_) => return self.worker.ask(order),
         };
         self.stop_searching();

@@ -5,18 +5,18 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use stagecue_host::{Language, Project};
+use stagecue_host::{Language, Project, SaveFile};
 use stagecue_story::Owner;
 
 use super::arrival::{Arrival, way_to};
 use super::log::{Past, caption};
 use super::take::{Cue, Moment, Take, Unplayable};
 use super::{Move, Order, Prompt, Stage};
+use crate::model::files::kind::language_of;
 use crate::model::files::snapshot::{Snapshot, Spot};
 use crate::model::work::analysis::StorySource;
 use crate::model::work::explorer::Way;
 use crate::model::work::job::Job;
-use crate::model::work::watch::language_of;
 
 const REWIND_DEPTH: usize = 1000;
 const LOG_SHOWN: usize = 100;
@@ -38,6 +38,8 @@ pub(super) struct Player {
     notice: Option<String>,
     /// Whether the writer goes from node to node, as a pick then does too.
     is_stepping: bool,
+    /// The file that this play-through was loaded from, or last saved to.
+    save_file: Option<SaveFile>,
     /// Each play draws anew.
     plays: u64,
 }
@@ -51,6 +53,7 @@ impl Player {
                 self.play_from(&spot, source, snapshot, &job)
             }
             Order::Follow(way) => self.follow(way),
+            Order::Load(file, source, snapshot) => self.load(&file, source, snapshot),
             Order::Update(snapshot, breakpoints) => {
                 self.breakpoints = breakpoints;
                 self.update(snapshot)
@@ -100,9 +103,31 @@ impl Player {
         Ok(())
     }
 
+    /// If the save is refused, what was playing plays on.
+    fn load(
+        &mut self,
+        file: &Path,
+        source: StorySource,
+        snapshot: Snapshot,
+    ) -> Result<(), Unplayable> {
+        let mut take = Take::new(source, snapshot, None, self.plays)?;
+        take.session.load_from(file).map_err(|why| match why {
+            stagecue_host::Error::Load { cause, .. } => {
+                Unplayable::Unloadable(name_of(file), cause)
+            }
+            other => other.into(),
+        })?;
+        self.begin(take);
+        self.save_file = SaveFile::new(file).ok();
+        self.save_file.iter_mut().for_each(|own| own.note_loaded(file));
+        self.log.push(Past::Aside(format!("loaded {}", name_of(file))));
+        self.run_on();
+        Ok(())
+    }
+
     fn begin(&mut self, take: Take) {
         self.plays += 1;
-        (self.log, self.moments, self.halt, self.is_stepping) = Default::default();
+        (self.log, self.moments, self.halt, self.is_stepping, self.save_file) = Default::default();
         self.install(take);
     }
 
@@ -157,7 +182,16 @@ impl Player {
                 } else {
                     String::new()
                 };
-                take.session.set(&(file + &variable.id.name), &text)?;
+                take.session.set_variable(&(file + &variable.id.name), &text)?;
+            }
+            Move::Save(path) => {
+                let known = self.save_file.take().filter(|it| it.path() == path);
+                let file = self.save_file.insert(known.map_or_else(|| SaveFile::new(&path), Ok)?);
+                let copy = file.write(&take.session.save()?)?;
+                let copy =
+                    copy.map(|it| format!(" The earlier save is kept as `{}`.", name_of(&it)));
+                self.notice =
+                    Some(format!("Saved to `{}`.{}", name_of(&path), copy.unwrap_or_default()));
             }
             Move::Rewind => {
                 let Some(moment) = self.moments.pop_back() else { return Ok(()) };
@@ -299,4 +333,8 @@ impl Player {
             notice,
         }
     }
+}
+
+fn name_of(file: &Path) -> String {
+    file.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }

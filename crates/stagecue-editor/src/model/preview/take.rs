@@ -47,6 +47,8 @@ pub(super) enum Unplayable {
     Refused(#[from] stagecue::Error),
     #[error("{0}")]
     Host(#[from] stagecue_host::Error),
+    #[error("`{0}` is refused: {1}")]
+    Unloadable(String, stagecue::Error),
     #[error("The way there cannot be played: {}", .0.message())]
     Stray(#[from] stagecue_test::Fault),
 }

@@ -7,29 +7,27 @@ use std::sync::Arc;
 use stagecue::translation::Strings;
 use stagecue_graph::Catalog;
 use stagecue_host::{Formats, Language, Project, ProjectFile};
-use stagecue_story::{
-    AnyStory, Code, Diagnostic, Files, Outline, PlaceId, Report, Severity, Words,
-};
+use stagecue_story::{AnyStory, Diagnostic, Files, Outline, PlaceId, Report, Severity, Words};
 
-use super::watch::{FileKind, language_of};
+use crate::model::files::kind::{FileKind, language_of};
 use crate::model::files::snapshot::{Snapshot, Spot};
 
 /// What a check of the whole project found.
 #[derive(Clone, Debug, Default)]
-pub struct Analysis {
+pub(crate) struct Analysis {
     /// Its errors, and then its warnings.
     pub faults: Vec<Problem>,
-    pub(crate) stories: Vec<Story>,
+    pub stories: Vec<Story>,
     /// Each speaker with their variants: those of the project file, or else those in use.
-    pub(crate) cast: BTreeMap<String, BTreeSet<String>>,
-    pub(crate) actions: BTreeSet<String>,
+    pub cast: BTreeMap<String, BTreeSet<String>>,
+    pub actions: BTreeSet<String>,
     /// The game's blocks, and their listing to compare, unless the project file is at fault.
-    pub(crate) catalog: Option<(Catalog, String)>,
+    pub catalog: Option<(Catalog, String)>,
 }
 
 /// An error or a warning.
 #[derive(Clone, Debug)]
-pub struct Problem {
+pub(crate) struct Problem {
     /// Which.
     pub severity: Severity,
     /// What is wrong.
@@ -54,7 +52,7 @@ pub(crate) struct Story {
     pub is_sound: bool,
 }
 
-/// The files to load a story by. It starts in the first.
+/// The files to load a story by. It is known by the first.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct StorySource(pub Vec<Arc<str>>);
 
@@ -65,10 +63,37 @@ pub(crate) struct Chart {
     pub snapshot: Snapshot,
 }
 
+impl Problem {
+    /// Its message, with its help on the next line.
+    pub(crate) fn words(&self) -> String {
+        self.help.iter().fold(self.message.clone(), |all, help| format!("{all}\n{help}"))
+    }
+}
+
 impl StorySource {
     pub(crate) fn load(&self, files: &Files) -> Result<Box<dyn AnyStory>, Report> {
         let paths = Vec::from_iter(self.0.iter().map(|path| &**path));
-        Formats::standard().load_all(files, &paths).next().unwrap_or_else(|| Err(Report::default()))
+        Formats::stand_ins()
+            .load_all(files, &paths)
+            .next()
+            .unwrap_or_else(|| Err(Report::default()))
+    }
+
+    /// Every story, as `stagecue check` finds them, but with each graph as one that it may start in.
+    fn all(snapshot: &Snapshot, files: &Files) -> Vec<Self> {
+        // A file that was emptied, or whose making was undone, is no story yet.
+        let is_written = |path: &&str| !files.read(path).is_ok_and(|it| it.text().is_empty());
+        let paths = snapshot.paths.iter().map(|path| &**path).filter(is_written);
+        let mut all = Vec::new();
+        for mut paths in Formats::<()>::stand_ins().stories_among(files, paths) {
+            paths.sort_by_key(|path| start_rank(path));
+            let together =
+                if FileKind::of(paths[0]) == Some(FileKind::Yarn) { paths.len() } else { 1 };
+            all.extend(
+                paths.chunks(together).map(|it| Self(it.iter().map(|&path| path.into()).collect())),
+            );
+        }
+        all
     }
 }
 
@@ -77,32 +102,23 @@ impl Analysis {
     pub(crate) fn of(snapshot: &Snapshot, earlier: &Self) -> Self {
         let (files, mut analysis) = (snapshot.files(), Self::default());
         let project = ProjectFile::read(&files);
-        let kind = |path: &Arc<str>| match files.read(path) {
-            // A file that was emptied, or whose making was undone, is no story yet.
-            Ok(source) if source.text().is_empty() => FileKind::Text,
-            Ok(source) => FileKind::of_text(path, source.text()),
-            Err(_) => FileKind::of(path).unwrap_or(FileKind::Text),
-        };
-        let mut firsts = Vec::from_iter(snapshot.paths.iter().map(|path| (path, kind(path))));
-        firsts.retain(|(_, kind)| *kind != FileKind::Text);
-        firsts.sort_by_key(|(path, kind)| (*kind != FileKind::YarnProject, start_rank(path)));
         let mut reports = Vec::<(StorySource, Report)>::new();
-        for &(first, kind) in &firsts {
-            if analysis.stories.iter().any(|story| story.paths.contains(first)) {
+        for source in StorySource::all(snapshot, &files) {
+            let first = source.0[0].clone();
+            if analysis.stories.iter().any(|story| story.paths.contains(&first)) {
                 continue;
             }
-            let is_near =
-                |path: &str| path.starts_with(&first[..first.rfind('/').map_or(0, |at| at + 1)]);
-            let yarn = firsts
-                .iter()
-                .filter(|(path, kind)| *kind == FileKind::Yarn && is_near(path) && *path != first);
-            let yarn = Vec::from_iter(yarn.map(|(path, _)| (*path).clone()));
-            let (mut story, report) =
-                load(snapshot, &files, first, if kind == FileKind::Yarn { &yarn } else { &[] });
+            let (mut story, report) = load(snapshot, &files, source);
             if !story.is_sound {
-                let was = earlier.stories.iter().find(|it| it.source.0[0] == *first);
+                let was = earlier.stories.iter().find(|it| it.source.0[0] == first);
                 story.paths.extend(was.iter().flat_map(|it| it.paths.iter().cloned()));
-                story.paths.extend(yarn.into_iter().filter(|_| kind == FileKind::YarnProject));
+                if FileKind::of(&first) == Some(FileKind::YarnProject) {
+                    let folder = &first[..first.rfind('/').map_or(0, |at| at + 1)];
+                    let is_own = |it: &&Arc<str>| {
+                        it.starts_with(folder) && FileKind::of(it) == Some(FileKind::Yarn)
+                    };
+                    story.paths.extend(snapshot.paths.iter().filter(is_own).cloned());
+                }
                 story.chart = was.and_then(|it| it.chart.clone());
             }
             analysis.stories.retain(|other| !story.paths.contains(&other.source.0[0]));
@@ -175,7 +191,7 @@ impl Analysis {
             self.cast.entry(speaker).or_default().extend(variants);
         }
         self.actions = match project.and_then(ProjectFile::actions) {
-            Some(actions) => actions.keys().cloned().collect(),
+            Some(actions) => actions.map(str::to_owned).collect(),
             None => outlines().flat_map(|it| &it.actions).map(|it| it.name.clone()).collect(),
         };
     }
@@ -204,34 +220,14 @@ pub(crate) fn start_rank(path: &str) -> (usize, bool) {
     (path.matches('/').count(), !["main", "start", "story"].contains(&&*stem.to_lowercase()))
 }
 
-/// Loads a file alone, or with its `neighbours` if it needs them. Only Yarn names no files itself.
-fn load(
-    snapshot: &Snapshot,
-    files: &Files,
-    first: &Arc<str>,
-    neighbours: &[Arc<str>],
-) -> (Story, Report) {
-    let mut source = StorySource(vec![first.clone()]);
-    let mut loaded = source.load(files);
-    let lacks = |loaded: &Result<Box<dyn AnyStory>, Report>| {
-        let report = loaded.as_ref().map_or_else(|faults| faults, |story| story.warnings());
-        let own = report.diagnostics().iter().filter(|it| it.location().path == *first);
-        own.filter(|it| it.severity() == Severity::Error || it.code() == Code::UNKNOWN_NODE).count()
-    };
-    if !neighbours.is_empty() && lacks(&loaded) > 0 {
-        let together = StorySource([first].into_iter().chain(neighbours).cloned().collect());
-        let tried = together.load(files);
-        if lacks(&tried) < lacks(&loaded) {
-            (source, loaded) = (together, tried);
-        }
-    }
+fn load(snapshot: &Snapshot, files: &Files, source: StorySource) -> (Story, Report) {
     let mut paths = BTreeSet::from_iter(source.0.iter().cloned());
-    let (chart, report) = match loaded {
+    let (chart, report) = match source.load(files) {
         Ok(story) => {
             paths.extend(story.paths().into_iter().map(Arc::from));
             let outline = story.outline();
             let is_yarn =
-                matches!(FileKind::of(first), Some(FileKind::Yarn | FileKind::YarnProject));
+                matches!(FileKind::of(&source.0[0]), Some(FileKind::Yarn | FileKind::YarnProject));
             let start = outline
                 .iter()
                 .find(|(_, place)| !is_yarn || place.name.as_deref() == Some("Start"));

@@ -12,11 +12,13 @@ use crate::model::files::snapshot::{Snapshot, Spot};
 
 /// What a search found.
 #[derive(Clone, Debug, Default)]
-pub struct Verdict {
+pub(crate) struct Verdict {
     /// Soft-locks, failures and what no player can reach.
     pub findings: Vec<Finding>,
     /// How many ways there are for the story to end.
     pub endings: usize,
+    /// How many times in a row it played the story.
+    pub plays: u32,
     /// What it did not try. With none, it tried everything.
     pub gaps: Vec<String>,
     /// Why the story was played state by state, and not proved on sets of them.
@@ -25,7 +27,7 @@ pub struct Verdict {
 
 /// Something that a search found.
 #[derive(Clone, Debug)]
-pub struct Finding {
+pub(crate) struct Finding {
     /// What it is.
     pub kind: FindingKind,
     /// In words.
@@ -37,7 +39,7 @@ pub struct Finding {
     /// The line of that, counting from 1.
     pub line: usize,
     /// The way there, unless it is that there is none.
-    pub(crate) way: Option<Way>,
+    pub way: Option<Way>,
 }
 
 /// A trace, with the one version of the story that it fits.
@@ -56,10 +58,10 @@ pub(crate) struct Way {
 
 /// The explorer. Once started on a story, it searches again whenever that changes.
 #[derive(Debug)]
-pub struct Explorer {
+pub(crate) struct Explorer {
     worker: Worker<(StorySource, Snapshot, Arc<Job>), Option<Verdict>>,
     job: Arc<Job>,
-    pub(crate) story: Option<StorySource>,
+    pub story: Option<StorySource>,
     verdict: Option<Verdict>,
 }
 
@@ -71,17 +73,17 @@ impl Explorer {
     }
 
     /// What the latest search that was not stopped found.
-    pub fn verdict(&self) -> Option<&Verdict> {
+    pub(crate) fn verdict(&self) -> Option<&Verdict> {
         self.verdict.as_ref()
     }
 
     /// How far the search has got, while one is under way.
-    pub fn progress(&self) -> Option<Progress> {
+    pub(crate) fn progress(&self) -> Option<Progress> {
         self.worker.is_busy().then(|| self.job.progress())
     }
 
     /// Stops searching, and takes its marks away.
-    pub fn stop(&mut self) {
+    pub(crate) fn stop(&mut self) {
         self.job.stop();
         (self.story, self.verdict) = (None, None);
     }
@@ -111,11 +113,12 @@ impl Drop for Explorer {
 fn explore(source: &StorySource, snapshot: &Snapshot, job: &Arc<Job>) -> Option<Verdict> {
     let story = source.load(&snapshot.files()).ok()?;
     let outline = story.outline();
-    let report = Harness::story((), story, None).explore_with(job.search());
+    let report = Harness::story((), story, None).explore_with(job.search(snapshot));
     let findings = report.findings().iter().map(|it| finding(it, &outline, source, snapshot));
     (!job.is_stopped()).then(|| Verdict {
         findings: findings.collect(),
         endings: report.endings().len(),
+        plays: snapshot.plays(),
         gaps: report.gaps().iter().map(ToString::to_string).collect(),
         obstacle: report.obstacle().cloned(),
     })

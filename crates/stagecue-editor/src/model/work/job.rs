@@ -6,6 +6,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use stagecue_test::{Progress, Search};
 
+use crate::model::files::snapshot::Snapshot;
+
 /// The bounds are below the command's, as a search runs again after each edit. A proof has no bound
 /// on states.
 const MOST_STATES: usize = 100_000;
@@ -18,9 +20,10 @@ pub(crate) struct Job {
 }
 
 impl Job {
-    pub(crate) fn search(self: &Arc<Self>) -> Search {
+    pub(crate) fn search(self: &Arc<Self>, snapshot: &Snapshot) -> Search {
         let job = self.clone();
-        let search = Search::new().max_states(MOST_STATES).max_bytes(MOST_BYTES);
+        let search =
+            Search::new().plays(snapshot.plays()).max_states(MOST_STATES).max_memory(MOST_BYTES);
         search.ignore_unread_variables().on_progress(move |progress| {
             *job.progress.lock().unwrap_or_else(PoisonError::into_inner) = progress;
             if job.is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

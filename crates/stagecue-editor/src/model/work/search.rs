@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use stagecue_story::wording::shorten;
 
-use super::watch::FileKind;
+use crate::model::files::kind::FileKind;
 use crate::model::files::snapshot::{Snapshot, Spot};
 
 /// The most hits that are listed.
@@ -14,7 +14,7 @@ const CONTEXT: (usize, usize) = (14, 80);
 
 /// One place at which the words were found.
 #[derive(Clone, Debug)]
-pub struct Hit {
+pub(crate) struct Hit {
     /// Where.
     pub spot: Spot,
     /// Its line, counting from 1.

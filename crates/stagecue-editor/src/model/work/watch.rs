@@ -5,61 +5,21 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use stagecue_graph::Format;
-use stagecue_story::{FileError, Files};
+use stagecue_host::Project;
 
-/// What a file is, going by its name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum FileKind {
-    Graph(Format),
-    Yarn,
-    YarnProject,
-    /// What ink's compiler writes.
-    InkExport,
-    /// A translation, the project file, or ink's source.
-    Text,
-}
+use crate::model::files::kind::FileKind;
 
-impl FileKind {
-    pub(crate) fn of(path: &str) -> Option<Self> {
-        let lower = path.to_ascii_lowercase();
-        Some(match lower.rsplit_once('.')? {
-            ("stagecue", "json") | (_, "ftl" | "csv" | "ink") => Self::Text,
-            (stem, "json") if stem.ends_with(".ink") => Self::InkExport,
-            (_, "yarn") => Self::Yarn,
-            (_, "yarnproject") => Self::YarnProject,
-            _ => Self::Graph(Format::from_path(path)?),
-        })
-    }
-
-    /// The same, once its text tells a graph from other JSON.
-    pub(crate) fn of_text(path: &str, text: &str) -> Self {
-        match Self::of(path).unwrap_or(Self::Text) {
-            Self::Graph(Format::Json) if text.contains("\"inkVersion\"") => Self::InkExport,
-            Self::Graph(Format::Json)
-                if !text.contains("\"nodes\"") || text.contains("\"$defs\"") =>
-            {
-                Self::Text
-            }
-            kind => kind,
-        }
-    }
-}
-
-/// The tag of the translation in this file, if it holds one.
-pub(crate) fn language_of(path: &str) -> Option<&str> {
-    let (tag, extension) = path.strip_prefix("lang/")?.rsplit_once('.')?;
-    (extension.eq_ignore_ascii_case("ftl") && !tag.contains('/')).then_some(tag)
-}
-
-pub(crate) fn list(root: &Path) -> Result<Vec<Arc<str>>, FileError> {
-    let paths = Files::folder(root).list()?.into_iter();
-    Ok(paths.filter(|path| FileKind::of(path).is_some()).map(Arc::from).collect())
+/// It leaves out the folders that are projects of their own.
+pub(crate) fn list(root: &Path) -> Result<Vec<Arc<str>>, stagecue_host::Error> {
+    let (_, mut paths) = Project::within(root, Some(root))?.swap_remove(0);
+    paths.retain(|path| FileKind::of(path).is_some());
+    paths.sort();
+    Ok(paths.into_iter().map(Arc::from).collect())
 }
 
 /// What a look at the disk found.
 #[derive(Debug, Default)]
-pub(crate) struct Look {
+pub(crate) struct Survey {
     pub paths: Option<Vec<Arc<str>>>,
     pub changed: Vec<Arc<str>>,
 }
@@ -70,7 +30,7 @@ pub(crate) struct Stamps(HashMap<Arc<str>, Option<(SystemTime, u64)>>);
 
 impl Stamps {
     /// It looks at the `open` files too, which may be hidden or of another kind.
-    pub(crate) fn look(&mut self, root: &Path, open: Vec<Arc<str>>) -> Look {
+    pub(crate) fn look(&mut self, root: &Path, open: Vec<Arc<str>>) -> Survey {
         let paths = list(root).ok();
         let stamp = |path: Arc<str>| {
             let stamp = root.join(&*path).metadata().and_then(|it| Ok((it.modified()?, it.len())));
@@ -80,6 +40,6 @@ impl Stamps {
         let changed = now.iter().filter(|(path, stamp)| self.0.get(*path) != Some(stamp));
         let changed = changed.map(|(path, _)| path.clone()).collect();
         self.0 = now;
-        Look { paths, changed }
+        Survey { paths, changed }
     }
 }

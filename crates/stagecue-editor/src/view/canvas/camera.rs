@@ -4,7 +4,6 @@ use std::ops::RangeInclusive;
 
 use egui::{Pos2, Rect, Vec2, vec2};
 
-use super::card::FULL_DETAIL;
 use crate::model::Board;
 
 const ZOOMS: RangeInclusive<f32> = 0.004..=2.0;
@@ -12,10 +11,23 @@ const ZOOMS: RangeInclusive<f32> = 0.004..=2.0;
 const STEPS_PER_DOUBLING: f32 = 10.0;
 /// The least zoom at which a board is opened. One that needs less opens on its start.
 const LEGIBLE: f32 = 0.7;
+const FULL_DETAIL: f32 = 0.5;
+const SOME_DETAIL: f32 = 0.24;
 const READING: f32 = 0.82;
 const NARROW: f32 = 500.0;
 const MINIMAP: Vec2 = vec2(132.0, 112.0);
 const MARGIN: f32 = 44.0;
+
+/// How much of a card a zoom shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Detail {
+    /// A plain box.
+    Box,
+    /// Its first words.
+    Gist,
+    /// All of it, to be typed in.
+    Full,
+}
 
 #[derive(Clone, Copy, Debug)]
 pub(in crate::view) struct Camera {
@@ -51,7 +63,15 @@ impl Camera {
         self.view.min + (point - self.origin) * self.zoom
     }
 
-    pub(super) fn rect_on_screen(&self, rect: Rect) -> Rect {
+    pub(super) fn detail(&self) -> Detail {
+        match self.zoom {
+            ..SOME_DETAIL => Detail::Box,
+            SOME_DETAIL..FULL_DETAIL => Detail::Gist,
+            _ => Detail::Full,
+        }
+    }
+
+    pub(in crate::view) fn rect_on_screen(&self, rect: Rect) -> Rect {
         Rect::from_min_size(self.on_screen(rect.min), rect.size() * self.zoom)
     }
 

@@ -1,141 +1,93 @@
-//! What is on a card, and how the keyboard goes from field to field.
+//! What is on a card.
 
+use egui::text::TextWrapping;
 use egui::{Align2, Id, Rect, Sense, Stroke, StrokeKind, Ui, UiBuilder, Vec2, vec2};
 use lucide_icons::Icon;
 
-use super::Scene;
-use super::card::small_button;
-use crate::model::board::{Content, LINE};
-use crate::model::graph::speech::split_speaker;
-use crate::model::{Card, Edit, Look, Node, Sheet, Slot};
-use crate::view::field::{self, Field, Typed, Way};
+use super::lettering::Lettering;
+use super::{Scene, keys};
+use crate::model::board::{Content, LINE, Part};
+use crate::model::{Edit, Editor, Look, Node, Sheet};
+use crate::view::field::{self, Field};
+use crate::view::fonts;
 use crate::view::intent::{Desk, Intent};
-use crate::view::{theme, widgets};
+use crate::view::widgets::{self, small_button};
 
 pub(super) fn draw(
     ui: &mut Ui,
     scene: &Scene<'_>,
-    card: &Card,
-    on_screen: Rect,
+    index: usize,
+    lettering: &mut Lettering<'_>,
     desk: &mut Desk<'_>,
 ) {
-    let (colours, zoom, painter) = (scene.colours, scene.camera.zoom, ui.painter().clone());
+    let (card, colours, zoom) = (&scene.board.cards[index], scene.colours, scene.camera.zoom);
+    let on_screen = scene.camera.rect_on_screen(scene.rect(index));
     let pointer = ui.ctx().pointer_hover_pos().filter(|_| ui.rect_contains_pointer(on_screen));
-    // A field is as high as its text, and no higher.
-    ui.spacing_mut().interact_size = Vec2::ZERO;
-    let (focused, mut hovered_row) = (ui.memory(|memory| memory.focused()), None);
-    for part in &card.parts {
-        let rect = (part.rect * zoom).translate(on_screen.min.to_vec2());
-        let is_needed = |node, slot| {
-            let id = Some(field::id_of(desk.editor, node, slot));
-            focused == id || desk.typing.wanted == id
-        };
+    let focused = ui.memory(|memory| memory.focused());
+    let is_in_use = |part: &Part| {
+        field_id(desk.editor, part)
+            .is_some_and(|id| focused == Some(id) || desk.typing.concerns(id))
+    };
+    let is_in_use = Vec::from_iter(card.parts.iter().map(is_in_use));
+    // A field costs far more than its text, so it is one only where the caret could get into it.
+    let has_fields = pointer.is_some() || is_in_use.contains(&true);
+    let mut hovered_row = None;
+    for (part, is_in_use) in card.parts.iter().zip(is_in_use) {
+        let rect = scene.part_on_screen(index, part.rect);
         // A run may be far longer than the window.
-        if !scene.camera.view.intersects(rect)
-            && !matches!(part.content, Content::Field { node, slot, .. } if is_needed(node, slot))
-        {
+        if !scene.camera.view.intersects(rect) && !is_in_use {
             continue;
         }
+        let aside = || fonts::font(Look::Aside, 1.0);
         match (&part.content, scene.sheet) {
-            (Content::Label(text, look), _) => {
-                let mut job = theme::job(text, *look, zoom, colours);
-                job.wrap.max_width = rect.width();
-                job.wrap.max_rows = (part.rect.height() / LINE).round() as usize;
-                painter.galley(rect.min, painter.layout_job(job), colours.text);
-            }
+            (Content::Label(text, look), _) => words(scene, lettering, part.rect, text, *look),
             (Content::Outlet(name), _) => {
-                let font = theme::font(Look::Aside, zoom);
-                painter.text(rect.right_center(), Align2::RIGHT_CENTER, name, font, colours.weak);
+                lettering.line(part.rect, Align2::RIGHT_CENTER, name, aside(), colours.weak);
             }
             (Content::Icon(name), _) => {
-                painter.text(
-                    rect.left_center(),
-                    Align2::LEFT_CENTER,
-                    theme::icon_named(name),
-                    theme::icon_font(12.0 * zoom),
-                    colours.weak,
-                );
+                let (icon, font) = (fonts::icon_named(name), fonts::icon_font(12.0));
+                lettering.line(part.rect, Align2::LEFT_CENTER, icon, font, colours.weak);
             }
             (Content::Line(node), _) if card.nodes.first() != Some(node) => {
-                painter.hline(
-                    rect.x_range().shrink(12.0 * zoom),
-                    rect.top() - 2.0 * zoom,
-                    Stroke::new(1.0, colours.well),
-                );
+                let (across, stroke) =
+                    (rect.x_range().shrink(12.0 * zoom), Stroke::new(1.0, colours.well));
+                ui.painter().hline(across, rect.top() - 2.0 * zoom, stroke);
             }
             (&Content::Row { node, row }, _) => {
-                painter.rect_filled(rect, 6.0 * zoom, colours.well);
-                hovered_row = hovered_row.or(pointer
-                    .filter(|it| rect.expand2(vec2(0.0, 6.0 * zoom)).contains(*it))
-                    .map(|_| (node, row, rect)));
+                ui.painter().rect_filled(rect, 6.0 * zoom, colours.well);
+                let is_hovered =
+                    pointer.is_some_and(|it| rect.expand2(vec2(0.0, 6.0 * zoom)).contains(it));
+                hovered_row = hovered_row.or(is_hovered.then_some((node, row, rect)));
             }
             (&Content::AddRow { node, noun }, _) => {
-                let response = widgets::area(
-                    ui,
-                    rect,
-                    ui.scope_id().with((card.key, "add")),
-                    Sense::CLICK,
-                    &format!("Add {noun}"),
-                );
+                let id = ui.scope_id().with((card.key, "add"));
+                let response = widgets::area(ui, rect, id, Sense::CLICK, &format!("Add {noun}"));
                 let colour = if response.hovered() { colours.accent } else { colours.weak };
-                painter.text(
-                    rect.left_center(),
+                lettering.line(
+                    part.rect,
                     Align2::LEFT_CENTER,
-                    format!("+ {noun}"),
-                    theme::font(Look::Aside, zoom),
+                    format_args!("+ {noun}"),
+                    aside(),
                     colour,
                 );
                 desk.intents.extend(response.clicked().then_some(Intent::AddRow(node)));
             }
-            (&Content::Comment(comment), Some(sheet)) => {
-                let id = comment_id(desk.editor, comment);
-                let field = Field {
-                    hint: "A note to yourself",
-                    zoom: Some(zoom),
-                    ..Field::new(id, "Comment", &sheet.comments[comment].text, Look::Prose)
-                };
-                let typed =
-                    field.show(&mut ui.new_child(UiBuilder::new().max_rect(rect)), desk.typing);
-                desk.intents.extend(
-                    typed.changed.map(|text| Intent::Type(id, Edit::Reword { comment, text })),
-                );
-                if typed.is_entered {
-                    typed.response.surrender_focus();
+            (_, Some(sheet)) => match field_of(desk.editor, sheet, part) {
+                Some(field) if has_fields => {
+                    edit(ui, scene, index, part, Field { zoom: Some(zoom), ..field }, desk)
                 }
-            }
-            (&Content::Field { node, slot, look, hint }, Some(sheet)) => {
-                let (own, id) = (&sheet.nodes[node], field::id_of(desk.editor, node, slot));
-                let (name, value) =
-                    (own.field(slot).map_or("", |it| &it.name), own.text(slot).unwrap_or_default());
-                let is_hovered = pointer.is_some_and(|at| rect.contains(at));
-                if focused == Some(id) || is_hovered {
-                    let colour = if focused == Some(id) {
-                        colours.accent.gamma_multiply(0.7)
-                    } else {
-                        colours.border
-                    };
-                    painter.rect_stroke(
-                        rect.expand2(vec2(3.0 * zoom, 0.0)),
-                        4.0 * zoom,
-                        Stroke::new(1.0, colour),
-                        StrokeKind::Outside,
+                Some(Field { value: "", look: Look::Aside, .. }) | None => {}
+                Some(Field { value: "", hint, look, .. }) => {
+                    lettering.line(
+                        part.rect,
+                        Align2::LEFT_CENTER,
+                        hint,
+                        fonts::hint_font(look, 1.0),
+                        colours.faint,
                     );
                 }
-                let hint = if look == Look::Aside && pointer.is_none() && focused != Some(id) {
-                    ""
-                } else {
-                    hint
-                };
-                let field = Field { hint, zoom: Some(zoom), ..Field::new(id, name, value, look) };
-                let typed = field::of_node(
-                    &mut ui.new_child(UiBuilder::new().max_rect(rect)),
-                    desk,
-                    node,
-                    slot,
-                    field,
-                );
-                react(sheet, card, node, slot, &typed, desk);
-            }
+                Some(Field { value, look, .. }) => words(scene, lettering, part.rect, value, look),
+            },
             _ => {}
         }
     }
@@ -144,7 +96,77 @@ pub(super) fn draw(
     }
 }
 
-pub(in crate::view) fn comment_id(editor: &crate::model::Editor, comment: usize) -> Id {
+fn words(scene: &Scene<'_>, lettering: &mut Lettering<'_>, room: Rect, text: &str, look: Look) {
+    lettering.put(room, Align2::LEFT_TOP, |zoom| {
+        let mut job = fonts::job(text, look, zoom, scene.colours);
+        let max_rows = (room.height() / LINE).round() as usize;
+        job.wrap = TextWrapping {
+            max_width: room.width() * zoom,
+            max_rows,
+            break_anywhere: max_rows == 1,
+            ..job.wrap
+        };
+        job
+    });
+}
+
+fn field_id(editor: &Editor, part: &Part) -> Option<Id> {
+    match part.content {
+        Content::Field { node, slot, .. } => Some(field::id_of(editor, node, slot)),
+        Content::Comment(comment) => Some(comment_id(editor, comment)),
+        _ => None,
+    }
+}
+
+fn field_of<'a>(editor: &Editor, sheet: &'a Sheet, part: &Part) -> Option<Field<'a>> {
+    let (name, value, look, hint) = match part.content {
+        Content::Field { node, slot, look, hint } => {
+            let own = &sheet.nodes[node];
+            (&*own.field(slot)?.name, own.text(slot).unwrap_or_default(), look, hint)
+        }
+        Content::Comment(at) => {
+            ("Comment", &*sheet.comments[at].text, Look::Prose, "A note to yourself")
+        }
+        _ => return None,
+    };
+    Some(Field { hint, ..Field::new(field_id(editor, part)?, name, value, look) })
+}
+
+fn edit(
+    ui: &mut Ui,
+    scene: &Scene<'_>,
+    card: usize,
+    part: &Part,
+    field: Field<'_>,
+    desk: &mut Desk<'_>,
+) {
+    let (rect, id, colours, zoom) =
+        (scene.part_on_screen(card, part.rect), field.id, scene.colours, scene.camera.zoom);
+    let has_focus = ui.memory(|memory| memory.has_focus(id));
+    if has_focus || ui.rect_contains_pointer(rect) {
+        let colour = if has_focus { colours.accent.gamma_multiply(0.7) } else { colours.border };
+        let frame = rect.expand2(vec2(3.0 * zoom, 0.0));
+        ui.painter().rect_stroke(frame, 4.0 * zoom, Stroke::new(1.0, colour), StrokeKind::Outside);
+    }
+    let ui = &mut ui.new_child(UiBuilder::new().max_rect(rect));
+    // A field is as high as its text, and no higher.
+    ui.spacing_mut().interact_size = Vec2::ZERO;
+    match (&part.content, scene.sheet) {
+        (&Content::Field { node, slot, .. }, Some(sheet)) => {
+            let typed = field::of_node(ui, desk, node, slot, field);
+            keys::react(sheet, &scene.board.cards[card], node, slot, &typed, desk);
+        }
+        (&Content::Comment(comment), _) => {
+            let typed = field.show(ui, desk.typing);
+            typed.leave_on_enter();
+            desk.intents
+                .extend(typed.changed.map(|text| Intent::Type(id, Edit::Reword { comment, text })));
+        }
+        _ => {}
+    }
+}
+
+pub(in crate::view) fn comment_id(editor: &Editor, comment: usize) -> Id {
     Id::unique((editor.current(), "comment", comment))
 }
 
@@ -182,74 +204,4 @@ fn row_tools(
             desk.ask(intent);
         }
     }
-}
-
-/// Enter makes the next line or option, and Backspace in an empty line takes that away.
-fn react(sheet: &Sheet, card: &Card, node: usize, slot: Slot, typed: &Typed, desk: &mut Desk<'_>) {
-    let own = &sheet.nodes[node];
-    let enter = |node: usize, row| {
-        sheet.nodes[node].slot(row, "text").map(|slot| Intent::Enter(node, slot))
-    };
-    let is_text = Some(slot) == own.slot(slot.row, "text");
-    if typed.response.gained_focus() {
-        desk.ask(Intent::SelectNode(node));
-    }
-    let speaker = own.slot(None, "speaker").filter(|_| is_text);
-    if let Some((speaker, new)) = speaker.zip(typed.changed.as_deref()) {
-        let old = own.text(slot).unwrap_or_default();
-        if typed.is_pasted && new.contains('\n') && !old.contains('\n') {
-            desk.ask(Intent::Amend(Edit::WriteLines { node, script: new.to_owned() }));
-        } else if let Some((name, text)) = spoken(old, new) {
-            desk.edit(Edit::Set { node, slot: speaker, text: name.to_owned() });
-            desk.ask(Intent::Amend(Edit::Set { node, slot, text: text.to_owned() }));
-        }
-    }
-    if let Some((node, slot)) = typed.left_by.and_then(|way| neighbour(card, (node, slot), way)) {
-        desk.ask(Intent::Enter(node, slot));
-    }
-    if typed.is_entered {
-        let next_row = slot.row.map_or(0, |row| row + 1);
-        match &*own.kind.name {
-            "Say" if is_text => desk.edit(Edit::AddLine { after: node }),
-            "Say" => desk.intents.extend(enter(node, None)),
-            "Choice" if next_row < own.rows.len() => {
-                desk.intents.extend(enter(node, Some(next_row)))
-            }
-            "Choice" if is_text && own.text(slot) != Some("") => desk.ask(Intent::AddRow(node)),
-            _ => match neighbour(card, (node, slot), Way::Down) {
-                Some((node, slot)) => desk.ask(Intent::Enter(node, slot)),
-                None => typed.response.surrender_focus(),
-            },
-        }
-    } else if typed.is_erased && is_text {
-        match (slot.row, card.nodes.iter().position(|it| *it == node)) {
-            (Some(row @ 1..), _) => {
-                desk.intents.extend(enter(node, Some(row - 1)));
-                desk.edit(Edit::RemoveRow { node, row });
-            }
-            (None, Some(line)) if card.nodes.len() > 1 => {
-                desk.intents.extend(enter(card.nodes[line.checked_sub(1).unwrap_or(1)], None));
-                desk.edit(Edit::Remove { nodes: vec![node], comments: Vec::new() });
-            }
-            _ => {}
-        }
-    }
-}
-
-/// The speaker and the rest, if a line has just been begun with `Name: `.
-fn spoken<'a>(old: &str, new: &'a str) -> Option<(&'a str, &'a str)> {
-    split_speaker(new).filter(|(_, rest)| new[..new.len() - rest.len()].trim_end().starts_with(old))
-}
-
-/// The field above or below one, leaving out speakers and variants.
-fn neighbour(card: &Card, field: (usize, Slot), way: Way) -> Option<(usize, Slot)> {
-    let mut fields = Vec::from_iter(card.parts.iter().filter_map(|part| match part.content {
-        Content::Field { node, slot, look, .. } => Some(((node, slot), look)),
-        _ => None,
-    }));
-    if let Way::Up = way {
-        fields.reverse();
-    }
-    let mut beyond = fields.into_iter().skip_while(|(it, _)| *it != field).skip(1);
-    beyond.find(|(_, look)| matches!(look, Look::Prose | Look::Code)).map(|(it, _)| it)
 }

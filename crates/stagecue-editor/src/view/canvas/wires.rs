@@ -2,24 +2,24 @@
 
 use egui::{Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, Vec2};
 use stagecue_graph::Type;
-use stagecue_graph::editing::Holds;
+use stagecue_graph::editing::Role;
 
 use super::Scene;
-use super::card::{FULL_DETAIL, SOME_DETAIL};
+use super::camera::Detail;
 use crate::model::board::Edge;
 use crate::model::board::route::corners;
 use crate::view::theme::Colours;
 
 /// The colour of a port and its wires, by what they carry.
-pub(super) fn colour(holds: Holds, colours: &Colours) -> Color32 {
-    match holds {
-        Holds::Input(ty) | Holds::Output(ty) => match ty {
+pub(super) fn colour(role: Role, colours: &Colours) -> Color32 {
+    match role {
+        Role::Input(ty) | Role::Output(ty) => match ty {
             Type::Bool => colours.pink,
             Type::Int | Type::Float => colours.teal,
             Type::String => colours.amber,
             _ => colours.violet,
         },
-        Holds::Text => colours.amber,
+        Role::Text(_) => colours.amber,
         _ => colours.wire,
     }
 }
@@ -35,12 +35,12 @@ pub(super) fn draw(painter: &Painter, scene: &Scene<'_>) {
         }
         let is_lit = scene.is_selected[strand.from] || scene.is_selected[strand.to];
         let is_back = strand.input.is_none() && to.top() < from.top() && to.left() < from.right();
-        let own = match (strand.output.holds, strand.output.edge) {
+        let own = match (strand.output.role, strand.output.edge) {
             // A branch has the colour of what it leaves, to be told from its neighbours in a gutter.
-            (Holds::Exit, Edge::Right) => {
+            (Role::Exit, Edge::Right) => {
                 colours.wire.lerp_to_gamma(colours.tone(scene.board.cards[strand.from].tone), 0.6)
             }
-            (holds, _) => colour(holds, colours),
+            (role, _) => colour(role, colours),
         };
         let colour = match own {
             _ if is_lit && strand.input.is_none() => colours.accent,
@@ -49,15 +49,20 @@ pub(super) fn draw(painter: &Painter, scene: &Scene<'_>) {
         };
         let points =
             Vec::from_iter(corners(strand, from, to).into_iter().map(|it| camera.on_screen(it)));
-        if zoom < SOME_DETAIL {
+        if camera.detail() == Detail::Box {
             let legs = points.windows(2).map(|leg| Rect::from_two_pos(leg[0], leg[1]));
             legs.filter(|leg| leg.size().max_elem() > 1.0)
                 .for_each(|leg| far.add_colored_rect(leg.expand(0.5), colour.gamma_multiply(0.6)));
             continue;
         }
         let stroke = Stroke::new((1.7 * zoom).max(1.0), colour);
-        let shapes =
-            line(&points, stroke, zoom, strand.is_dashed && zoom >= FULL_DETAIL, camera.view);
+        let shapes = line(
+            &points,
+            stroke,
+            zoom,
+            strand.is_dashed && camera.detail() == Detail::Full,
+            camera.view,
+        );
         if is_lit { on_top.extend(shapes) } else { painter.extend(shapes) }
     }
     painter.add(far);

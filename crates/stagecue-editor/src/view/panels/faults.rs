@@ -6,8 +6,9 @@ use stagecue_story::Severity;
 
 use crate::model::{Finding, Mark, Problem, Spot, Verdict};
 use crate::view::commands::Command;
+use crate::view::fonts;
 use crate::view::intent::{Desk, Intent};
-use crate::view::theme::{self, Colours};
+use crate::view::theme::Colours;
 use crate::view::widgets::{self, counted};
 
 pub(in crate::view) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
@@ -25,7 +26,7 @@ pub(in crate::view) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
                 format!("{}, {}", counted(errors, "error"), counted(warnings, "warning")),
             ),
         };
-        ui.label(theme::icon(icon).color(colour));
+        ui.label(fonts::icon(icon).color(colour));
         ui.label(summary);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| explorer(ui, desk));
     });
@@ -79,7 +80,7 @@ fn row(
     words.append(&help, 12.0, TextFormat { valign: Align::Center, ..hint });
     let place = place.map(|(spot, line)| format!("{}:{line}", spot.path)).unwrap_or_default();
     let content = (
-        theme::icon(icon).color(colour),
+        fonts::icon(icon).color(colour),
         RichText::new(place).small().color(colours.weak),
         egui::AtomExt::atom_shrink(words, true),
     );
@@ -107,9 +108,14 @@ fn explorer(ui: &mut Ui, desk: &mut Desk<'_>) {
             Some(obstacle) => format!("It was played state by state, because of {obstacle}"),
             None => "It was worked out on sets of states".to_owned(),
         };
-        shown.on_hover_text(
-            verdict.gaps.iter().fold(method, |all, gap| format!("{all}; {gap}")) + ".",
-        );
+        let method = verdict.gaps.iter().fold(method, |all, gap| format!("{all}; {gap}"));
+        let again = "To try return visits, set `plays` in `stagecue.json`.";
+        shown.on_hover_ui(|ui| {
+            widgets::say(
+                ui,
+                format!("{method}.\n{}", if verdict.plays > 1 { "" } else { again }).trim_end(),
+            )
+        });
     } else {
         ui.weak("The search goes on once the errors are mended.");
     }
@@ -118,6 +124,8 @@ fn explorer(ui: &mut Ui, desk: &mut Desk<'_>) {
 fn summary(verdict: &Verdict, colours: &Colours) -> RichText {
     let faults = verdict.findings.iter().filter(|it| !it.kind.is_warning()).count();
     let (endings, found) = (counted(verdict.endings, "ending"), counted(faults, "fault"));
+    let endings =
+        if verdict.plays > 1 { format!("{} plays, {endings}", verdict.plays) } else { endings };
     let (words, colour) = match (verdict.gaps.is_empty(), faults) {
         (true, 0) => (format!("Proved: {endings}, no soft-lock or failure"), colours.green),
         (true, _) => (format!("Every way was tried: {endings}, {found}"), colours.red),

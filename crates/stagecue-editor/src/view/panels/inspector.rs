@@ -3,14 +3,16 @@
 use egui::{Align, Id, Layout, RichText, Ui, vec2};
 use lucide_icons::Icon;
 use stagecue_graph::Format;
-use stagecue_graph::editing::{FieldKind, Holds};
+use stagecue_graph::editing::{self, Role, Setting};
 
-use crate::model::board::graph::style;
+use crate::model::board::style::style;
 use crate::model::graph::kinds::title;
+use crate::model::graph::words;
 use crate::model::{Document, Edit, Editor, Look, Slot};
 use crate::view::field::{self, Field};
+use crate::view::fonts;
 use crate::view::intent::{Desk, Intent};
-use crate::view::theme::{self, Colours};
+use crate::view::theme::Colours;
 use crate::view::widgets;
 
 pub(in crate::view) fn name_id(editor: &Editor, node: usize) -> Id {
@@ -23,14 +25,14 @@ pub(in crate::view) fn show(ui: &mut Ui, document: &Document, node: usize, desk:
     let (tone, icon) = style(&own.kind);
     ui.spacing_mut().item_spacing.y = 3.0;
     ui.horizontal(|ui| {
-        ui.label(theme::icon(theme::icon_named(icon)).color(colours.tone(tone)));
+        ui.label(fonts::icon(fonts::icon_named(icon)).color(colours.tone(tone)));
         ui.label(
-            RichText::new(title(&own.kind)).font(theme::strong(13.0)).color(colours.tone(tone)),
+            RichText::new(title(&own.kind)).font(fonts::strong(13.0)).color(colours.tone(tone)),
         );
     });
     widgets::note(ui, &own.kind.doc);
     ui.add_space(3.0);
-    if document.sheet().format == Format::Json || !(own.kind.is_pure || own.is("Jump")) {
+    if document.sheet().takes_id(&own.kind) {
         labelled(ui, "id", "What saves, translations and other nodes know it by.", |ui| {
             let field = Field::new(
                 id,
@@ -43,6 +45,21 @@ pub(in crate::view) fn show(ui: &mut Ui, document: &Document, node: usize, desk:
                 .into_iter()
                 .for_each(|to| desk.edit(Edit::RenameNode { node, to }));
         });
+        labelled(
+            ui,
+            "was",
+            "Its earlier ids, with commas between. A save at one of those goes on here.",
+            |ui| {
+                let was = own.was.join(", ");
+                let field = Field::new(id.with("was"), "Earlier ids", &was, Look::Code);
+                if let Some(typed) = field.finished(ui, desk.typing) {
+                    desk.edit(Edit::Inherit {
+                        node,
+                        was: words(&typed).map(str::to_owned).collect(),
+                    });
+                }
+            },
+        );
     }
     own.slots_of(None).for_each(|(slot, kind)| entry(ui, document, node, slot, kind, desk));
     labelled(ui, "note", "For you and your team. No player sees it.", |ui| {
@@ -94,7 +111,7 @@ fn entry(
     document: &Document,
     node: usize,
     slot: Slot,
-    kind: &FieldKind,
+    kind: &editing::Field,
     desk: &mut Desk<'_>,
 ) {
     let own = &document.sheet().nodes[node];
@@ -107,12 +124,12 @@ fn entry(
         .map_or(format!("Field {}", kind.name), |row| format!("Field {} {}", kind.name, row + 1));
     let is_computed = own.kind.is_pure
         && document.sheet().format != Format::Json
-        && matches!(kind.holds, Holds::Output(_));
-    if kind.holds == Holds::Exit || is_computed {
+        && matches!(kind.role, Role::Output(_));
+    if kind.role == Role::Exit || is_computed {
         return;
     }
-    labelled(ui, &kind.name, &kind.doc, |ui| match (kind.holds, slot.row) {
-        (Holds::Flag, _) => {
+    labelled(ui, &kind.name, &kind.doc, |ui| match (kind.role, slot.row) {
+        (Role::Setting(Setting::Flag), _) => {
             let mut is_on = own.is_on(slot.row, &kind.name);
             if ui.checkbox(&mut is_on, "").accessible_name(&name).changed() {
                 desk.edit(Edit::Set {
@@ -126,9 +143,9 @@ fn entry(
             let renamed = Field::new(id, &name, value, Look::Code).finished(ui, desk.typing);
             renamed.into_iter().for_each(|to| desk.edit(Edit::RenameOption { node, row, to }));
         }
-        (holds, _) => {
+        (role, _) => {
             let hint = kind.default.as_ref().map(ToString::to_string).unwrap_or_default();
-            let look = if holds == Holds::Text { Look::Prose } else { Look::Code };
+            let look = if matches!(role, Role::Text(_)) { Look::Prose } else { Look::Code };
             let typed = field::of_node(
                 ui,
                 desk,
@@ -136,9 +153,7 @@ fn entry(
                 slot,
                 Field { hint: &hint, ..Field::new(id, &name, value, look) },
             );
-            if typed.is_entered {
-                typed.response.surrender_focus();
-            }
+            typed.leave_on_enter();
         }
     });
 }

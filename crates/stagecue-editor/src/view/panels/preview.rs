@@ -2,11 +2,11 @@
 
 use egui::text::LayoutJob;
 use egui::{
-    Align, Button, Color32, ComboBox, FontId, Frame, Id, Key, Label, Layout, Panel, RichText,
-    ScrollArea, Stroke, TextFormat, Ui, vec2,
+    Align, Button, Color32, ComboBox, FontId, Frame, Id, Key, Label, Layout, Panel, Popup,
+    RichText, ScrollArea, Stroke, TextFormat, Ui, vec2,
 };
 use lucide_icons::Icon;
-use stagecue::markup::Markup;
+
 use stagecue::{Choice, Line};
 use stagecue_story::Owner;
 use stagecue_test::Progress;
@@ -14,8 +14,10 @@ use stagecue_test::Progress;
 use crate::model::{Look, Move, Prompt, Stage, Told};
 use crate::view::commands::{self, Command};
 use crate::view::field::Field;
+use crate::view::fonts;
 use crate::view::intent::{Desk, Intent};
-use crate::view::theme::{self, Colours};
+use crate::view::markup::styled;
+use crate::view::theme::Colours;
 use crate::view::widgets;
 
 const NUMBER_KEYS: [Key; 9] = [
@@ -45,6 +47,7 @@ pub(in crate::view) fn show(ui: &mut Ui, has_keys: bool, desk: &mut Desk<'_>) {
                 (Icon::Play, Command::Play),
             ];
             tools.into_iter().for_each(|(icon, command)| commands::tool(ui, icon, command, desk));
+            game_menu(ui, desk);
             languages(ui, stage, desk);
         });
     });
@@ -52,9 +55,7 @@ pub(in crate::view) fn show(ui: &mut Ui, has_keys: bool, desk: &mut Desk<'_>) {
         return searching(ui, progress, desk);
     }
     if let Some(notice) = &stage.notice {
-        boxed(ui, colours.amber, |ui| {
-            drop(ui.add(Label::new(widgets::message(ui, notice, colours.text)).wrap()))
-        });
+        boxed(ui, colours.amber, |ui| widgets::say(ui, notice));
     }
     let Some(prompt) = &stage.prompt else { return idle(ui, desk) };
     if !stage.variables.is_empty() {
@@ -87,10 +88,16 @@ pub(in crate::view) fn show(ui: &mut Ui, has_keys: bool, desk: &mut Desk<'_>) {
     });
 }
 
+fn game_menu(ui: &mut Ui, desk: &mut Desk<'_>) {
+    let button = widgets::icon_button(ui, Icon::Bookmark, "Saved games");
+    Popup::menu(&button)
+        .show(|ui| commands::menu(ui, &[&[Command::SaveGame, Command::LoadGame]], desk));
+}
+
 fn idle(ui: &mut Ui, desk: &mut Desk<'_>) {
     ui.vertical_centered(|ui| {
         ui.add_space(ui.available_height() * 0.3);
-        ui.label(theme::icon(Icon::Clapperboard).size(34.0).color(Colours::of(ui).faint));
+        ui.label(fonts::icon(Icon::Clapperboard).size(34.0).color(Colours::of(ui).faint));
         ui.weak("Play the story here, and\nkeep writing while it plays.");
         ui.add_space(6.0);
         let button = ui.add_enabled_ui(Command::Play.is_possible(desk.editor), |ui| {
@@ -139,11 +146,7 @@ fn ask(ui: &mut Ui, prompt: &Prompt, has_keys: bool, desk: &mut Desk<'_>) {
             || is_pressed)
             .then_some(Move::Advance)
     };
-    let say = |ui: &mut Ui, colour, text: &str| {
-        boxed(ui, colour, |ui| {
-            drop(ui.add(Label::new(widgets::message(ui, text, colours.text)).wrap()))
-        })
-    };
+    let say = |ui: &mut Ui, colour, text: &str| boxed(ui, colour, |ui| widgets::say(ui, text));
     let made = match prompt {
         Prompt::Line(said) => {
             boxed(ui, colours.border, |ui| line(ui, said, 15.0, colours.text));
@@ -209,7 +212,7 @@ fn options(ui: &mut Ui, choice: &Choice, has_keys: bool) -> Option<Move> {
     }
     for (index, option) in choice.options.iter().enumerate() {
         let number =
-            RichText::new((index + 1).to_string()).font(theme::strong(12.0)).color(colours.amber);
+            RichText::new((index + 1).to_string()).font(fonts::strong(12.0)).color(colours.amber);
         let button = Button::new((
             number,
             egui::AtomExt::atom_shrink(styled(&option.text, 14.0, colours.text, colours), true),
@@ -250,7 +253,7 @@ fn line(ui: &mut Ui, line: &Line, size: f32, colour: Color32) {
         heading.append(
             speaker,
             0.0,
-            TextFormat::simple(theme::strong(size - 1.5), colours.speaker(speaker)),
+            TextFormat::simple(fonts::strong(size - 1.5), colours.speaker(speaker)),
         );
     }
     for remark in line.variant.iter().cloned().chain(line.tags.iter().map(|tag| format!("#{tag}")))
@@ -261,41 +264,6 @@ fn line(ui: &mut Ui, line: &Line, size: f32, colour: Color32) {
         ui.label(heading);
     }
     ui.add(Label::new(styled(&line.text, size, colour, colours)).wrap());
-}
-
-/// A game decides what markup means. This shows the tags that nearly all agree on.
-fn styled(source: &str, size: f32, colour: Color32, colours: &Colours) -> LayoutJob {
-    let (markup, mut job) = (Markup::parse_or_plain(source), LayoutJob::default());
-    let edges = markup.tags().iter().flat_map(|tag| [tag.range().start, tag.range().end]);
-    let edges = Vec::from_iter(std::collections::BTreeSet::from_iter(
-        edges.chain([0, markup.text().len()]),
-    ));
-    for piece in edges.windows(2) {
-        let mut format = TextFormat {
-            line_height: Some(size * 1.4),
-            ..TextFormat::simple(FontId::proportional(size), colour)
-        };
-        for tag in markup.tags().iter().filter(|tag| tag.range().contains(&piece[0])) {
-            match (tag.name(), tag.value()) {
-                ("b", _) => format.font_id = theme::strong(size),
-                ("i", _) => format.italics = true,
-                ("u", _) => format.underline = Stroke::new(1.0, format.color),
-                ("color", Some(name)) => {
-                    let named = [
-                        ("red", colours.red),
-                        ("green", colours.green),
-                        ("blue", colours.blue),
-                        ("yellow", colours.amber),
-                    ];
-                    let found = named.iter().find(|it| it.0 == name).map(|it| it.1);
-                    format.color = found.or(Color32::from_hex(name).ok()).unwrap_or(colours.violet);
-                }
-                _ => {}
-            }
-        }
-        job.append(&markup.text()[piece[0]..piece[1]], 0.0, format);
-    }
-    job
 }
 
 fn values(ui: &mut Ui, stage: &Stage, desk: &mut Desk<'_>) {

@@ -7,10 +7,11 @@ use egui::{CollapsingHeader, FontId, Id, RichText, ScrollArea, TextEdit, TextFor
 use lucide_icons::Icon;
 use stagecue_story::Severity;
 
+use crate::model::files::kind::FileKind;
 use crate::model::work::search::LISTED;
-use crate::model::work::watch::FileKind;
+use crate::view::fonts;
 use crate::view::intent::{Desk, Intent};
-use crate::view::theme::{self, Colours};
+use crate::view::theme::Colours;
 use crate::view::widgets;
 
 pub(in crate::view) fn search_id() -> Id {
@@ -22,7 +23,7 @@ pub(in crate::view) fn show(ui: &mut Ui, query: &mut String, desk: &mut Desk<'_>
     let search = TextEdit::singleline(query)
         .id(search_id())
         .hint_text("Find in files")
-        .prefix(theme::icon(Icon::Search).weak());
+        .prefix(fonts::icon(Icon::Search).weak());
     let search =
         ui.add(search.margin(5).desired_width(f32::INFINITY)).accessible_name("Find in files");
     let is_given_up = search.lost_focus() && ui.input(|it| it.key_pressed(egui::Key::Escape));
@@ -72,7 +73,7 @@ fn file(ui: &mut Ui, path: &Arc<str>, name: &str, desk: &mut Desk<'_>) {
     };
     let is_unsaved = editor.workspace().buffer(path).is_some_and(|it| it.is_unsaved());
     let content = (
-        theme::icon(icon).color(colour),
+        fonts::icon(icon).color(colour),
         name,
         RichText::new(if is_unsaved { "•" } else { "" }).color(colours.amber),
     );
@@ -87,7 +88,7 @@ fn hits(ui: &mut Ui, desk: &mut Desk<'_>) {
     widgets::note(ui, &if hits.len() == LISTED { format!("The first {count}") } else { count });
     for group in hits.chunk_by(|a, b| a.spot.path == b.spot.path) {
         ui.add_space(8.0);
-        ui.label(RichText::new(&*group[0].spot.path).font(theme::strong(12.0)));
+        ui.label(RichText::new(&*group[0].spot.path).font(fonts::strong(12.0)));
         for hit in group {
             let (mut job, text, marked) = (LayoutJob::default(), &hit.excerpt, hit.marked.clone());
             for (piece, colour) in [

@@ -7,8 +7,9 @@ use stagecue_graph::{Type, Value};
 
 use crate::model::{Edit, Look, Scope, Sheet, Variable};
 use crate::view::field::Field;
+use crate::view::fonts;
 use crate::view::intent::Desk;
-use crate::view::theme::{self, Colours};
+use crate::view::theme::Colours;
 use crate::view::widgets;
 
 pub(in crate::view) fn show(ui: &mut Ui, sheet: &Sheet, desk: &mut Desk<'_>) {
@@ -113,7 +114,7 @@ fn row(ui: &mut Ui, id: Id, index: usize, variable: &Variable, desk: &mut Desk<'
         }
         let red = Colours::of(ui).red;
         if ui
-            .button((theme::icon(Icon::Trash2).color(red), RichText::new("Remove").color(red)))
+            .button((fonts::icon(Icon::Trash2).color(red), RichText::new("Remove").color(red)))
             .accessible_name("Remove")
             .clicked()
         {

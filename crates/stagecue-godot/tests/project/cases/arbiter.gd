@@ -43,7 +43,7 @@ func test_a_command_completes_with_its_animation() -> void:
 	for _again in 2:
 		var cheer := arbiter.command("cutscene", "cheer", 2)
 		await frames(8)
-		check([playing(), cheer.get_outcome()], ["cheer", StagecueClaim.STANDING])
+		check([playing(), cheer.outcome], ["cheer", StagecueClaim.STANDING])
 		check(await cheer.ended, StagecueClaim.COMPLETED)
 	check(playing(), "walk")
 
@@ -73,7 +73,7 @@ func test_a_story_waits_for_a_command_and_a_skip_completes_it() -> void:
 		run.call(interruption)
 		await frames(2)
 		check([run.has_ended(), playing()], [true, "walk"])
-	var outcomes := claims.map(func(it: StagecueClaim) -> int: return it.get_outcome())
+	var outcomes := claims.map(func(it: StagecueClaim) -> int: return it.outcome)
 	check(outcomes, [StagecueClaim.COMPLETED, StagecueClaim.COMPLETED, StagecueClaim.RESCINDED])
 
 

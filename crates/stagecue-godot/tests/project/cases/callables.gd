@@ -177,9 +177,11 @@ func test_awaiting_what_is_freed_fails_the_run() -> void:
 
 func test_wrong_arguments_fail_the_run_and_name_the_port() -> void:
 	director.add_action("walk", walk)
-	check_failed(start(yarn("<<walk gate far>>", "a.yarn")), "a.yarn", "`steps`", "expected an int")
+	check_failed(start(yarn("<<walk gate far>>", "a.yarn")), "a.yarn:3", "`steps`", "expected an int")
 	check_failed(start(yarn("<<walk gate>>", "b.yarn")), "`steps` was left out")
 	check_failed(start(yarn("<<wlak>>", "c.yarn")), "did you mean `walk`")
+	director.add_function("double", double)
+	check_failed(start(yarn("<<double 2>>", "d.yarn")), "added as a function")
 	check(calls, [])
 
 
@@ -188,7 +190,7 @@ func test_a_lambda_gets_words_as_its_types_want_them() -> void:
 	director.add_action("shake", shake)
 	start(yarn("<<shake 2 07 0.5 true>>"))
 	check(calls, [[2, "07", 0.5, true]])
-	check_failed(start(yarn("<<shake often>>", "bad.yarn")), "`shake`", "cannot take the arguments (String)")
+	check_failed(start(yarn("<<shake often>>", "bad.yarn")), "`shake`", "cannot take the arguments (String); it takes 4")
 
 
 func test_wrong_results_fail_the_run() -> void:

@@ -162,9 +162,9 @@ func test_a_name_stays_text_in_yarn_and_ink() -> void:
 	var in_yarn := yarn('<<declare $name = "">>\n{$name}')
 	box.letters_per_second = 0.0
 	director.set_variable("$name", NAME)
-	director.set_variable("name", NAME)
+	director.set_variable("main.ink.json#name", NAME)
 	await show_story(in_yarn)
 	check(shown(), NAME)
 	director.play_with(in_ink, {"queued": true})
 	await press_accept()
-	check([box.visible, shown(), director.get_run().story], [true, NAME, "main.ink.json"])
+	check([box.visible, shown(), director.get_run().scene], [true, NAME, "main.ink.json"])

@@ -84,11 +84,30 @@ func test_a_busy_stage_can_be_queued_for_replaced_or_interrupted() -> void:
 	check(heard, ["A", "C", "D", "B"])
 
 
+func test_a_story_that_is_played_once_is_not_added_again() -> void:
+	listen()
+	var story := yarn("One")
+	var run := start(story)
+	check(director.play_with(story, {"once": true, "queued": true}), run)
+
+
+func test_a_slip_in_a_path_names_the_story_that_was_meant() -> void:
+	listen()
+	var story := yarn("One", "town/gate.yarn")
+	yarn("Two", "inn.yarn")
+	for slip: String in [folder + "/town/gat.yarn", "res://gate.yarn", folder + "/town/Gate.json", "gate"]:
+		check_failed(director.play(slip), slip, "did you mean `%s`" % story)
+	check("did you mean" in director.play(folder + "/ship.yarn").error_message, false)
+	check_error("there is no file")
+	start("town/gate.yarn")
+	check(heard, ["One"])
+
+
 func test_a_handler_of_the_end_can_play_the_next_story() -> void:
 	listen()
 	var events: Array[String] = []
-	director.run_started.connect(func(run: StagecueRun) -> void: events.append("+" + run.story))
-	director.run_ended.connect(func(run: StagecueRun) -> void: events.append("-" + run.story))
+	director.run_started.connect(func(run: StagecueRun) -> void: events.append("+" + run.scene))
+	director.run_ended.connect(func(run: StagecueRun) -> void: events.append("-" + run.scene))
 	var second := yarn("Two")
 	director.play(graph([])).ended.connect(director.play.bind(second).unbind(1))
 	tick()
@@ -150,11 +169,11 @@ func test_the_root_is_found_by_the_project_file_or_the_stories() -> void:
 	graph([say("Two")], {}, "tale/act/b/two.json")
 	write("tale/act/one.yarn", "")
 	director.root = ""
-	check(director.play(story).story, "one.json")
+	check(director.play(story).scene, "one.json")
 	write("tale/stagecue.json", "{}")
 	restart()
 	director.root = ""
-	check(director.play(story).story, "act/one.json")
+	check(director.play(story).scene, "act/one.json")
 	write("other/stagecue.json", "{}")
 	restart()
 	director.root = ""

@@ -45,6 +45,13 @@ func test_a_wrong_pick_leaves_the_choice_open() -> void:
 	check(run.outcome, StagecueRun.FINISHED)
 
 
+func test_a_call_with_a_wrong_type_in_a_handler_names_the_method() -> void:
+	director.choice_requested.connect(func(_choice: StagecueChoice, its: Variant) -> void: its.pick(0))
+	start(graph([ask(["pay"])]))
+	check_error("StagecueResponder::pick", "INT")
+	check_error("Invalid call")
+
+
 func test_a_line_takes_no_pick_and_no_value() -> void:
 	listen()
 	start(graph([say("One")]))

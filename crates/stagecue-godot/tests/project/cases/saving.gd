@@ -44,6 +44,52 @@ func test_a_load_withdraws_what_is_open_and_cancels_the_old_run() -> void:
 	check(director.get_run().outcome, StagecueRun.PLAYING)
 
 
+func test_what_follows_a_cutscene_does_not_run_in_the_game_that_is_loaded() -> void:
+	listen()
+	var story := yarn("One")
+	var save := director.save()
+	var cutscene := func() -> void:
+		await director.play(story).wait()
+		earn()
+	director.run_ended.connect(func(run: StagecueRun) -> void: heard.append(str(run.outcome == StagecueRun.CANCELLED)))
+	for leave: Callable in [director.load.bind(save), director.reset]:
+		cutscene.call()
+		tick()
+		leave.call()
+	await frames()
+	check([gold, heard], [0, ["One", "true", "One", "true"]])
+
+
+func test_a_save_that_was_refused_is_kept_when_its_slot_is_written() -> void:
+	var slot := ProjectSettings.globalize_path(folder + "/slot.save")
+	listen()
+	start(graph([say("One", "a")]))
+	director.save_file(slot)
+	var old := FileAccess.get_file_as_string(slot)
+	restart()
+	graph([say("Other", "b")])
+	check(director.load_file(slot), ERR_INVALID_DATA)
+	check_error()
+	restart()
+	for _time in 2:
+		director.calendar += 1.0
+		check(director.save_file(slot), OK)
+	check_warning("did not load", "slot.save.bak")
+	check(FileAccess.get_file_as_string(slot + ".bak"), old)
+	check(FileAccess.file_exists(slot + ".bak2"), false)
+
+
+func test_game_data_that_cannot_be_read_is_not_taken_for_a_new_game() -> void:
+	keep_gold()
+	earn()
+	var save := RegEx.create_from_string('"checksum":"\\w+"').sub(director.save(), '"checksum":null')
+	var packed := Marshalls.variant_to_base64({&"gold": 1})
+	check(packed in save)
+	check(director.load(save.replace(packed, Marshalls.variant_to_base64(7))) != OK)
+	check_error("the game's own data")
+	check(gold, 1)
+
+
 func test_a_handler_can_save_and_what_it_answered_stays_done() -> void:
 	listen()
 	keep_gold()
@@ -129,6 +175,8 @@ func test_a_bad_save_changes_nothing() -> void:
 	for damaged: String in ["", "[]", save.left(80), save.replace("One", "Won")]:
 		check(director.load(damaged), ERR_FILE_CORRUPT)
 		check_error("save")
+	check(director.load("user://slot.save"), ERR_INVALID_PARAMETER)
+	check_error("use `load_file`")
 	check(director.load_file("user://none.save"), ERR_FILE_NOT_FOUND)
 	check_error("there is no file")
 	check(director.save_file("res://slot.save"), ERR_INVALID_PARAMETER)
@@ -267,3 +315,16 @@ func test_a_save_outlasts_a_new_story_that_moves_the_root() -> void:
 	tick()
 	next()
 	check(heard, ["One", "2"])
+
+
+func test_a_save_outlasts_a_project_that_joins_its_yarn_files() -> void:
+	listen()
+	for own: String in ["toll", "ales"]:
+		start(write(own + ".yarn", "title: X\n---\n<<set $X to 2>>\nOne X\nTwo X\n===\n".replace("X", own)))
+		next()
+		next()
+	var save := director.save()
+	write("all.yarnproject", '{ "projectFileVersion": 3 }')
+	restart()
+	check(director.load(save), OK)
+	check(director.get_variables(), {"$ales": 2, "$toll": 2})

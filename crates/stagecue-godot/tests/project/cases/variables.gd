@@ -47,6 +47,26 @@ func test_a_name_that_two_files_have_needs_its_path() -> void:
 	check(director.get_variables(), {"a.json#met": false, "b.json#met": true})
 
 
+func test_a_name_that_two_formats_have_is_never_guessed() -> void:
+	graph([], {"gold": {"value": 1, "scope": "global"}})
+	yarn("<<declare $gold = 2>>")
+	check(director.set_variable("gold", 5), ERR_INVALID_PARAMETER)
+	check_error("`global#gold` or `main.yarn#$gold`")
+	director.set_variable("global#gold", 3)
+	director.set_variable("$gold", 4)
+	check(director.get_variables(), {"$gold": 4, "global#gold": 3})
+
+
+func test_a_new_level_clears_only_its_own_variables() -> void:
+	check(director.clear_level(), OK)
+	graph([], {"alarm": {"value": false, "scope": "level"}, "gold": 1})
+	director.reload()
+	director.set_variable("alarm", true)
+	director.set_variable("gold", 2)
+	director.clear_level()
+	check(director.get_variables(), {"alarm": false, "gold": 2})
+
+
 func test_a_wrong_name_or_value_says_why() -> void:
 	graph([], {"gold": 3, "toll": {"value": 2, "const": true}})
 	check(director.set_variable("glod", 1), ERR_INVALID_PARAMETER)

@@ -24,13 +24,14 @@ func test_gdscript_plays_a_rust_scene_by_name() -> void:
 	next()
 	check([run.result, hero.visible], [8.0, true])
 	check_failed(director.play_with("entrance", {"args": "far"}), "entrance")
+	check_failed(director.play("entrence"), "did you mean `entrance`")
 
 
 func test_rust_plays_on_the_same_stages() -> void:
 	begin()
 	check(rust("enter", 8.0), "")
 	check("entrance" in rust("enter", 8.0))
-	check([director.get_run().story, rust("count_runs")], ["entrance", 1])
+	check([director.get_run().scene, rust("count_runs")], ["entrance", 1])
 	director.skip()
 	tick()
 	check([hero.position.x, heard], [8.0, []])

@@ -94,7 +94,7 @@ pub(super) fn attach_comments(
 
 /// An element as it was written, and with the namespaces that it uses but leaves to its ancestors.
 pub(super) fn verbatim(element: Node<'_, '_>) -> String {
-    let mut text = element.document().input_text()[element.range()].replace("\r\n", "\n");
+    let mut text = xml::with_plain_line_ends(&element.document().input_text()[element.range()]);
     let opening = xml::tag(&text).0;
     let inherited = element.namespaces().filter_map(|namespace| {
         let prefix = namespace.name()?;
@@ -104,7 +104,7 @@ pub(super) fn verbatim(element: Node<'_, '_>) -> String {
             .then(|| format!(" {declaration}=\"{}\"", xml::escape(namespace.uri())))
     });
     let inherited: String = inherited.collect();
-    let after_name = text.find([' ', '\t', '\n', '\r', '/', '>']).unwrap_or(text.len());
+    let after_name = text.find([' ', '\t', '\n', '/', '>']).unwrap_or(text.len());
     text.insert_str(after_name, &inherited);
     text
 }

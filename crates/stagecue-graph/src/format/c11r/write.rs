@@ -22,7 +22,7 @@ const IDS: std::ops::Range<u64> = 1_000_000..10_000_000;
 /// A `.c11r` file as it was, but as UTF-8 with plain line ends. It must parse; it need not check.
 pub(crate) fn rewrite(text: &str) -> Result<String, Fault> {
     read::root(&xml::parse(text, Room::WHOLE)?)?;
-    let body = text.trim().replace("\r\n", "\n");
+    let body = xml::with_plain_line_ends(text.trim());
     Ok(format!("{DECLARATION}{body}\n"))
 }
 

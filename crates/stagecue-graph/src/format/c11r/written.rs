@@ -7,6 +7,7 @@ use stagecue_story::{Fault, Type, Value};
 
 use super::{TYPE_CODES, literal, read, xml};
 use crate::document::limits::Room;
+use crate::editing::difference::{Difference, Stretch, shift};
 
 /// An element, and where it stands.
 #[derive(Clone, Debug)]
@@ -48,6 +49,55 @@ impl Element {
         let text = xml::without_declaration(text.to_owned());
         let document = xml::parse(&text, Room::WHOLE)?;
         Ok(Self::of(read::root(&document)?, &text))
+    }
+
+    /// Takes up an edit of its text, and gives the bytes of `old` that it has had to read again.
+    ///
+    /// # Errors
+    ///
+    /// As for [`parse`](Self::parse). It is then as it was.
+    pub fn reread(&mut self, old: &str, new: &str) -> Result<Range<usize>, Fault> {
+        if let Some(stale) = self.reread_part(&Difference::between(old, new), new) {
+            return Ok(stale);
+        }
+        *self = Self::parse(new)?;
+        Ok(0..old.len())
+    }
+
+    /// The part is some entries of one section.
+    fn reread_part(&mut self, difference: &Difference, text: &str) -> Option<Range<usize>> {
+        const OPEN: &str = "<part>";
+        let at = self.children.partition_point(|it| it.range.end <= difference.old.start);
+        let (section, later) = self.children[at..].split_first_mut()?;
+        let Stretch { bytes, children, .. } =
+            difference.among(&section.children, section.inside.clone()?, |it| it.range.clone())?;
+        let alone = format!("{OPEN}{}</part>", &text[bytes.new.clone()]);
+        let mut part = Self::of(xml::parse(&alone, Room::WHOLE).ok()?.root_element(), &alone);
+        if !part.text.is_empty() || !section.text.is_empty() {
+            return None;
+        }
+        part.shift(bytes.new.start as isize - OPEN.len() as isize);
+        section.children[children.end..]
+            .iter_mut()
+            .chain(later)
+            .for_each(|it| it.shift(bytes.growth()));
+        section.children.splice(children, part.children);
+        section.grow(bytes.growth());
+        self.grow(bytes.growth());
+        Some(bytes.old)
+    }
+
+    fn grow(&mut self, by: isize) {
+        for range in self.inside.iter_mut().chain([&mut self.range]) {
+            range.end = range.end.wrapping_add_signed(by);
+        }
+    }
+
+    fn shift(&mut self, by: isize) {
+        let attributes = self.attributes.iter_mut().map(|it| &mut it.range);
+        attributes.chain(&mut self.inside).chain([&mut self.range]).for_each(|it| shift(it, by));
+        self.attributes_end = self.attributes_end.wrapping_add_signed(by);
+        self.children.iter_mut().for_each(|child| child.shift(by));
     }
 
     fn of(node: Node<'_, '_>, source: &str) -> Self {

@@ -53,6 +53,11 @@ pub(crate) fn without_declaration(mut text: String) -> String {
     text
 }
 
+/// XML counts a return as a line end, with or without a line feed after it.
+pub(super) fn with_plain_line_ends(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
 fn offset(text: &str, position: roxmltree::TextPos) -> usize {
     let before = |count: u32| (count as usize).saturating_sub(1);
     let line: usize = text.split_inclusive('\n').take(before(position.row)).map(str::len).sum();

@@ -7,6 +7,7 @@ use stagecue_story::{Fault, Faults, Value};
 use super::tokens::{Token, Tokens};
 use super::tree::{self, Tree};
 use crate::document::limits::Room;
+use crate::editing::difference::{Difference, Stretch, shift};
 
 /// A whole JSON file.
 #[derive(Clone, Debug)]
@@ -26,13 +27,12 @@ pub struct Json {
     pub range: Range<usize>,
     /// The offset of the comma after it.
     pub comma: Option<usize>,
-    /// What it is.
-    pub body: JsonBody,
+    body: JsonBody,
 }
 
 /// What a JSON value is.
 #[derive(Clone, Debug)]
-pub enum JsonBody {
+enum JsonBody {
     /// `null`.
     Null,
     /// A bool, a number or a string. A number that is too large has no value.
@@ -54,6 +54,52 @@ impl JsonFile {
         let comments = tree.comments().iter();
         let comments = comments.map(|(words, span)| (words.trim().to_owned(), span.range()));
         Ok(Self { root: Json::of(None, tree.root(), text), comments: comments.collect() })
+    }
+
+    /// Takes up an edit of its text, and gives the bytes of `old` that it has had to read again.
+    ///
+    /// # Errors
+    ///
+    /// As for [`parse`](Self::parse). It is then as it was.
+    pub fn reread(&mut self, old: &str, new: &str) -> Result<Range<usize>, Fault> {
+        if let Some(stale) = self.reread_part(&Difference::between(old, new), new) {
+            return Ok(stale);
+        }
+        *self = Self::parse(new)?;
+        Ok(0..old.len())
+    }
+
+    /// The part is some values of a list or an object that the root holds.
+    fn reread_part(&mut self, difference: &Difference, text: &str) -> Option<Range<usize>> {
+        let members = self.root.children_mut()?;
+        let at = members.partition_point(|it| it.range.end <= difference.old.start);
+        let (parent, later) = members[at..].split_first_mut()?;
+        let inside = parent.range.start + 1..parent.range.end - 1;
+        let (open, close) = if parent.is_list() { ('[', ']') } else { ('{', '}') };
+        let siblings = parent.children_mut()?;
+        let Stretch { bytes, children, ends_in_child } =
+            difference.among(siblings, inside, Json::extent)?;
+        let alone = format!("{open}{}{close}", &text[bytes.new.clone()]);
+        let mut part = Self::parse(&alone).ok().filter(|it| it.root.range.end == alone.len())?;
+        let (origin, growth) = (bytes.new.start as isize - 1, bytes.growth());
+        part.root.shift(origin);
+        let mut new = std::mem::take(part.root.children_mut()?);
+        if ends_in_child {
+            let last = new.last_mut().filter(|it| it.range.end == bytes.new.end)?;
+            last.comma = siblings[children.end - 1].comma.map(|at| at.wrapping_add_signed(growth));
+        }
+        siblings[children.end..].iter_mut().chain(later).for_each(|it| it.shift(growth));
+        siblings.splice(children, new);
+        parent.comma = parent.comma.map(|at| at.wrapping_add_signed(growth));
+        parent.range.end = parent.range.end.wrapping_add_signed(growth);
+        self.root.range.end = self.root.range.end.wrapping_add_signed(growth);
+
+        let [first, end] = [bytes.old.start, bytes.old.end]
+            .map(|at| self.comments.partition_point(|it| it.1.start < at));
+        part.comments.iter_mut().for_each(|(_, range)| shift(range, origin));
+        self.comments[end..].iter_mut().for_each(|(_, range)| shift(range, growth));
+        self.comments.splice(first..end, part.comments);
+        Some(bytes.old)
     }
 }
 
@@ -82,6 +128,25 @@ impl Json {
             JsonBody::List(children) | JsonBody::Object(children) => children,
             _ => &[],
         }
+    }
+
+    fn children_mut(&mut self) -> Option<&mut Vec<Self>> {
+        match &mut self.body {
+            JsonBody::List(children) | JsonBody::Object(children) => Some(children),
+            _ => None,
+        }
+    }
+
+    fn shift(&mut self, by: isize) {
+        self.key.iter_mut().for_each(|(_, key)| shift(key, by));
+        shift(&mut self.range, by);
+        self.comma = self.comma.map(|at| at.wrapping_add_signed(by));
+        self.children_mut().into_iter().flatten().for_each(|child| child.shift(by));
+    }
+
+    /// Its bytes, with its key.
+    pub fn extent(&self) -> Range<usize> {
+        self.key.as_ref().map_or(self.range.start, |(_, key)| key.start)..self.range.end
     }
 
     /// Whether it is an object.

@@ -1,4 +1,4 @@
-//! The variables as tools see them, through the seam.
+//! The variables as `AnyStory` shows them to tools.
 
 use serde::Deserialize;
 use serde_json::json;

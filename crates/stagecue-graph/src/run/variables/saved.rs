@@ -129,6 +129,9 @@ impl Variables {
             rehoming.follow_shared(&moves);
         }
         rehoming.follow_private()?;
+        if is_patched {
+            rehoming.follow_renamed(&moves)?;
+        }
         saved.for_runs.retain(|name| library.per_run_by_name.contains_key(name));
         if is_patched {
             saved.others = saved.dormant_entries(&library, &moves);

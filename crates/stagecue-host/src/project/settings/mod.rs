@@ -23,6 +23,7 @@ pub struct ProjectFile {
     cast: Option<BTreeMap<String, Speaker>>,
     actions: Option<BTreeMap<String, ActionSignature>>,
     blocks: Option<(String, Catalog)>,
+    plays: Option<u32>,
 }
 
 /// One of a project's cast.
@@ -36,15 +37,10 @@ pub struct Speaker {
 }
 
 /// What one of a project's actions takes and gives.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct ActionSignature {
-    /// The types of its arguments.
-    pub args: Vec<Type>,
-    /// The type of its reply, if it has one.
-    pub result: Option<Type>,
-    /// What it does.
-    pub doc: Option<String>,
+#[derive(Clone, Debug, Default)]
+struct ActionSignature {
+    args: Vec<Type>,
+    result: Option<Type>,
 }
 
 impl ProjectFile {
@@ -69,14 +65,20 @@ impl ProjectFile {
         self.cast.as_ref()
     }
 
-    /// The actions by name, if it lists them.
-    pub fn actions(&self) -> Option<&BTreeMap<String, ActionSignature>> {
-        self.actions.as_ref()
+    /// The names of its actions, if it lists them.
+    pub fn actions(&self) -> Option<impl Iterator<Item = &str>> {
+        self.actions.as_ref().map(|actions| actions.keys().map(String::as_str))
     }
 
     /// The game's own blocks, if it names a list of them.
     pub fn blocks(&self) -> Option<&Catalog> {
         self.blocks.as_ref().map(|(_, catalog)| catalog)
+    }
+
+    /// How many times in a row a search plays a story, as a player who comes back does. Once, unless it
+    /// says otherwise.
+    pub fn plays(&self) -> u32 {
+        self.plays.unwrap_or(1)
     }
 
     /// The paths that it was read from, or would have been. None of them is a story.

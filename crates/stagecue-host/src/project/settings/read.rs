@@ -21,17 +21,25 @@ const TYPES: [(&str, Type); 5] = [
 pub(super) fn settings(files: &Files, source: &Source) -> Result<ProjectFile, Report> {
     let refuse =
         |span, message: String| Report::of(source, Fault::error(span, message).code(Code::SYNTAX));
-    let options = ParseOptions { allow_missing_commas: false, ..ParseOptions::default() };
+    // JSON5's escapes would drop the backslashes of a Windows path.
+    let options = ParseOptions {
+        allow_missing_commas: false,
+        allow_extended_string_escapes: false,
+        ..ParseOptions::default()
+    };
     let parsed = parse_to_ast(source.text(), &Default::default(), &options).map_err(|error| {
         refuse(span(error.range()), format!("this is not JSON: {}", error.kind()))
     })?;
     let root =
         parsed.value.ok_or_else(|| refuse(Span::default(), "the file is empty".to_owned()))?;
     let (mut reader, mut settings) = (Reader(Faults::default()), ProjectFile::default());
-    for (key, value) in reader.fields(&root, &["cast", "actions", "blocks", "doc", "$schema"]) {
+    for (key, value) in
+        reader.fields(&root, &["cast", "actions", "blocks", "plays", "doc", "$schema"])
+    {
         match key {
             "cast" => settings.cast = Some(reader.each(value, Reader::speaker)),
             "actions" => settings.actions = Some(reader.each(value, Reader::action)),
+            "plays" => settings.plays = reader.count(value),
             "blocks" => {
                 let read = |path| read_blocks(files, source, path, span(value.range()));
                 settings.blocks = reader.string(value).map(read).transpose()?;
@@ -69,7 +77,7 @@ impl Reader {
             match key {
                 "args" => action.args = self.list(value, Self::ty),
                 "result" => action.result = self.ty(value),
-                _ => action.doc = self.string(value).map(str::to_owned),
+                _ => _ = self.string(value),
             }
         }
         action
@@ -128,6 +136,14 @@ impl Reader {
     fn list<T>(&mut self, json: &Json<'_>, read: fn(&mut Self, &Json<'_>) -> Option<T>) -> Vec<T> {
         let list = self.expect(json.as_array(), json, "a list");
         list.iter().flat_map(|it| &it.elements).filter_map(|it| read(self, it)).collect()
+    }
+
+    fn count(&mut self, json: &Json<'_>) -> Option<u32> {
+        let count = json.as_number_lit().and_then(|it| it.value.parse().ok()).filter(|&it| it > 0);
+        if count.is_none() {
+            self.0.add(Fault::error(span(json.range()), "expected a whole number from 1"));
+        }
+        count
     }
 
     fn string<'j>(&mut self, json: &'j Json<'_>) -> Option<&'j str> {

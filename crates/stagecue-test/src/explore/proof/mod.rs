@@ -79,6 +79,7 @@ fn of_the_test<G>(plan: &Plan<G>, story: &Outlined<G>, search: &Search) -> Optio
         calendar: _,
         seed: _,
         story: _,
+        on_cue: _,
         sampled_actions: _,
         routes: _,
         first_awaits: _,
@@ -118,7 +119,7 @@ pub(super) fn search<G: 'static, K: GameCopier<G>>(
         }
         Err(Halt::Obstacle(obstacle)) => return Err(obstacle),
         Err(Halt::OutOfMemory) => {
-            format!("sets of states that take over {} MiB", search.max_bytes >> 20)
+            format!("sets of states that take over {} MiB", search.max_memory >> 20)
         }
         Err(Halt::OutOfWork) => "sets of states that take too long to work out".to_owned(),
     };
@@ -146,7 +147,7 @@ fn prove<G: 'static, K: GameCopier<G>>(
     let too_large = || obstacle("the number of its variables and branches");
     let mut map = Map::of(&mut model, search.plays, goals).ok_or_else(too_large)?;
     let variables = model.variables.len();
-    let bytes_left = search.max_bytes.checked_sub(map.stops.len() * variables / 8);
+    let bytes_left = search.max_memory.checked_sub(map.stops.len() * variables / 8);
     let bytes_left = bytes_left.ok_or(Halt::OutOfMemory)?;
     let live = liveness::prune(&mut map, &model.terms, variables);
     let mut is_used = vec![false; variables];

@@ -124,7 +124,7 @@ impl Trial {
         let played = self.harness().explore_with(self.search().state_by_state());
         let (ours, theirs) = (listed(&proved), listed(&played));
         let both = format!("in sets:\n{proved}\nstate by state:\n{played}");
-        assert!(proved.is_exhaustive() && !proved.has_long_traces(), "{both}");
+        assert!(proved.is_exhaustive() && proved.has_shortest_traces(), "{both}");
         if !played.is_exhaustive() {
             // It may have come upon a soft-lock only some way past the point of no return.
             let has =

@@ -232,8 +232,7 @@ pub(super) fn sample(dice: &mut Rng) -> Sample {
     let (text, files) =
         (format!("{saliency:?}\n{}", writer.text), Files::embedded([("a.yarn", writer.text)]));
     let load = move || {
-        let mut library = Library::new();
-        library.stand_in_for_missing_functions();
+        let library = Library::stand_ins();
         let mut story = Story::load("a", files.clone(), &["a.yarn"], library)?;
         story.set_saliency(saliency);
         story.set_step_limit(STEP_LIMIT);

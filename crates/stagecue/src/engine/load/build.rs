@@ -80,7 +80,7 @@ impl Engine {
         numbering::check(saved)?;
         self.parts.post.check(&saved.lasting, &saved.unread)?;
         let mut states = self.parts.states.successor(&saved.states)?;
-        states.get_mut::<Backlog>()?.clone_from(&saved.backlog.entries);
+        states.get_mut::<Backlog>()?.clone_from(&saved.backlog);
         let mut next = Self::new(saved, states, self.parts.limits.clone(), self.parts.rig.clone());
         (next.registry, next.revival) = (self.registry.clone(), Some(Box::default()));
         next.parts.post.restore_lasting(&saved.lasting);

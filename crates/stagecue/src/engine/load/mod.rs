@@ -2,6 +2,7 @@
 
 mod adoption;
 pub(crate) mod build;
+mod naming;
 mod numbering;
 pub(super) mod pending;
 pub(super) mod replay;

@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 use std::mem;
 use std::rc::Rc;
 
+use super::naming::Naming;
 use crate::base::arena::StrandKey;
 use crate::base::error::{Error, ErrorKind, Result, contain, discard};
 use crate::base::limits::Limits;
 use crate::codec::Encoded;
+use crate::cue::erased::AnyTicket;
 use crate::engine::coroutine::{Coroutine, Footprint};
 use crate::engine::order::{
     AnySnapshot, Apply, Context, Effect, Order, Script, Source, Standing, StepRecord,
@@ -18,8 +20,8 @@ use crate::journal::identity::{Described, StepName, readable};
 use crate::journal::transcript::{Entry, Number, StepResult, Transcript};
 use crate::save::format::{Address, Progress, SavedStep};
 
-pub(crate) const PATCH_ADVICE: &str =
-    "; give a step an id to let it change, and put new steps under `cx.version()`";
+pub(crate) const PATCH_ADVICE: &str = "; give a reworded line an id, and put any other change under `if cx.version() >= N`, with the \
+     old steps in its `else`, registering the scene as version N with `register_versioned`";
 
 /// One journal being played back. The scene writes it anew as it goes.
 pub(crate) struct Replay {
@@ -42,6 +44,7 @@ pub(crate) struct Replay {
 /// What a replay needs for as long as it is fed.
 struct Feed<'a, L> {
     labels: L,
+    naming: Naming<'a>,
     poller: &'a mut Poller,
     limits: &'a Limits,
 }
@@ -69,7 +72,8 @@ impl Replay {
         poller: &mut Poller,
         limits: &Limits,
     ) -> Result<bool> {
-        let mut feed = Feed { labels: std::iter::empty(), poller, limits };
+        let mut feed =
+            Feed { labels: std::iter::empty(), naming: Naming::new(None), poller, limits };
         self.coroutine.task.change_waker();
         self.poll(None, &mut feed)?;
         self.open.values().for_each(|issue| issue.wake());
@@ -85,7 +89,8 @@ impl Replay {
         limits: &Limits,
     ) -> Result {
         let entries = journal.entries_from(mem::replace(&mut self.saved, journal.clone()).len());
-        let mut feed = Feed { labels: entries.clone().filter_map(Entry::label), poller, limits };
+        let labels = entries.clone().filter_map(Entry::label);
+        let mut feed = Feed { labels, naming: Naming::new(Some(journal)), poller, limits };
         let mut events = entries.filter(|entry| entry.label().is_none()).peekable();
         let is_scripted = events.next_if(|first| matches!(first, Entry::TakesUnknown)).is_none();
         if !mem::replace(&mut self.coroutine.has_begun, true) {
@@ -209,8 +214,11 @@ impl Replay {
     ) -> Result {
         match order {
             Order::Issue(step) if self.owns(&step.source) => {
-                let (describe, name) = (|| step.wait()?.describe(), step.name.borrow());
-                let number = self.enter(&step.source, &name, || step.content(), describe, feed)?;
+                let number = {
+                    let (wait, name) = (step.wait(), step.name.borrow());
+                    let cue = wait.as_ref().and_then(|wait| wait.cue());
+                    self.enter(&step.source, &name, || step.content(), cue, feed)?
+                };
                 step.number.set(Some(number));
                 match step.open() {
                     true => drop(self.open.insert(number, step.clone())),
@@ -219,9 +227,8 @@ impl Replay {
             }
             Order::Issue(stray) => stray.clear(),
             Order::Effect(source, name, effect) if self.owns(&source) => {
-                let describe =
-                    || if let Effect::Tell(cue) = &effect { Some(cue.describe()) } else { None };
-                self.enter(&source, &name, || effect.content(), describe, feed)?;
+                let cue = if let Effect::Tell(cue) = &effect { Some(&**cue) } else { None };
+                self.enter(&source, &name, || effect.content(), cue, feed)?;
                 discard(effect);
             }
             Order::Withdraw(step) => self.close(&step),
@@ -248,18 +255,19 @@ impl Replay {
         source: &Source,
         name: &StepName,
         content: impl FnOnce() -> u64,
-        describe: impl FnOnce() -> Option<String>,
+        cue: Option<&dyn AnyTicket>,
         feed: &mut Feed<'_, impl Iterator<Item = &'a str>>,
     ) -> Result<Number> {
         let (saved, step) = (feed.labels.next(), self.coroutine.add_step(name, source.site));
         if feed.limits.check_replay {
             self.coroutine.leave_footprint(Footprint { site: source.site, content: content() });
         }
-        if saved.is_some_and(|saved| name.matches(saved)) {
+        let is_named = |saved| cue.is_some_and(|cue| feed.naming.is_same_line(name, cue, saved));
+        if saved.is_some_and(|saved| name.matches(saved) || is_named(saved)) {
             return Ok(step);
         }
         let place = numbered_place(&self.context.scene, step, &name.readable(), Some(source.site));
-        Err(changed_step(saved, &name.label(), describe()).at(place))
+        Err(changed_step(saved, &name.label(), cue.map(<dyn AnyTicket>::describe)).at(place))
     }
 
     /// A result is decoded when it is taken, which for these will be after the load.

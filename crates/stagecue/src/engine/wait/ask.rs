@@ -269,8 +269,8 @@ impl Wait for Ask {
         self.ticket.0.digest()
     }
 
-    fn describe(&self) -> Option<String> {
-        Some(self.ticket.0.describe())
+    fn cue(&self) -> Option<&dyn AnyTicket> {
+        Some(&*self.ticket.0)
     }
 
     fn report(&self, report: &mut WaitReport) {

@@ -9,6 +9,7 @@ use crate::base::error::{Error, Result};
 use crate::base::time::{Lag, Mark};
 use crate::base::timestamp::Timestamp;
 use crate::codec::Encoded;
+use crate::cue::erased::AnyTicket;
 use crate::cue::switchboard::To;
 use crate::cue::ticket::{Answer, Seat};
 use crate::engine::parts::bundle::Parts;
@@ -142,8 +143,8 @@ pub(crate) trait Wait {
         0
     }
 
-    /// For a person to read, if its label would not do.
-    fn describe(&self) -> Option<String> {
+    /// What it has asked, if it waits for replies.
+    fn cue(&self) -> Option<&dyn AnyTicket> {
         None
     }
 

@@ -121,7 +121,7 @@ impl Translation {
 
     pub(super) fn unknown_language(&self) -> Option<Problem> {
         let why = "is not a known language, so it gets the plural forms and numbers of English; use a tag such as `fr` or `pt-BR`";
-        (!self.numbers.is_known)
+        (!self.numbers.is_known())
             .then(|| Problem::new(Kind::UnknownLanguage, format!("`{}` {why}", self.language)))
     }
 

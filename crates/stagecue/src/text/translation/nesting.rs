@@ -1,4 +1,5 @@
-//! Fluent's parser recurses at each `{` and `(`, and has no limit of its own.
+//! What Fluent's parser must not be given. It recurses at each `{` and `(` with no limit of its own,
+//! and panics where a letter outside ASCII cuts a `\u` escape short.
 
 use super::problem::{Kind, Problem};
 use crate::dialogue::markup::MAX_NESTING;
@@ -28,8 +29,12 @@ impl Brackets {
         !self.in_string && self.open.last().is_some_and(|it| *it != Within::Variants)
     }
 
+    fn is_after_backslash(&self) -> bool {
+        self.in_string && self.previous == Some('\\')
+    }
+
     pub(super) fn take(&mut self, c: char) {
-        let is_escaped = self.in_string && self.previous == Some('\\');
+        let is_escaped = self.is_after_backslash();
         let previous = std::mem::replace(&mut self.previous, Some(c).filter(|_| !is_escaped));
         match (c, self.open.last_mut()) {
             _ if self.in_string => self.in_string = c != '\n' && (c != '"' || is_escaped),
@@ -44,7 +49,14 @@ impl Brackets {
     }
 }
 
-pub(super) fn refuse_deep_nesting(source: &str) -> Result<(), Problem> {
+/// How many digits `escape`, which follows a backslash, should have and does not.
+fn digits_wanted(escape: &str) -> Option<usize> {
+    let wanted = [('u', 4), ('U', 6)].into_iter().find(|(sign, _)| escape.starts_with(*sign))?.1;
+    let digits = escape.bytes().skip(1).take(wanted).take_while(u8::is_ascii_hexdigit).count();
+    (digits < wanted).then_some(wanted)
+}
+
+pub(super) fn refuse_hazards(source: &str) -> Result<(), Problem> {
     let mut brackets = Brackets::default();
     for (index, line) in
         source.split_inclusive('\n').enumerate().filter(|(_, line)| !line.starts_with('#'))
@@ -55,7 +67,13 @@ pub(super) fn refuse_deep_nesting(source: &str) -> Result<(), Problem> {
         if after_name.len() < line.len() && after_name.trim_start_matches(' ').starts_with('=') {
             brackets = Brackets::default();
         }
-        for c in line.chars() {
+        for (at, c) in line.char_indices() {
+            if brackets.is_after_backslash()
+                && let Some(digits) = digits_wanted(&line[at..])
+            {
+                let message = format!("`\\{c}` must be followed by {digits} hexadecimal digits");
+                return Err(Problem::new(Kind::Syntax, message).at(index + 1));
+            }
             brackets.take(c);
             if brackets.depth() > MAX_NESTING {
                 let message = format!("brackets nest deeper than the limit of {MAX_NESTING}");

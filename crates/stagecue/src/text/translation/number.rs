@@ -3,27 +3,19 @@
 use fixed_decimal::{Decimal, Sign, SignedRoundingMode, UnsignedRoundingMode};
 use icu_decimal::DecimalFormatter;
 use icu_decimal::options::GroupingStrategy;
-use icu_locale_core::{Locale, locale};
-use icu_plurals::provider::{Baked, PluralsCardinalV1};
-use icu_plurals::{PluralCategory, PluralRuleType, PluralRules};
-use icu_provider::{DataIdentifierBorrowed, DataLocale, DataProvider, DataRequest};
+use icu_plurals::PluralRuleType;
+
+use crate::text::plural::{Plurals, Rules};
 
 /// The languages that CLDR has put a space before `%`. ICU4X has no stable data on percentages.
 const SPACED_PERCENT: &str = "be br ca ce cs cv da de dz es fi fo fr gl hr kl lb lt mk nb nn no oc qu ro ru se sk sl sv tk tt";
 
-/// Those with one plural form, which ICU4X does not tell from a language that it lacks.
-const ONE_FORM: &str = "bm bo dz hnj id ig ii ja jbo jv kde kea km ko lkt lo ms my nqo osa sah ses sg su th to tpi vi wo yo yue zh";
+/// Of a number as it is written. ICU4X counts its places in an `i16`, which rounding must not overflow.
+const LONGEST: usize = 1_000;
 
-/// Codes that platforms still use, each with the one that has replaced it.
-const RETIRED: [(&str, &str); 6] =
-    [("in", "id"), ("iw", "he"), ("jw", "jv"), ("mo", "ro"), ("sh", "hr"), ("tl", "fil")];
-
-/// ICU4X's formatters are not `Send`, and cost little to make, so only their locale is kept.
+/// ICU4X's formatters are not `Send`, and cost little to make, so only their language is kept.
 #[derive(Debug)]
-pub(super) struct Numbers {
-    locale: Locale,
-    pub(super) is_known: bool,
-}
+pub(super) struct Numbers(Plurals);
 
 #[derive(Clone, Debug)]
 pub(super) struct Number {
@@ -36,37 +28,26 @@ pub(super) struct Number {
     is_percent: bool,
 }
 
-fn is_long_name(language: &str) -> bool {
-    (4..=8).contains(&language.len()) && language.bytes().all(|it| it.is_ascii_alphabetic())
-}
-
 impl Numbers {
     /// Nothing if `tag` is no language tag. A language that CLDR lacks is taken as English.
     pub(super) fn of(tag: &str) -> Option<Self> {
-        let tag = tag.replace('_', "-").to_ascii_lowercase();
-        let (language, rest) = tag.split_at(tag.find('-').unwrap_or(tag.len()));
-        let language = match RETIRED.iter().find(|(old, _)| *old == language) {
-            Some((_, now)) => now,
-            // A tag may start with up to eight letters, as `pirate` does, but ICU4X reads three.
-            None if is_long_name(language) => "und",
-            None => language,
-        };
-        let locale: Locale = [language, rest].concat().parse().ok()?;
-        let language =
-            DataLocale::from(icu_locale_core::LanguageIdentifier::from(locale.id.language));
-        let request =
-            DataRequest { id: DataIdentifierBorrowed::for_locale(&language), ..Default::default() };
-        let found = DataProvider::<PluralsCardinalV1>::load(&Baked, request);
-        let is_known = found.is_ok_and(|it| !it.metadata.locale.unwrap_or(language).is_unknown())
-            || ONE_FORM.split(' ').any(|it| it == locale.id.language.as_str());
-        Some(Self { locale: if is_known { locale } else { locale!("en") }, is_known })
+        Plurals::of(tag).map(Self)
+    }
+
+    pub(super) fn is_known(&self) -> bool {
+        self.0.is_known()
     }
 
     pub(super) fn write(&self, number: &Number) -> String {
-        let digits = number.rounded();
-        let text = DecimalFormatter::try_new((&self.locale).into(), number.grouping.into())
+        let (digits, Plurals { locale, rules }) = (number.rounded(), &self.0);
+        // ICU4X lacks a small language's separators, and a comma may be its decimal point.
+        let grouping = match (rules, number.grouping) {
+            (Rules::Like(_) | Rules::Own(_), GroupingStrategy::Auto) => GroupingStrategy::Never,
+            (_, asked) => asked,
+        };
+        let text = DecimalFormatter::try_new(locale.into(), grouping.into())
             .map_or_else(|_| digits.to_string(), |formatter| formatter.format(&digits).to_string());
-        match self.locale.id.language.as_str() {
+        match locale.id.language.as_str() {
             _ if !number.is_percent => text,
             "tr" | "ku" => format!("%{text}"),
             "eu" => format!("%\u{a0}{text}"),
@@ -77,22 +58,14 @@ impl Numbers {
 
     /// The name of its plural form.
     pub(super) fn form(&self, number: &Number) -> &'static str {
-        let rules = PluralRules::try_new((&self.locale).into(), number.rules.into());
-        match rules.map_or(PluralCategory::Other, |rules| rules.category_for(&number.rounded())) {
-            PluralCategory::Zero => "zero",
-            PluralCategory::One => "one",
-            PluralCategory::Two => "two",
-            PluralCategory::Few => "few",
-            PluralCategory::Many => "many",
-            PluralCategory::Other => "other",
-        }
+        self.0.form(number.rules, &number.rounded())
     }
 }
 
 impl Number {
     /// With as many digits after its point as are written.
     pub(super) fn parse(written: &str) -> Option<Self> {
-        let mut value: Decimal = written.parse().ok()?;
+        let mut value: Decimal = Some(written).filter(|it| it.len() <= LONGEST)?.parse().ok()?;
         let places = -*value.absolute.magnitude_range().start();
         value.absolute.trim_start();
         Some(Self {

@@ -6,7 +6,7 @@ use fluent_syntax::ast::{Entry, Pattern};
 use fluent_syntax::parser::{ParserError, parse_runtime};
 
 use super::key::Key;
-use super::nesting::refuse_deep_nesting;
+use super::nesting::refuse_hazards;
 use super::problem::{Kind, Problem};
 use super::record::{self, Record};
 
@@ -67,7 +67,7 @@ impl Lines<'_> {
 pub(super) fn file(source: &str) -> Result<File, Problem> {
     let has_crlf = source.contains("\r\n");
     let text = source.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-    refuse_deep_nesting(&text)?;
+    refuse_hazards(&text)?;
     let starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
     let lines = Lines { text: &text, starts };
     let refuse = |errors: Vec<ParserError>| syntax_error(errors.first(), &lines);
@@ -123,10 +123,9 @@ pub(super) fn file(source: &str) -> Result<File, Problem> {
         }
         file.chunks.push(chunk);
     }
-    file.chunks.push(Chunk {
-        above: lines.between(read_to, lines.starts.len()).to_owned(),
-        ..Chunk::default()
-    });
+    // Records with no message below them would pass to the next one that an update adds.
+    let (last, _) = read_comments(lines.between(read_to, lines.starts.len()));
+    file.chunks.push(Chunk { above: last.above + &last.comments, ..Chunk::default() });
     Ok(file)
 }
 

@@ -59,6 +59,10 @@ pub(super) fn spell_value((name, expression): &(String, String)) -> String {
 impl Record {
     pub(super) fn take(&mut self, Entry { field, content, .. }: &Entry<'_>) {
         match *field {
+            // The one before it was left behind by a message that has been removed.
+            "source" if self.source.is_some() => {
+                *self = Self { source: Some((*content).to_owned()), ..Self::default() };
+            }
             "source" => self.source = Some((*content).to_owned()),
             "was" => self.was = Some((*content).to_owned()),
             "value" => self.values.extend(parse_value(content)),

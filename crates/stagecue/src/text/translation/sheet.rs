@@ -110,7 +110,10 @@ fn take_row(updater: &mut Updater<'_>, text: &Text, at: usize, row: &Row, writte
     let whereabouts = Whereabouts { key: text.key.clone(), moved: text.moved_values(&values) };
     let written = updater.with_names_now(written, &whereabouts);
     let draft = &mut updater.drafts[at];
-    let is_changed = draft.is_new || cell_of(&draft.written) != cell_of(&written);
+    let exported = cell_of(&draft.written);
+    // Reading a cell tidies it, which is no edit of the translator's.
+    let is_untouched = whereabouts.moved.is_empty() && exported == row.translation;
+    let is_changed = draft.is_new || !is_untouched && exported != cell_of(&written);
     let has_other_values = !values.is_empty() && values != text.about.values;
     let seen =
         row.source.as_deref().map(tidied).filter(|it| !it.is_empty() && !is_failed_formula(it));

@@ -53,10 +53,10 @@ pub struct Context {
     pub has_unique_keys: bool,
 }
 
-impl Context {
-    /// Only a place.
-    pub fn at(place: impl Into<String>) -> Self {
-        Self { place: place.into(), ..Self::default() }
+/// Only a place.
+impl<S: AsRef<str> + ?Sized> From<&S> for Context {
+    fn from(place: &S) -> Self {
+        Self { place: place.as_ref().to_owned(), ..Self::default() }
     }
 }
 
@@ -67,13 +67,9 @@ impl Strings {
         Self::default()
     }
 
-    /// Adds a line and its speaker. `place` tells people where it comes from.
-    pub fn add_line(&mut self, line: &Line, place: &str) {
-        self.add_line_in(line, &Context::at(place));
-    }
-
-    /// Like [`add_line`](Self::add_line), with more to tell.
-    pub fn add_line_in(&mut self, line: &Line, context: &Context) {
+    /// Adds a line and its speaker. The [`Context`] may be just a `&str` that says where it comes from.
+    pub fn add_line(&mut self, line: &Line, context: impl Into<Context>) {
+        let context = &context.into();
         match line.speaker_template().map(Template::parse) {
             Some(name) if name.bare_value().is_some() => {}
             Some(name) => self.add_name(name, &context.place),
@@ -91,13 +87,8 @@ impl Strings {
     }
 
     /// Adds a choice's question and options.
-    pub fn add_choice(&mut self, choice: &Choice, place: &str) {
-        self.add_choice_in(choice, &Context::at(place));
-    }
-
-    /// Like [`add_choice`](Self::add_choice), with more to tell.
-    pub fn add_choice_in(&mut self, choice: &Choice, context: &Context) {
-        let id = choice.id.as_deref();
+    pub fn add_choice(&mut self, choice: &Choice, context: impl Into<Context>) {
+        let (id, context) = (choice.id.as_deref(), &context.into());
         if let Some(prompt) = &choice.prompt {
             let text = choice.prompt_args.template_of(prompt).unwrap_or(prompt);
             self.add_words(id, None, text, About::default(), context);

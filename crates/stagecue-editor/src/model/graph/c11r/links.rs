@@ -2,20 +2,21 @@
 
 use std::collections::HashSet;
 
-use stagecue_graph::editing::Holds;
+use stagecue_graph::editing::Role;
 use stagecue_graph::{Files, Severity, check};
 
 use super::read::Side;
 use super::{C11rPen, splice};
 use crate::model::files::patch::Splice;
-use crate::model::graph::edit::{Done, Pen};
+use crate::model::graph::edit::Done;
+use crate::model::graph::pen::{Pen, attempt};
 use crate::model::graph::sheet::{Node, Port, Slot, Wire};
 use crate::model::refusal::Refusal;
 
 impl C11rPen {
     /// What takes away the links of the wires that `is_cut` picks.
     pub(super) fn cut(&self, is_cut: impl Fn(&Wire) -> bool) -> Vec<Splice> {
-        let links = self.entries("connections", "link").zip(&self.parsed.links);
+        let links = self.entries("connections", "link").zip(&self.links);
         let cut = links.filter(|(_, wire)| wire.as_ref().is_some_and(&is_cut));
         cut.map(|(link, _)| splice::remove(&self.text, link)).collect()
     }
@@ -34,7 +35,7 @@ impl C11rPen {
 
     /// It leaves the pen as it was if the link is refused.
     pub(super) fn join(&mut self, from: Port, to: Port, keeps_others: bool) -> Done {
-        let is_event = |port| self.sheet().holds(port) == Some(Holds::Exit);
+        let is_event = |port| self.sheet().role(port) == Some(Role::Exit);
         if is_event(from) != is_event(to) {
             return Err(Refusal::EventAndValue);
         }
@@ -42,21 +43,18 @@ impl C11rPen {
         if self.leads(to.node, from.node) {
             return Err(Refusal::Cycle);
         }
-        let mut linked = self.clone();
-        linked.commit(self.cut(|wire| match is_event {
-            true => wire.from == from && (!keeps_others || wire.to == to),
-            false => wire.to == to,
-        }))?;
-        linked.append("connections", &[link])?;
-        if !is_event {
-            // The checker knows what each block gives for the inputs that it has.
-            let known = HashSet::<String>::from_iter(self.errors());
-            if let Some(error) = linked.errors().into_iter().find(|it| !known.contains(it)) {
-                return Err(Refusal::WrongType(error));
-            }
-        }
-        *self = linked;
-        Ok(())
+        // The checker knows what each block gives for the inputs that it has.
+        let known = (!is_event).then(|| HashSet::<String>::from_iter(self.errors()));
+        attempt(self, |pen| {
+            pen.commit(pen.cut(|wire| match is_event {
+                true => wire.from == from && (!keeps_others || wire.to == to),
+                false => wire.to == to,
+            }))?;
+            pen.append("connections", &[link])?;
+            let new =
+                known.and_then(|known| pen.errors().into_iter().find(|it| !known.contains(it)));
+            new.map_or(Ok(()), |error| Err(Refusal::WrongType(error)))
+        })
     }
 
     fn errors(&self) -> Vec<String> {
@@ -84,7 +82,7 @@ impl C11rPen {
     ) -> Vec<Splice> {
         let own: &Node = &self.sheet().nodes[node];
         let mut splices = Vec::new();
-        for (link, wire) in self.entries("connections", "link").zip(&self.parsed.links) {
+        for (link, wire) in self.entries("connections", "link").zip(&self.links) {
             let ends =
                 wire.iter().flat_map(|wire| [(Side::Output, wire.from), (Side::Input, wire.to)]);
             for (side, port) in ends.filter(|(_, port)| port.node == node) {

@@ -9,54 +9,47 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use emath::Pos2;
-use stagecue_graph::editing::{BlockKind, Element, Holds};
+use stagecue_graph::editing::{BlockKind, Element, Role, Setting};
 use stagecue_graph::{Format, Value};
 use stagecue_story::Fault;
 
-use super::edit::{Done, Named, NewNode, Pen, earlier_names};
+use super::edit::Done;
 use super::kinds::Kinds;
-use super::sheet::{Comment, Node, Port, Scope, Sheet, Slot, Variable, Wire};
+use super::pen::{Fields, Named, NewNode, Pen};
+use super::sheet::{Comment, Port, Scope, Sheet, Variable, Wire};
 use super::{coordinate, fresh, words};
+use crate::model::files::lines::lifted;
 use crate::model::files::patch::{Patch, Splice};
 use crate::model::refusal::Refusal;
 
 #[derive(Clone, Debug)]
 pub(super) struct C11rPen {
     text: Arc<str>,
-    parsed: Arc<Parsed>,
-    kinds: Arc<Kinds>,
-    pub patches: Vec<Patch>,
-}
-
-#[derive(Debug)]
-struct Parsed {
     root: Element,
     sheet: Sheet,
     /// What each `<link>` joins, unless it names something that is absent.
     links: Vec<Option<Wire>>,
+    kinds: Arc<Kinds>,
+    patches: Vec<Patch>,
 }
 
 impl C11rPen {
     pub(super) fn new(text: Arc<str>, kinds: Arc<Kinds>) -> Result<Self, Fault> {
-        let root = Element::parse(&text)?;
-        let (sheet, links) = read::sheet(&root, &kinds);
-        Ok(Self {
-            text,
-            parsed: Arc::new(Parsed { root, sheet, links }),
-            kinds,
-            patches: Vec::new(),
-        })
+        let (root, mut sheet) = (Element::parse(&text)?, Sheet::new(Format::C11r));
+        let links = read::refresh(&mut sheet, 0..0, &root, &kinds);
+        Ok(Self { text, root, sheet, links, kinds, patches: Vec::new() })
     }
 
-    fn commit(&mut self, splices: Vec<Splice>) -> Done {
-        let patch = Patch::new(&self.text, splices);
-        if !patch.is_empty() {
-            let next = Self::new(patch.apply(&self.text).into(), self.kinds.clone());
-            let next = next.map_err(|_| Refusal::Malformed)?;
-            *self = Self { patches: std::mem::take(&mut self.patches), ..next };
-            self.patches.push(patch);
-        }
-        Ok(())
+    /// The element, and its attribute that holds the name.
+    fn named(&self, named: Named) -> Done<(&Element, &'static str)> {
+        Ok(match named {
+            Named::Node(node) if !self.sheet.takes_id(&self.sheet.nodes[node].kind) => {
+                return Err(Refusal::Gone);
+            }
+            Named::Node(node) => (self.block(node)?, name_attribute(&self.sheet.nodes[node].kind)),
+            Named::Option(node, row) => (self.row(node, row)?, "id"),
+            Named::Variable(variable) => (self.item(variable)?, "name"),
+        })
     }
 
     fn entries<'a>(
@@ -64,7 +57,7 @@ impl C11rPen {
         section: &'a str,
         entry: &'a str,
     ) -> impl Iterator<Item = &'a Element> {
-        read::entries(&self.parsed.root, section, entry)
+        read::entries(&self.root, section, entry)
     }
 
     fn block(&self, node: usize) -> Done<&Element> {
@@ -85,7 +78,7 @@ impl C11rPen {
 
     /// The numbers above that of every block, and of every link to one that is absent.
     fn unused_numbers(&self) -> impl Iterator<Item = u64> + use<> {
-        let entries = self.parsed.root.children.iter().flat_map(|section| &section.children);
+        let entries = self.root.children.iter().flat_map(|section| &section.children);
         let numbers =
             entries.flat_map(|it| ["id", "left_id", "right_id"].map(|name| it.decimal(name)));
         let used = HashSet::<u64>::from_iter(numbers.flatten());
@@ -95,12 +88,12 @@ impl C11rPen {
 
     fn add_event(&mut self) -> Done<usize> {
         let event = self.kinds.find_or_unknown(Format::C11r, "Event");
-        self.add(&[fresh::node(&event, self.sheet(), &self.text)], None)
+        self.add(&[fresh::node(&event, self)], None)
     }
 
     /// Adds entries to a section, and that to the script if need be.
     fn append(&mut self, section: &str, entries: &[String]) -> Done {
-        let root = &self.parsed.root;
+        let root = &self.root;
         let new = || splice::element(section, &[], &splice::lines(entries));
         let named = |name: &str| root.children.iter().rfind(|it| it.name == name);
         self.commit(vec![match (named(section), named("blocks")) {
@@ -112,8 +105,8 @@ impl C11rPen {
     }
 }
 
-fn name_attribute(node: &Node) -> &'static str {
-    if node.is("Event") { "name" } else { "node" }
+fn name_attribute(kind: &BlockKind) -> &'static str {
+    if kind.name == "Event" { "name" } else { "node" }
 }
 
 /// Several words as one attribute.
@@ -131,8 +124,8 @@ fn position(at: Pos2) -> String {
 
 fn block_element((node, number): (&NewNode<'_>, u64)) -> String {
     let mut attributes = vec![("id", number.to_string()), ("type", node.kind.name.clone())];
-    let key = if node.kind.name == "Event" { "name" } else { "node" };
-    attributes.extend(node.name.clone().map(|name| (key, name)));
+
+    attributes.extend(node.name.clone().map(|name| (name_attribute(node.kind), name)));
     attributes.extend(node.head.iter().cloned());
     let rows = Vec::from_iter(node.rows.iter().map(|fields| row_element(node.kind, fields)));
     splice::element("block", &attributes, &splice::lines(&rows))
@@ -143,28 +136,45 @@ fn row_element(node: &BlockKind, fields: &[(&str, String)]) -> String {
 }
 
 impl Pen for C11rPen {
-    fn text(&self) -> &str {
+    fn text(&self) -> &Arc<str> {
         &self.text
     }
 
+    fn kinds(&self) -> &Arc<Kinds> {
+        &self.kinds
+    }
+
     fn sheet(&self) -> &Sheet {
-        &self.parsed.sheet
+        &self.sheet
     }
 
     fn patches(&self) -> &[Patch] {
         &self.patches
     }
 
-    fn set(&mut self, fields: Vec<(usize, Slot, String)>) -> Done {
+    fn patches_mut(&mut self) -> &mut Vec<Patch> {
+        &mut self.patches
+    }
+
+    fn reread(&mut self, text: Arc<str>) -> Result<(), Fault> {
+        let stale = self.root.reread(&self.text, &text)?;
+        self.links = read::refresh(&mut self.sheet, stale, &self.root, &self.kinds);
+        self.text = text;
+        Ok(())
+    }
+
+    fn set(&mut self, fields: Fields) -> Done {
         let (blocks, mut splices) = (Vec::from_iter(self.entries("blocks", "block")), Vec::new());
         for (node, slot, text) in &fields {
             let own = &self.sheet().nodes[*node];
             let field = own.field(*slot).ok_or(Refusal::Gone)?;
             let element =
                 slot.row.map_or(Some(blocks[*node]), |row| read::rows(blocks[*node], own).nth(row));
-            let value = match field.holds {
-                Holds::Words => one_or_list(&Vec::from_iter(words(text).map(str::to_owned))),
-                _ => Some(text.clone()).filter(|it| field.is_required || !it.is_empty()),
+            let value = match field.role {
+                Role::Setting(Setting::Words) => {
+                    one_or_list(&Vec::from_iter(words(text).map(str::to_owned)))
+                }
+                _ => Some(text.clone()).filter(|it| field.required || !it.is_empty()),
             };
             splices.extend(splice::set(
                 &self.text,
@@ -278,7 +288,7 @@ impl Pen for C11rPen {
             return self.join(Port::at(start, next), Port::entrance(node), false);
         }
         let (first, event) = (self.block(start)?, self.block(node)?);
-        let moved = splice::before(&self.text, first, &splice::lifted(&self.text, event));
+        let moved = splice::before(&self.text, first, &lifted(&self.text, &event.range));
         self.commit(vec![moved, splice::remove(&self.text, event)])
     }
 
@@ -300,27 +310,21 @@ impl Pen for C11rPen {
         });
         let (a, b) =
             (self.row(node, upper)?.range.clone(), self.row(node, upper + 1)?.range.clone());
-        splices.push(Splice::replace(a.clone(), &self.text[b.clone()]));
-        splices.push(Splice::replace(b, &self.text[a]));
+        splices.extend(Splice::swap(&self.text, a, b));
         self.commit(splices)
     }
 
-    fn rename(&mut self, named: Named, to: &str) -> Done {
-        let (element, key, old) = match named {
-            Named::Node(node) => {
-                let own = &self.sheet().nodes[node];
-                if own.kind.is_pure || own.is("Jump") {
-                    return Err(Refusal::Gone);
-                }
-                (self.block(node)?, name_attribute(own), own.name.as_deref())
-            }
-            Named::Option(node, row) => {
-                (self.row(node, row)?, "id", self.row(node, row)?.get("id"))
-            }
-            Named::Variable(index) => (self.item(index)?, "name", self.item(index)?.get("name")),
+    fn names(&self, named: Named) -> Done<(Option<String>, Vec<String>)> {
+        let (element, key) = self.named(named)?;
+        let name = match named {
+            Named::Node(node) => self.sheet.nodes[node].name.clone(),
+            _ => element.get(key).map(str::to_owned),
         };
-        let was = one_or_list(&earlier_names(read::earlier_names(element), old, to));
-        let root = &self.parsed.root;
+        Ok((name, read::earlier_names(element)))
+    }
+
+    fn name(&mut self, named: Named, to: &str, was: &[String]) -> Done {
+        let ((element, key), was, root) = (self.named(named)?, one_or_list(was), &self.root);
         // `was` came with format 2.
         let is_outgrown = was.is_some() && root.decimal("format") == Some(1);
         let format = splice::set(&self.text, root, "format", Some("2")).filter(|_| is_outgrown);

@@ -1,13 +1,14 @@
 //! Copying blocks out of a script, and into one.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use emath::Pos2;
-use stagecue_graph::editing::Mentioned;
 
 use super::{C11rPen, splice};
-use crate::model::graph::edit::{Done, Pen};
-use crate::model::graph::{fresh, rename};
+use crate::model::files::lines::lifted;
+use crate::model::graph::edit::Done;
+use crate::model::graph::ids::Copies;
+use crate::model::graph::pen::Pen;
 use crate::model::refusal::Refusal;
 
 /// The entries that belong to blocks, by section, with their attributes that name one.
@@ -23,7 +24,7 @@ impl C11rPen {
         let parts = PARTS.iter().filter(|part| part.0 == section);
         let entries = parts.flat_map(|part| self.entries(part.0, part.1));
         let owned = entries.filter(|it| it.name != "doc" || it.get("id").is_some());
-        owned.map(|entry| splice::lifted(&self.text, entry)).collect()
+        owned.map(|entry| lifted(&self.text, &entry.range)).collect()
     }
 
     pub(super) fn blocks_alone(&self) -> String {
@@ -65,24 +66,17 @@ impl C11rPen {
                 );
             }
         }
-        let own = self.sheet().nodes.iter().flat_map(|node| node.name.iter().chain(&node.was));
-        let (taken, mut names) = (HashSet::<&String>::from_iter(own), HashMap::new());
-        for (index, (node, block)) in nodes.iter().zip(copy.entries("blocks", "block")).enumerate()
-        {
-            let (Some(old), key) = (&node.name, super::name_attribute(node)) else { continue };
-            if block.get(key).is_none() || node.was.iter().chain([old]).any(|it| taken.contains(it))
-            {
-                let is_taken =
-                    |id: &str| taken.contains(&id.to_owned()) || names.values().any(|it| it == id);
-                let id =
-                    fresh::id(&node.kind.name, &format!("{}{index}", self.text.len()), is_taken);
-                splices.extend(splice::set(&copy.text, block, key, Some(&id)));
+        let mut copies = Copies::new(self, copy.sheet());
+        for (node, block) in nodes.iter().zip(copy.entries("blocks", "block")) {
+            let key = super::name_attribute(&node.kind);
+            // A block that goes by its number would get another.
+            if node.name.is_some() && (block.get(key).is_none() || copies.is_taken(node)) {
+                splices.extend(splice::set(&copy.text, block, key, Some(&copies.rename(node))));
                 splices.extend(splice::set(&copy.text, block, "was", None));
-                names.insert(old.clone(), id);
             }
         }
         copy.commit(splices)?;
-        rename::uses(&mut copy, Mentioned::Node, &|name| names.get(name).cloned())?;
+        copies.change_uses(&mut copy)?;
         ["blocks", "connections", "metadata"]
             .into_iter()
             .try_for_each(|it| self.append(it, &copy.lifted(it)))

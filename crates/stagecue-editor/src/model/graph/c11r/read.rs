@@ -1,12 +1,13 @@
 //! From the syntax of a `.c11r` script to its sheet.
 
-use std::collections::HashMap;
+use std::ops::Range;
 
 use emath::Pos2;
-use stagecue_graph::editing::{Element, FieldKind, Holds, read_literal, read_position};
+use foldhash::HashMap;
+use stagecue_graph::editing::{Element, Field, Role, Setting, read_literal, read_position};
 use stagecue_graph::{Format, Type, Value};
 
-use crate::model::graph::kinds::Kinds;
+use crate::model::graph::kinds::{Kinds, is_passed_through};
 use crate::model::graph::position;
 use crate::model::graph::sheet::{Comment, Node, Port, Record, Scope, Sheet, Slot, Variable, Wire};
 
@@ -28,9 +29,9 @@ impl Side {
 
     /// A block's ports, in the order in which links number them.
     pub(super) fn ports(self, node: &Node) -> impl Iterator<Item = Option<Slot>> {
-        let is_here = move |field: &FieldKind| match field.holds {
-            Holds::Input(_) | Holds::Text => self == Self::Input,
-            Holds::Output(_) | Holds::Exit => self == Self::Output,
+        let is_here = move |field: &Field| match field.role {
+            Role::Input(_) | Role::Text(_) => self == Self::Input,
+            Role::Output(_) | Role::Exit => self == Self::Output,
             _ => false,
         };
         let event = (self == Self::Input && node.kind.receives_event).then_some(None);
@@ -64,9 +65,20 @@ fn listed(text: &str) -> Vec<String> {
     serde_json::from_str(text).unwrap_or_else(|_| vec![text.to_owned()])
 }
 
-/// The sheet, and the ports that each `<link>` joins.
-pub(super) fn sheet(root: &Element, kinds: &Kinds) -> (Sheet, Vec<Option<Wire>>) {
-    let mut nodes = Vec::from_iter(entries(root, "blocks", "block").map(|it| node(it, kinds)));
+/// Brings a sheet up to its file, in which what were the bytes `stale` have been read again. It gives
+/// the ports that each `<link>` joins.
+pub(super) fn refresh(
+    sheet: &mut Sheet,
+    stale: Range<usize>,
+    root: &Element,
+    kinds: &Kinds,
+) -> Vec<Option<Wire>> {
+    let blocks = Vec::from_iter(entries(root, "blocks", "block"));
+    sheet.replace_nodes(stale, &blocks, |block| node(block, kinds));
+    let nodes = &mut sheet.nodes;
+    for (node, block) in nodes.iter_mut().zip(blocks) {
+        (node.range, node.position, node.doc) = (block.range.clone(), None, None);
+    }
     let numbered = nodes.iter().enumerate().rev();
     let by_number: HashMap<_, _> = numbered.filter_map(|(at, it)| Some((it.number?, at))).collect();
     let block = |element: &Element, id| by_number.get(&element.decimal(id)?).copied();
@@ -91,21 +103,21 @@ pub(super) fn sheet(root: &Element, kinds: &Kinds) -> (Sheet, Vec<Option<Wire>>)
             is_implied: false,
         })
     }));
-    let mut wires = Vec::from_iter(links.iter().flatten().copied());
-    wires.sort_by_key(|wire| wire.from.node);
+    sheet.wires = links.iter().flatten().copied().collect();
+    sheet.wires.sort_by_key(|wire| wire.from.node);
     let comment = |it: &Element| Comment { text: it.text.clone(), position: place(it) };
-    let comments = entries(root, "metadata", "comment").map(comment).collect();
-    let variables = entries(root, "vars", "item").map(variable).collect();
-    (Sheet { format: Format::C11r, nodes, wires, variables, comments }, links)
+    sheet.comments = entries(root, "metadata", "comment").map(comment).collect();
+    sheet.variables = entries(root, "vars", "item").map(variable).collect();
+    links
 }
 
 fn node(block: &Element, kinds: &Kinds) -> Node {
     let kind = kinds.find_or_unknown(Format::C11r, block.get("type").unwrap_or_default());
-    let mut node = Node::new(block.range.clone(), kind.clone());
+    let mut node = Node::new(kind.clone());
     node.number = block.decimal("id");
     let name = match &*kind.name {
         "Event" => block.get("name").map(str::to_owned),
-        name if name == "Jump" || kind.is_pure => None,
+        _ if is_passed_through(&kind) => None,
         _ => block.get("node").map(str::to_owned).or(node.number.map(|it| it.to_string())),
     };
     (node.name, node.was) = (name.filter(|it| !it.is_empty()), earlier_names(block));
@@ -115,10 +127,10 @@ fn node(block: &Element, kinds: &Kinds) -> Node {
     node
 }
 
-fn record(element: &Element, fields: &[FieldKind]) -> Record {
-    let shown = |field: &FieldKind| match (field.holds, element.get(&field.name)?) {
-        (Holds::Exit, _) => None,
-        (Holds::Words, text) => Some(listed(text).join(", ")),
+fn record(element: &Element, fields: &[Field]) -> Record {
+    let shown = |field: &Field| match (field.role, element.get(&field.name)?) {
+        (Role::Exit, _) => None,
+        (Role::Setting(Setting::Words), text) => Some(listed(text).join(", ")),
         (_, text) => Some(text.to_owned()),
     };
     fields.iter().map(shown).collect()

@@ -2,10 +2,12 @@
 
 use stagecue_graph::editing::{Element, escape_xml};
 
-use crate::model::files::buffer::{indent_before, indent_of_line, newline, with_its_space};
+use crate::model::files::lines::{
+    indent_before, indent_of_line, indented, newline, with_its_space,
+};
 use crate::model::files::patch::Splice;
 
-pub(super) const INDENT: &str = "    ";
+const INDENT: &str = "    ";
 
 fn attribute(name: &str, value: &str) -> String {
     format!("{name}=\"{}\"", escape_xml(value))
@@ -57,10 +59,6 @@ pub(super) fn remove(text: &str, element: &Element) -> Splice {
     Splice::remove(with_its_space(text, element.range.clone()))
 }
 
-fn indented(text: &str, new: &str, indent: &str) -> String {
-    new.replace('\n', &format!("{}{indent}", newline(text)))
-}
-
 fn gap_before(text: &str, element: &Element) -> String {
     let indent = indent_before(text, element.range.start);
     indent.map(|indent| format!("{}{indent}", newline(text))).unwrap_or_default()
@@ -92,10 +90,4 @@ pub(super) fn append(text: &str, parent: &Element, new: &[String]) -> Splice {
             format!(">{new}</{}>", parent.name),
         ),
     }
-}
-
-/// An element's text as the functions here take it.
-pub(super) fn lifted(text: &str, element: &Element) -> String {
-    let margin = format!("\n{}", indent_of_line(text, element.range.start));
-    text[element.range.clone()].replace(newline(text), "\n").replace(&margin, "\n")
 }

@@ -1,19 +1,19 @@
 //! Where JSON nodes lead. One without a `next` runs on into the node below, so whatever is added or
 //! removed must leave its neighbours leading where the canvas shows them to.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
 
 use stagecue_graph::Format;
-use stagecue_graph::editing::{Mentioned, RowLayout};
 
-use super::splice::{amend, lifted, rearrange, string};
-use super::{JsonPen, spelling};
-use crate::model::graph::edit::{Anchor, Done, Pen};
+use super::JsonPen;
+use super::splice::{amend, rearrange, string};
+use crate::model::graph::edit::Done;
+use crate::model::graph::ids::{self, NewIds};
+use crate::model::graph::pen::{Anchor, Pen};
 use crate::model::graph::sheet::{Port, Wire};
-use crate::model::graph::{fresh, rename};
 use crate::model::refusal::Refusal;
 
-pub(super) const STOP: &str = r#"{ "type": "end" }"#;
+const STOP: &str = r#"{ "type": "end" }"#;
 
 /// An exit and where it is to lead, both to be found again after other changes.
 struct Way {
@@ -79,7 +79,7 @@ impl JsonPen {
         let far = exits
             .iter()
             .filter_map(|&(port, to)| to.filter(|&to| !is_own(port) || !is_below(port.node, to)));
-        let far = BTreeSet::from_iter(far);
+        let far = Vec::from_iter(far.filter(|&it| self.sheet().nodes[it].name.is_none()));
         let [own, branches] = [own, branches]
             .map(|it| Vec::from_iter(it.into_iter().map(|&(port, to)| self.way(port, to))));
         self.give_ids(far)?;
@@ -138,13 +138,17 @@ impl JsonPen {
         self.commit(amend(self.text(), self.object(join - 1)?, &[("next", Some(string(name)))]))
     }
 
-    fn give_ids(&mut self, nodes: BTreeSet<usize>) -> Done {
-        let (mut splices, mut given) = (Vec::new(), HashSet::new());
-        for node in nodes.into_iter().filter(|&it| self.sheet().nodes[it].name.is_none()) {
-            let is_taken = |id: &str| given.contains(id) || self.sheet().knows_node(id);
-            let id = fresh::id(&self.sheet().nodes[node].kind.name, self.text(), is_taken);
+    fn give_ids(&mut self, mut nodes: Vec<usize>) -> Done {
+        ids::give(self, nodes.iter().copied())?;
+        // That leaves out events, and nodes that are too faulty to read.
+        nodes.retain(|&node| self.sheet().nodes[node].name.is_none());
+        if nodes.is_empty() {
+            return Ok(());
+        }
+        let (mut splices, mut new) = (Vec::new(), NewIds::of_nodes(self));
+        for node in BTreeSet::from_iter(nodes) {
+            let id = new.make(&self.sheet().nodes[node].kind.name);
             splices.extend(amend(self.text(), self.object(node)?, &[("id", Some(string(&id)))]));
-            given.insert(id);
         }
         self.commit(splices)
     }
@@ -185,9 +189,8 @@ impl JsonPen {
         }
         let (target, first) = (Anchor::of(self, node), &self.sheet().nodes[0]);
         if !first.is("Event") || !first.name.as_deref().is_some_and(|id| id.starts_with("start")) {
-            let is_taken = |id: &str| self.sheet().knows_node(id);
-            let id = if is_taken("start") {
-                fresh::id("start", self.text(), is_taken)
+            let id = if self.sheet().ids().any(|id| id == "start") {
+                NewIds::of_nodes(self).make("start")
             } else {
                 "start".into()
             };
@@ -196,46 +199,5 @@ impl JsonPen {
         }
         let next = self.sheet().nodes[0].next().ok_or(Refusal::Malformed)?;
         self.lead_exits(&[(Port::at(0, next), Some(target.find(self)?))])
-    }
-
-    pub(super) fn paste(&mut self, text: &str, at: emath::Pos2) -> Done {
-        let mut copy =
-            Self::new(text.into(), self.kinds.clone()).map_err(|_| Refusal::NothingToPaste)?;
-        let nodes = &copy.sheet().nodes;
-        let corner = nodes.iter().filter_map(|node| node.position).reduce(emath::Pos2::min);
-        let (mut splices, mut names) = (Vec::new(), HashMap::<String, String>::new());
-        let taken = self.sheet().nodes.iter().flat_map(|node| node.name.iter().chain(&node.was));
-        let taken = HashSet::<&String>::from_iter(taken);
-        for (index, node) in nodes.iter().enumerate().filter(|(_, node)| !node.is_stop) {
-            let place = node.position.zip(corner).map(|(own, corner)| at + (own - corner));
-            let place = place.or((corner.is_none() && index == 0).then_some(at));
-            let mut changes = BTreeMap::from([("pos", place.map(spelling::position))]);
-            // A node that was cut keeps its id, and with it its saves and translations.
-            if node.name.iter().chain(&node.was).any(|name| taken.contains(name)) {
-                let is_taken = |id: &str| {
-                    taken.contains(&id.to_owned())
-                        || copy.sheet().knows_node(id)
-                        || names.values().any(|it| it == id)
-                };
-                let id =
-                    fresh::id(&node.kind.name, &format!("{}{index}", self.text().len()), is_taken);
-                changes.extend([("id", Some(string(&id))), ("was", None)]);
-                names.extend(node.name.clone().map(|old| (old, id)));
-            }
-            splices.extend(amend(copy.text(), copy.object(index)?, &Vec::from_iter(changes)));
-        }
-        copy.commit(splices)?;
-        rename::uses(&mut copy, Mentioned::Node, &|name| names.get(name).cloned())?;
-        let written =
-            Vec::from_iter(copy.list().children().iter().map(|it| lifted(copy.text(), it)));
-        if written.is_empty() {
-            Err(Refusal::NothingToPaste)
-        } else {
-            self.insert(written, None).map(drop)
-        }
-    }
-
-    pub(super) fn row_layout(&self, node: usize) -> Option<RowLayout> {
-        self.sheet().nodes[node].kind.rows.as_ref().map(|rows| rows.layout)
     }
 }

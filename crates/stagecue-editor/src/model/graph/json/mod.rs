@@ -1,6 +1,7 @@
 //! Changing a JSON graph in place.
 
 mod flow;
+mod paste;
 mod read;
 mod spelling;
 mod splice;
@@ -9,51 +10,52 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use emath::Pos2;
-use stagecue_graph::Value;
-use stagecue_graph::editing::{Holds, Json, JsonFile, RowLayout};
+use stagecue_graph::editing::{Json, JsonFile, Layout, Role};
+use stagecue_graph::{Format, Value};
 use stagecue_story::Fault;
 
 use self::splice::{Change, amend, list, member, object, rearrange, string};
-use super::edit::{Anchor, Done, Named, NewNode, Pen, earlier_names};
+use super::edit::Done;
 use super::kinds::Kinds;
+use super::pen::{Anchor, Fields, Named, NewNode, Pen};
 use super::sheet::{Comment, Port, Scope, Sheet, Slot, Variable};
+use crate::model::files::lines::lifted;
 use crate::model::files::patch::{Patch, Splice};
 use crate::model::refusal::Refusal;
 
 #[derive(Clone, Debug)]
 pub(super) struct JsonPen {
     text: Arc<str>,
-    parsed: Arc<(JsonFile, Sheet)>,
+    file: JsonFile,
+    sheet: Sheet,
     /// The position of `nodes` among the file's keys.
     list: usize,
     kinds: Arc<Kinds>,
-    pub patches: Vec<Patch>,
+    patches: Vec<Patch>,
 }
 
 impl JsonPen {
     pub(super) fn new(text: Arc<str>, kinds: Arc<Kinds>) -> Result<Self, Fault> {
-        let file = JsonFile::parse(&text)?;
-        let keys = file.root.children();
-        let list = keys.iter().position(|it| it.name() == Some("nodes") && it.is_list());
-        let list =
-            list.ok_or_else(|| Fault::error(file.root.range.clone().into(), "it has no `nodes`"))?;
-        let sheet = read::sheet(&text, &file, &keys[list], &kinds);
-        Ok(Self { text, parsed: Arc::new((file, sheet)), list, kinds, patches: Vec::new() })
-    }
-
-    fn commit(&mut self, splices: Vec<Splice>) -> Done {
-        let patch = Patch::new(&self.text, splices);
-        if !patch.is_empty() {
-            let next = Self::new(patch.apply(&self.text).into(), self.kinds.clone());
-            let next = next.map_err(|_| Refusal::Malformed)?;
-            *self = Self { patches: std::mem::take(&mut self.patches), ..next };
-            self.patches.push(patch);
-        }
-        Ok(())
+        let (file, mut sheet) = (JsonFile::parse(&text)?, Sheet::new(Format::Json));
+        let list = read::list(&file)?;
+        read::refresh(&mut sheet, 0..0, &text, &file, list, &kinds);
+        Ok(Self { text, file, sheet, list, kinds, patches: Vec::new() })
     }
 
     fn root(&self) -> &Json {
-        &self.parsed.0.root
+        &self.file.root
+    }
+
+    fn named(&self, named: Named) -> Done<&Json> {
+        match named {
+            Named::Node(node) => self.object(node),
+            Named::Option(node, row) => self.row(node, row),
+            Named::Variable(variable) => self.declaration(variable),
+        }
+    }
+
+    fn row_layout(&self, node: usize) -> Option<Layout> {
+        self.sheet.nodes[node].kind.rows.as_ref().map(|rows| rows.layout)
     }
 
     fn list(&self) -> &Json {
@@ -72,7 +74,7 @@ impl JsonPen {
     fn row(&self, node: usize, row: usize) -> Done<&Json> {
         let found = self.rows(node).and_then(|rows| rows.children().get(row));
         let fits =
-            |json: &&Json| json.is_object() || self.row_layout(node) != Some(RowLayout::Objects);
+            |json: &&Json| json.is_object() || self.row_layout(node) != Some(Layout::Objects);
         found.filter(fits).ok_or(Refusal::Malformed)
     }
 
@@ -137,23 +139,42 @@ fn declaration(value: String, changes: &[Change<'_>]) -> String {
 }
 
 impl Pen for JsonPen {
-    fn text(&self) -> &str {
+    fn text(&self) -> &Arc<str> {
         &self.text
     }
 
+    fn kinds(&self) -> &Arc<Kinds> {
+        &self.kinds
+    }
+
     fn sheet(&self) -> &Sheet {
-        &self.parsed.1
+        &self.sheet
     }
 
     fn patches(&self) -> &[Patch] {
         &self.patches
     }
 
-    fn set(&mut self, fields: Vec<(usize, Slot, String)>) -> Done {
+    fn patches_mut(&mut self) -> &mut Vec<Patch> {
+        &mut self.patches
+    }
+
+    fn reread(&mut self, text: Arc<str>) -> Result<(), Fault> {
+        let stale = self.file.reread(&self.text, &text)?;
+        match read::list(&self.file) {
+            Ok(list) => self.list = list,
+            Err(fault) => return self.file.reread(&text, &self.text).and(Err(fault)),
+        }
+        read::refresh(&mut self.sheet, stale, &text, &self.file, self.list, &self.kinds);
+        self.text = text;
+        Ok(())
+    }
+
+    fn set(&mut self, fields: Fields) -> Done {
         let (mut splices, mut objects) = (Vec::new(), BTreeMap::<_, Vec<Change<'_>>>::new());
         for (node, slot, text) in &fields {
             let field = self.sheet().nodes[*node].field(*slot).ok_or(Refusal::Gone)?;
-            match slot.row.filter(|_| self.row_layout(*node) != Some(RowLayout::Objects)) {
+            match slot.row.filter(|_| self.row_layout(*node) != Some(Layout::Objects)) {
                 Some(row) => splices.extend(self.set_bare_row(*node, row, *slot, text)?),
                 None => {
                     let change = (field.name.as_str(), spelling::field(field, text));
@@ -196,8 +217,7 @@ impl Pen for JsonPen {
     }
 
     fn connect(&mut self, from: Port, to: Port, _keeps_others: bool) -> Done {
-        if from.slot.is_none() || self.sheet().holds(from) != Some(Holds::Exit) || to.slot.is_some()
-        {
+        if from.slot.is_none() || self.sheet().role(from) != Some(Role::Exit) || to.slot.is_some() {
             return Err(Refusal::NoInput);
         }
         let target = Anchor::of(self, to.node);
@@ -208,8 +228,8 @@ impl Pen for JsonPen {
     fn disconnect(&mut self, port: Port) -> Done {
         let wires = self.sheet().wires.iter().filter(|it| !it.is_implied);
         let cut = wires.filter(|wire| wire.to == port).map(|wire| wire.from);
-        let own = Some(port)
-            .filter(|it| it.slot.is_some() && self.sheet().holds(*it) == Some(Holds::Exit));
+        let own =
+            Some(port).filter(|it| it.slot.is_some() && self.sheet().role(*it) == Some(Role::Exit));
         self.lead(&Vec::from_iter(cut.chain(own).map(|exit| (exit, None))))
     }
 
@@ -220,7 +240,7 @@ impl Pen for JsonPen {
     fn add_row(&mut self, node: usize, fields: &[(&str, String)]) -> Done {
         let kind = self.sheet().nodes[node].kind.rows.as_ref().ok_or(Refusal::Gone)?;
         let (new, is_named) =
-            (spelling::row(kind, fields), kind.layout == RowLayout::Named && fields.len() > 1);
+            (spelling::row(kind, fields), kind.layout == Layout::Named && fields.len() > 1);
         let splices = match self.rows(node) {
             Some(rows) if if is_named { rows.is_object() } else { rows.is_list() } => {
                 rearrange(&self.text, rows, &[], vec![(rows.children().len(), new)])
@@ -238,7 +258,7 @@ impl Pen for JsonPen {
 
     fn remove_row(&mut self, node: usize, row: usize) -> Done {
         let (own, rows) = (&self.sheet().nodes[node], self.rows(node).ok_or(Refusal::Gone)?);
-        let leads_somewhere = own.slots_of(Some(row)).any(|(_, field)| field.holds == Holds::Exit);
+        let leads_somewhere = own.slots_of(Some(row)).any(|(_, field)| field.role == Role::Exit);
         let splices = match rows.name().filter(|_| own.rows.len() == 1 && !leads_somewhere) {
             Some(plural) => amend(&self.text, self.object(node)?, &[(plural, None)]),
             None => rearrange(&self.text, rows, &[row], Vec::new()),
@@ -247,25 +267,25 @@ impl Pen for JsonPen {
     }
 
     fn swap_rows(&mut self, node: usize, upper: usize) -> Done {
-        self.commit(splice::swap(&self.text, self.row(node, upper)?, self.row(node, upper + 1)?))
+        let (a, b) = (self.row(node, upper)?, self.row(node, upper + 1)?);
+        self.commit(Splice::swap(&self.text, a.extent(), b.extent()).into())
     }
 
-    fn rename(&mut self, named: Named, to: &str) -> Done {
-        let json = match named {
-            Named::Node(node) => self.object(node)?,
-            Named::Option(node, row) => self.row(node, row)?,
-            Named::Variable(variable) => self.declaration(variable)?,
-        };
-        let key = json.key.as_ref().filter(|_| matches!(named, Named::Variable(_)));
-        let old = key.map(|(name, _)| name.as_str()).or_else(|| json.get("id")?.as_str());
-        let was = earlier_names(read::earlier_names(json), old, to);
+    fn names(&self, named: Named) -> Done<(Option<String>, Vec<String>)> {
+        let json = self.named(named)?;
+        let name = json.name().or_else(|| json.get("id")?.as_str());
+        Ok((name.map(str::to_owned), read::earlier_names(json)))
+    }
+
+    fn name(&mut self, named: Named, to: &str, was: &[String]) -> Done {
+        let json = self.named(named)?;
         let was = ("was", (!was.is_empty()).then(|| list(was.iter().map(|it| string(it)))));
         // `was` came with format 2.
         let format = self.root().get("format").filter(|it| it.value() == Some(&Value::Int(1)));
         let format =
             format.filter(|_| was.1.is_some()).map(|it| Splice::replace(it.range.clone(), "2"));
         let mut splices = Vec::from_iter(format);
-        match key {
+        match &json.key {
             Some((_, key)) => {
                 splices.push(Splice::replace(key.clone(), string(to)));
                 splices.extend(self.amend_variable(json, &[was]));
@@ -335,7 +355,7 @@ impl Pen for JsonPen {
     }
 
     fn export(&self) -> String {
-        let nodes = self.list().children().iter().map(|it| splice::lifted(&self.text, it));
+        let nodes = self.list().children().iter().map(|it| lifted(&self.text, &it.range));
         let nodes = Vec::from_iter(nodes).join(",\n").replace('\n', "\n  ");
         format!("{{ \"nodes\": [\n  {nodes}\n] }}\n")
     }

@@ -1,26 +1,43 @@
 //! From the syntax of a JSON graph to its sheet.
 
-use std::collections::HashMap;
+use std::ops::Range;
 
 use emath::Pos2;
-use stagecue_graph::editing::{
-    FieldKind, Holds, Json, JsonFile, RowLayout, RowsKind, read_position,
-};
+use foldhash::{HashMap, HashMapExt};
+use stagecue_graph::editing::{Field, Json, JsonFile, Layout, Role, Rows, Setting, read_position};
 use stagecue_graph::{Format, Value};
+use stagecue_story::Fault;
 
 use super::spelling::is_bare;
-use crate::model::files::buffer::line_end;
+use crate::model::files::lines::line_end;
 use crate::model::graph::kinds::Kinds;
 use crate::model::graph::position;
 use crate::model::graph::sheet::{Comment, Node, Port, Record, Scope, Sheet, Variable, Wire};
 
-pub(super) fn sheet(text: &str, file: &JsonFile, list: &Json, kinds: &Kinds) -> Sheet {
-    let mut nodes = Vec::from_iter(list.children().iter().map(|json| node(text, json, kinds)));
-    for index in 1..nodes.len() {
-        let is_bare = nodes[index].is("End") && list.children()[index].children().len() == 1;
-        let above = &nodes[index - 1];
-        nodes[index].is_stop =
-            is_bare && above.next().is_some_and(|next| above.text(next).is_none());
+/// The position of `nodes` among the file's keys.
+pub(super) fn list(file: &JsonFile) -> Result<usize, Fault> {
+    let found =
+        file.root.children().iter().position(|it| it.name() == Some("nodes") && it.is_list());
+    found.ok_or_else(|| Fault::error(file.root.range.clone().into(), "it has no `nodes`"))
+}
+
+/// Brings a sheet up to its file, in which what were the bytes `stale` have been read again.
+pub(super) fn refresh(
+    sheet: &mut Sheet,
+    stale: Range<usize>,
+    text: &str,
+    file: &JsonFile,
+    list: usize,
+    kinds: &Kinds,
+) {
+    let list = &file.root.children()[list];
+    sheet.replace_nodes(stale, list.children(), |json| node(text, json, kinds));
+    let (nodes, mut runs_on) = (&mut sheet.nodes, false);
+    for (node, json) in nodes.iter_mut().zip(list.children()) {
+        node.range = json.range.clone();
+        node.is_stop = runs_on && json.children().len() == 1 && node.is("End");
+        node.remarks = one_or_more(json.get("comment")).iter().map(|it| comment(it).text).collect();
+        runs_on = node.next().is_some_and(|next| node.text(next).is_none());
     }
     for (words, range) in file.comments.iter().filter(|(_, it)| list.range.contains(&it.start)) {
         let below = nodes.partition_point(|node| node.range.end <= range.start);
@@ -30,16 +47,12 @@ pub(super) fn sheet(text: &str, file: &JsonFile, list: &Json, kinds: &Kinds) -> 
     }
     let declared =
         file.root.get("vars").filter(|it| it.is_object()).map_or(&[][..], Json::children);
-    Sheet {
-        format: Format::Json,
-        wires: wires(&nodes),
-        nodes,
-        variables: declared.iter().map(variable).collect(),
-        comments: one_or_more(file.root.get("comment")).iter().map(comment).collect(),
-    }
+    sheet.wires = wires(nodes);
+    sheet.variables = declared.iter().map(variable).collect();
+    sheet.comments = one_or_more(file.root.get("comment")).iter().map(comment).collect();
 }
 
-pub(super) fn one_or_more(json: Option<&Json>) -> &[Json] {
+fn one_or_more(json: Option<&Json>) -> &[Json] {
     json.map_or(
         &[],
         |json| if json.is_list() { json.children() } else { std::slice::from_ref(json) },
@@ -64,29 +77,30 @@ fn node(text: &str, json: &Json, kinds: &Kinds) -> Node {
         rows: rows.collect(),
         position: json.get("pos").and_then(place),
         doc: string("doc").map(str::to_owned),
-        remarks: one_or_more(json.get("comment")).iter().map(|it| comment(it).text).collect(),
-        ..Node::new(json.range.clone(), kind.clone())
+
+        ..Node::new(kind.clone())
     }
 }
 
-fn record(text: &str, json: &Json, fields: &[FieldKind]) -> Record {
+fn record(text: &str, json: &Json, fields: &[Field]) -> Record {
     fields.iter().map(|field| Some(shown(text, json.get(&field.name)?, field))).collect()
 }
 
-fn row(text: &str, json: &Json, rows: &RowsKind) -> Record {
+fn row(text: &str, json: &Json, rows: &Rows) -> Record {
     let value = rows.fields.last().map(|field| shown(text, json, field));
     match rows.layout {
-        RowLayout::Objects => record(text, json, &rows.fields),
-        RowLayout::Values => vec![value],
-        RowLayout::Named => vec![json.name().map(str::to_owned), value],
+        Layout::Objects => record(text, json, &rows.fields),
+        Layout::Values => vec![value],
+        Layout::Named => vec![json.name().map(str::to_owned), value],
     }
 }
 
 /// A field as the writer types it.
-fn shown(text: &str, json: &Json, field: &FieldKind) -> String {
+fn shown(text: &str, json: &Json, field: &Field) -> String {
     match json.as_str() {
         Some(string)
-            if field.holds == Holds::Literal && (is_bare(string) || string.starts_with('\'')) =>
+            if field.role == Role::Setting(Setting::Literal)
+                && (is_bare(string) || string.starts_with('\'')) =>
         {
             format!("'{string}'")
         }
@@ -100,17 +114,18 @@ fn shown(text: &str, json: &Json, field: &FieldKind) -> String {
 
 fn wires(nodes: &[Node]) -> Vec<Wire> {
     let named = nodes.iter().enumerate().rev();
-    let by_name: HashMap<_, _> =
-        named.filter_map(|(at, it)| Some((it.name.as_deref()?, at))).collect();
-    let mut wires = Vec::new();
+    let mut by_name = HashMap::with_capacity(nodes.len());
+    by_name.extend(named.filter_map(|(at, it)| Some((it.name.as_deref()?, at))));
+    let mut wires = Vec::with_capacity(2 * nodes.len());
     for (index, node) in nodes.iter().enumerate() {
         let below = Some(index + 1).filter(|&it| nodes.get(it).is_some_and(|below| !below.is_stop));
-        let onward = match node.next().and_then(|next| node.text(next)) {
+        let next = node.next();
+        let onward = match next.and_then(|next| node.text(next)) {
             Some(name) => by_name.get(name).copied(),
             None => below.filter(|_| node.uses_next(Format::Json)),
         };
         for exit in node.exits() {
-            let (written, is_own) = (node.text(exit), Some(exit) == node.next());
+            let (written, is_own) = (node.text(exit), Some(exit) == next);
             let to = written.map_or(onward, |name| by_name.get(name).copied());
             let (from, is_implied) = (Port::at(index, exit), written.is_none() && !is_own);
             wires.extend(to.map(|to| Wire { from, to: Port::entrance(to), is_implied }));

@@ -2,10 +2,10 @@
 
 use emath::Pos2;
 use stagecue_graph::Value;
-use stagecue_graph::editing::{FieldKind, Holds, RowLayout, RowsKind};
+use stagecue_graph::editing::{Field, Layout, Role, Rows, Setting};
 
 use super::splice::{list, member, object, string};
-use crate::model::graph::edit::NewNode;
+use crate::model::graph::pen::NewNode;
 use crate::model::graph::sheet::Comment;
 use crate::model::graph::{coordinate, words};
 
@@ -16,13 +16,17 @@ pub(super) fn is_bare(text: &str) -> bool {
 }
 
 /// A field's value, or nothing if it is better left out.
-pub(super) fn field(field: &FieldKind, text: &str) -> Option<String> {
+pub(super) fn field(field: &Field, text: &str) -> Option<String> {
     let unquoted = || text.strip_prefix('\'').and_then(|it| it.strip_suffix('\'')).unwrap_or(text);
-    Some(match field.holds {
-        _ if text.is_empty() && !field.is_required => return None,
-        Holds::Input(_) | Holds::Literal | Holds::Flag if is_bare(text) => text.to_owned(),
-        Holds::Literal => string(unquoted()),
-        Holds::Words => list(words(text).map(string)),
+    Some(match field.role {
+        _ if text.is_empty() && !field.required => return None,
+        Role::Input(_) | Role::Setting(Setting::Literal) | Role::Setting(Setting::Flag)
+            if is_bare(text) =>
+        {
+            text.to_owned()
+        }
+        Role::Setting(Setting::Literal) => string(unquoted()),
+        Role::Setting(Setting::Words) => list(words(text).map(string)),
         _ => string(text),
     })
 }
@@ -41,7 +45,7 @@ pub(super) fn comment(comment: &Comment) -> String {
     comment.position.map(placed).unwrap_or(text)
 }
 
-fn members(kinds: &[FieldKind], fields: &[(&str, String)]) -> Vec<String> {
+fn members(kinds: &[Field], fields: &[(&str, String)]) -> Vec<String> {
     let written = |(name, text): &(&str, String)| {
         Some(member(name, &field(kinds.iter().find(|it| it.name == *name)?, text)?))
     };
@@ -49,12 +53,12 @@ fn members(kinds: &[FieldKind], fields: &[(&str, String)]) -> Vec<String> {
 }
 
 /// A row, with its key if it has a name.
-pub(super) fn row(rows: &RowsKind, fields: &[(&str, String)]) -> String {
+pub(super) fn row(rows: &Rows, fields: &[(&str, String)]) -> String {
     let last = fields.last().zip(rows.fields.last());
     let value = last.and_then(|((_, text), kind)| field(kind, text)).unwrap_or_else(|| string(""));
     match (rows.layout, fields) {
-        (RowLayout::Objects, _) => object(members(&rows.fields, fields)),
-        (RowLayout::Named, [(_, name), _]) => member(name, &value),
+        (Layout::Objects, _) => object(members(&rows.fields, fields)),
+        (Layout::Named, [(_, name), _]) => member(name, &value),
         _ => value,
     }
 }
@@ -68,7 +72,7 @@ pub(super) fn node(node: &NewNode<'_>) -> String {
     if let Some(rows) = node.kind.rows.as_ref().filter(|_| !node.rows.is_empty()) {
         let written = Vec::from_iter(node.rows.iter().map(|fields| row(rows, fields)));
         let written = match rows.layout {
-            RowLayout::Objects => format!("[\n  {}\n]", written.join(",\n  ")),
+            Layout::Objects => format!("[\n  {}\n]", written.join(",\n  ")),
             _ => list(written),
         };
         all.push(member(rows.plural, &written));

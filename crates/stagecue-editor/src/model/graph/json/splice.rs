@@ -1,11 +1,9 @@
 //! Changing the members of a list or an object, in the layout that it has.
 
-use std::ops::Range;
-
 use stagecue_graph::editing::Json;
 
-use crate::model::files::buffer::{
-    indent_before, indent_of_line, line_end, newline, with_its_space,
+use crate::model::files::lines::{
+    indent_before, indent_of_line, indented, line_end, newline, with_its_space,
 };
 use crate::model::files::patch::Splice;
 
@@ -29,11 +27,6 @@ pub(super) fn object(members: impl IntoIterator<Item = String>) -> String {
 
 pub(super) fn list(values: impl IntoIterator<Item = String>) -> String {
     format!("[{}]", Vec::from_iter(values).join(", "))
-}
-
-/// The bytes of a value, with its key.
-fn whole(json: &Json) -> Range<usize> {
-    json.key.as_ref().map_or(json.range.start, |(_, key)| key.start)..json.range.end
 }
 
 /// Sets and removes keys of one object.
@@ -85,7 +78,7 @@ pub(super) fn rearrange(
     let (mut splices, mut at_end) = (Vec::new(), Vec::new());
 
     for &index in removed {
-        let (range, comma) = (whole(&members[index]), members[index].comma);
+        let (range, comma) = (members[index].extent(), members[index].comma);
         let near = comma.filter(|&comma| text[range.end..comma].trim().is_empty());
         splices.extend(comma.filter(|_| near.is_none()).map(|at| Splice::remove(at..at + 1)));
         let end = near.map_or(range.end, |comma| comma + 1);
@@ -96,7 +89,7 @@ pub(super) fn rearrange(
             at_end.push(new);
             continue;
         };
-        let start = whole(&members[before]).start;
+        let start = members[before].extent().start;
         let above = index.checked_sub(1).filter(|&it| stays[it]).map(|it| &members[it]);
         splices.push(match (indent_before(text, start), above.and_then(|it| it.comma)) {
             // The comments above a member are its own, so the new one goes above those.
@@ -140,12 +133,12 @@ fn append(
     let end = last.comma.map_or(last.range.end, |comma| comma + 1);
     let closes_apart = indent_before(text, parent.range.end - 1).is_some();
     let own_line =
-        indent_before(text, whole(last).start).filter(|_| closes_apart || parent.is_list());
+        indent_before(text, last.extent().start).filter(|_| closes_apart || parent.is_list());
     let (at, gap) = match own_line {
         Some(indent) => (after_remark(text, end), format!("{}{indent}", newline(text))),
         None => (end, " ".to_owned()),
     };
-    let indent = indent_of_line(text, whole(last).start);
+    let indent = indent_of_line(text, last.extent().start);
     let new = Vec::from_iter(new.iter().map(|it| format!("{gap}{}", indented(text, it, indent))));
     splices.push(Splice::insert(at, new.join(",") + if trails_comma { "," } else { "" }));
     splices
@@ -176,20 +169,4 @@ fn fill(text: &str, parent: &Json, new: &[String]) -> Splice {
 fn after_remark(text: &str, at: usize) -> usize {
     let is_remark = text[at..].trim_start_matches([' ', '\t']).starts_with("//");
     if is_remark { line_end(text, at) } else { at }
-}
-
-/// New text, whose lines end in `\n` and start at the margin, as it stands at `indent`.
-fn indented(text: &str, new: &str, indent: &str) -> String {
-    new.replace('\n', &format!("{}{indent}", newline(text)))
-}
-
-/// A value's text as [`rearrange`] takes it.
-pub(super) fn lifted(text: &str, json: &Json) -> String {
-    let margin = format!("\n{}", indent_of_line(text, json.range.start));
-    text[json.range.clone()].replace(newline(text), "\n").replace(&margin, "\n")
-}
-
-/// Two members change places.
-pub(super) fn swap(text: &str, a: &Json, b: &Json) -> Vec<Splice> {
-    vec![Splice::replace(whole(a), &text[whole(b)]), Splice::replace(whole(b), &text[whole(a)])]
 }

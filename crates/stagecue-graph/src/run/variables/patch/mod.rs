@@ -6,6 +6,7 @@
 pub(super) mod files;
 pub(crate) mod forecast;
 pub(crate) mod options;
+mod renames;
 pub(super) mod scopes;
 pub(super) mod visits;
 

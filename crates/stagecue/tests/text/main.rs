@@ -1,0 +1,6 @@
+//! Text as a game ships it: typed out, and translated.
+
+mod numbers;
+mod reveal;
+mod translation;
+mod updating;
