@@ -12,7 +12,7 @@ use std::io::{IsTerminal, stdin, stdout};
 use std::path::Path;
 
 use serde_json::Value;
-use stagecue::{Listener, Save, Subscription};
+use stagecue::{Backlog, Listener, Save, Subscription};
 use stagecue_host::{Formats, Game, Language, Project, SaveFile, Session};
 use stagecue_story::AnyStory;
 
@@ -102,6 +102,15 @@ impl<G: Game> Playing<G> {
     pub(crate) fn next_cue(&mut self) -> Option<Shown> {
         let cue = self.listeners.iter().find_map(Listener::try_next)?;
         self.note_variables();
+        if self.language.fluent().is_some_and(|(_, words)| words.reads_variables())
+            && let Ok(backlog) = self.session.director_mut().states_mut().get_mut::<Backlog>()
+        {
+            match &cue {
+                Shown::Line(line) => backlog.note_line(&self.language.line(line)),
+                Shown::Choice(choice) => backlog.note_choice(&self.language.choice(choice)),
+                Shown::Action(_) | Shown::Tags(_) => {}
+            }
+        }
         Some(cue)
     }
 

@@ -95,7 +95,7 @@ impl Runtime {
         Translator {
             language: &mut self.language,
             stories: &self.stories,
-            director: &self.director,
+            director: &mut self.director,
         }
     }
 

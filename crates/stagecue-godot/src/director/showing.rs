@@ -47,12 +47,15 @@ impl OnShow {
         let (run, stage) = (asked.run(), asked.stage());
         match (&*asked, &mut self.text) {
             (Asked::Line(line), Some(Text::Line(shown))) => {
-                let differs = shown.bind_mut().reword(&translator.line(line, run));
+                let differs = shown.bind_mut().reword(&translator.show_line(line, run));
                 differs.then(|| shown.clone().upcast())
             }
             (Asked::Line(line), text) => {
-                *text =
-                    Some(Text::Line(StagecueLine::new(line, &translator.line(line, run), stage)));
+                *text = Some(Text::Line(StagecueLine::new(
+                    line,
+                    &translator.show_line(line, run),
+                    stage,
+                )));
                 None
             }
             (Asked::Choice(choice), text) => {
@@ -63,7 +66,7 @@ impl OnShow {
                     Some(Text::Choice(shown)) => (shown.clone(), true),
                     _ => (StagecueChoice::new(stage), false),
                 };
-                shown.bind_mut().word(&translator.choice(choice, run), follows);
+                shown.bind_mut().word(&translator.show_choice(choice, run), follows);
                 *text = Some(Text::Choice(shown.clone()));
                 is_renewed.then(|| shown.upcast())
             }
@@ -98,8 +101,8 @@ impl Conductor {
     pub(super) fn backlog(&self) -> Result<Array<Gd<StagecueLine>>> {
         let Some(mut runtime) = self.built()? else { return Ok(Array::new()) };
         let mut translator = runtime.translator();
-        let entries = translator.director.states().get::<Backlog>()?.entries();
-        let lines = entries.filter_map(|entry| match &entry.said {
+        let backlog = translator.director.states().get::<Backlog>()?.clone();
+        let lines = backlog.entries().filter_map(|entry| match &entry.said {
             Said::Line(line) => {
                 Some(StagecueLine::new(line, &translator.line(line, Some(entry.run)), &entry.stage))
             }

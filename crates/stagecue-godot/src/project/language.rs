@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use stagecue::translation::Strings;
-use stagecue::{Choice, Director, Line, RunId};
+use stagecue::{Backlog, Choice, Director, Line, RunId};
 use stagecue_host::{Language as Translation, Project};
 use stagecue_story::{AnyStory, Code, Report, Severity, Words};
 
@@ -27,7 +27,7 @@ pub(crate) struct Language {
 pub(crate) struct Translator<'a> {
     pub language: &'a mut Language,
     pub stories: &'a Stories,
-    pub director: &'a Director<Game>,
+    pub director: &'a mut Director<Game>,
 }
 
 impl Language {
@@ -58,6 +58,23 @@ impl Translator<'_> {
     pub(crate) fn choice(&mut self, choice: &Choice, run: Option<RunId>) -> Choice {
         let key = choice.options.first().and_then(|it| it.key.split('/').next());
         self.translate(choice, key, run, |it| it.choice(choice).into_owned())
+    }
+
+    /// An open line. The backlog will have it as it now reads.
+    pub(crate) fn show_line(&mut self, line: &Line, run: Option<RunId>) -> Line {
+        let shown = self.line(line, run);
+        self.backlog().into_iter().for_each(|backlog| backlog.note_line(&shown));
+        shown
+    }
+
+    pub(crate) fn show_choice(&mut self, choice: &Choice, run: Option<RunId>) -> Choice {
+        let shown = self.choice(choice, run);
+        self.backlog().into_iter().for_each(|backlog| backlog.note_choice(&shown));
+        shown
+    }
+
+    fn backlog(&mut self) -> Option<&mut Backlog> {
+        self.director.states_mut().get_mut().ok()
     }
 
     fn translate<T: Clone + PartialEq>(

@@ -8,6 +8,9 @@ use serde_json::Value;
 use super::markup::escape;
 use crate::codec::shortest;
 
+/// Names the value that holds the other variables which a translation has read for a text.
+pub(crate) const VARIABLES: &str = "@variables";
+
 /// The values that went into a text, by name, so that a listener can word it again.
 ///
 /// ```
@@ -62,6 +65,12 @@ impl Args {
     #[inline]
     pub fn is_empty(&self) -> bool {
         self.values.is_empty()
+    }
+
+    /// Takes the place of any earlier [`VARIABLES`].
+    pub(crate) fn note_variables(&mut self, variables: Value) {
+        self.values.retain(|arg| arg.name != VARIABLES);
+        self.push(VARIABLES, variables);
     }
 
     /// `text` as it was before [`fill`](Self::fill) changed it, if that did.

@@ -101,7 +101,7 @@ impl Cue for Choice {
 
     fn on_reply(&self, picked: &Picked, context: &mut CueContext<'_>) -> Result {
         let Some(option) = self.enabled(&picked.key) else { return Ok(()) };
-        Backlog::record(context, || (Said::Pick(option.clone()), self.id.clone()))
+        Backlog::record_pick(context, &self.id, option)
     }
 }
 

@@ -134,6 +134,42 @@ fn a_loaded_choice_and_its_backlog_can_be_shown_in_another_language() {
 }
 
 #[test]
+fn the_backlog_keeps_the_variables_that_a_message_chose_by() -> Result {
+    async fn vow(cx: Scene) -> Result {
+        cx.ask(Line::new("Ready?").id("ready")).await?;
+        cx.ask(Choice::new().id("vow").option("yes", "I am")).await?;
+        Ok(())
+    }
+    let by_gender = "{ $gender ->\n [f] Prête\n *[m] Prêt\n }";
+    let source = format!("ready = {by_gender} ?\nvow =\n .yes = {by_gender} !");
+    let (french, values) = (Translation::parse("fr", &source).unwrap(), ["f".into(), "m".into()]);
+    let [then, now] = values.each_ref().map(|value| [("gender", value)]);
+    let mut director = Director::new();
+    let (lines, choices) = (director.listen::<Line>()?, director.listen::<Choice>()?);
+    let vow = director.register("vow", vow)?;
+    director.play(&vow)?;
+    director.settle(&mut ());
+
+    let line = lines.try_next().unwrap();
+    director.states_mut().get_mut::<Backlog>()?.note_line(&french.with(&then).line(&line));
+    line.respond(());
+    director.settle(&mut ());
+    let choice = choices.try_next().unwrap();
+    assert_eq!(french.with(&now).choice(&choice).follows.unwrap().text, "Prête ?");
+    director.states_mut().get_mut::<Backlog>()?.note_choice(&french.with(&then).choice(&choice));
+    choice.pick("yes").unwrap();
+    director.settle(&mut ());
+
+    let save = director.save()?.to_json();
+    director.load(&stagecue::Save::from_json(&save)?)?;
+    let entries = director.states().get::<Backlog>()?.entries();
+    let said = Vec::from_iter(entries.map(|entry| french.with(&now).said(entry)));
+    let [Said::Line(line), Said::Pick(option)] = &said[..] else { panic!("{said:?}") };
+    assert_eq!([&line.text, &option.text], ["Prête ?", "Prête !"]);
+    Ok(())
+}
+
+#[test]
 fn an_escape_that_is_cut_short_is_refused_by_its_line() {
     for escape in [r"\u00é", r"\ué", r"\U0001日", r"\u12"] {
         let source = format!("a = A\nb = {{ \"{escape}\" }}");

@@ -237,6 +237,14 @@ fn changing_language_redraws_the_open_cue_without_advancing_or_repeating_effects
 }
 
 #[test]
+fn the_backlog_reads_as_it_was_shown_though_a_variable_has_changed() {
+    let gate = Setting::new(GATE, &["--lang", "fr"]);
+    let by_gold = "{ $gold ->\n [3] Tout\n *[other] Le reste\n }";
+    gate.write("lang/fr.ftl", &format!("gate-json-ask = Alors ?\n .pay = {by_gold}"));
+    gate.play().press("\n\n").wait(500).sees("Tout").press("1b").sees("Tout").misses("Le reste");
+}
+
+#[test]
 fn rewind_takes_back_a_pick_and_what_it_did() {
     let gate = Setting::new(GATE, &[]);
     let mut user = gate.play();

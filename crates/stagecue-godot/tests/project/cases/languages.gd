@@ -67,6 +67,15 @@ func test_a_message_chooses_by_a_variable_that_its_line_does_not_show() -> void:
 	check(heard, ["Prête"])
 
 
+func test_the_backlog_reads_as_it_was_shown_though_a_variable_has_changed() -> void:
+	listen()
+	write("lang/fr.ftl", "lineu003aready = { $gender ->\n [f] Prête\n *[m] Prêt\n}\n")
+	TranslationServer.set_locale("fr")
+	start(yarn('<<declare $gender = "f">>\nReady #line:ready'))
+	check(director.set_variable("$gender", "m"), OK)
+	check(director.get_backlog()[0].text, "Prête")
+
+
 func test_a_message_that_cannot_be_filled_in_is_shown_with_its_line() -> void:
 	listen()
 	write("lang/de.ftl", "\nmain-json-halt = Halt, { $nmae }!\n")

@@ -4,20 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::{Mutex, PoisonError};
 
-use serde_json::Value;
-
 use super::fill::{Filler, Styling, Values};
-use super::key::{Key, identifier};
+use super::key::Key;
 use super::mentions::Mentions;
 use super::number::Numbers;
 use super::problem::{Kind, Problem};
 use super::read::{self, File, Part};
 use super::source::{Source, Whereabouts};
-use super::template::Template;
-use crate::dialogue::args::Args;
-use crate::dialogue::backlog::{BacklogEntry, Said};
-use crate::dialogue::choice::{Choice, ChoiceOption};
-use crate::dialogue::line::Line;
 use crate::dialogue::markup::Markup;
 
 /// One language's text. Whatever it lacks stays in the source language, and so does what it cannot
@@ -27,8 +20,8 @@ pub struct Translation {
     pub(super) numbers: Numbers,
     pub(super) file: File,
     /// The texts that it has under another name, or with their values in other places.
-    elsewhere: BTreeMap<Key, Whereabouts>,
-    renamed_variables: BTreeMap<String, String>,
+    pub(super) elsewhere: BTreeMap<Key, Whereabouts>,
+    pub(super) renamed_variables: BTreeMap<String, String>,
     reads_variables: bool,
     troubles: Mutex<Troubles>,
 }
@@ -37,13 +30,6 @@ pub struct Translation {
 struct Troubles {
     told: BTreeSet<Key>,
     untaken: Vec<Problem>,
-}
-
-/// A [`Translation`] that can read the story's variables. Get it from [`Translation::with`].
-#[derive(Clone, Copy)]
-pub struct WithVariables<'a> {
-    translation: &'a Translation,
-    variables: &'a [(&'a str, &'a Value)],
 }
 
 impl Translation {
@@ -76,35 +62,6 @@ impl Translation {
     /// Its language tag.
     pub fn language(&self) -> &str {
         &self.language
-    }
-
-    /// The line with its text and its speaker translated.
-    pub fn line(&self, line: &Line) -> Line {
-        self.with(&[]).line(line)
-    }
-
-    /// The choice with its question, its options and the line that it follows translated.
-    pub fn choice(&self, choice: &Choice) -> Choice {
-        self.with(&[]).choice(choice)
-    }
-
-    /// What an entry of the backlog holds, translated.
-    pub fn said(&self, entry: &BacklogEntry) -> Said {
-        self.with(&[]).said(entry)
-    }
-
-    /// Lets its messages read these variables, besides the values in their own text. Of two with one
-    /// name, the first counts.
-    ///
-    /// ```
-    /// # use stagecue::{Line, translation::Translation};
-    /// let french = Translation::parse("fr", "ready = { $gender ->\n [f] Prête ?\n *[m] Prêt ?\n}")?;
-    /// let line = french.with(&[("gender", &"f".into())]).line(&Line::new("Ready?").id("ready"));
-    /// assert_eq!(line.text, "Prête ?");
-    /// # stagecue::Result::<()>::Ok(())
-    /// ```
-    pub fn with<'a>(&'a self, variables: &'a [(&'a str, &'a Value)]) -> WithVariables<'a> {
-        WithVariables { translation: self, variables }
     }
 
     /// Whether [`with`](Self::with) may matter. Only a [fitted](super::Strings::fit) translation can
@@ -174,141 +131,21 @@ impl Translation {
         }
     }
 
+    /// Notes why a message cannot be shown, unless it has been told of.
+    pub(super) fn tell_of(&self, key: &Key, part: &Part, why: String) {
+        let mut troubles = self.troubles();
+        if troubles.told.insert(key.clone()) {
+            troubles.untaken.push(Problem::of(key, Kind::Broken, why).at(part.line));
+        }
+    }
+
     fn troubles(&self) -> std::sync::MutexGuard<'_, Troubles> {
         self.troubles.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl WithVariables<'_> {
-    /// As [`Translation::line`].
-    pub fn line(self, line: &Line) -> Line {
-        let mut shown = line.clone();
-        self.replace(&Key::text(line.id.as_deref(), &line.text), &line.args, &mut shown.text);
-        shown.speaker = line
-            .speaker
-            .as_ref()
-            .map(|name| self.speaker(name, line).unwrap_or_else(|| name.clone()));
-        shown
-    }
-
-    /// As [`Translation::choice`].
-    pub fn choice(self, choice: &Choice) -> Choice {
-        let mut choice = choice.clone();
-        let id = choice.id.as_deref();
-        if let Some(prompt) = &mut choice.prompt {
-            self.replace(&Key::text(id, prompt), &choice.prompt_args, prompt);
-        }
-        choice.options.iter_mut().for_each(|option| self.option(id, option));
-        choice.follows = choice.follows.map(|line| self.line(&line));
-        choice
-    }
-
-    /// As [`Translation::said`].
-    pub fn said(self, entry: &BacklogEntry) -> Said {
-        match &entry.said {
-            Said::Line(line) => Said::Line(self.line(line)),
-            Said::Pick(option) => {
-                let mut option = option.clone();
-                self.option(entry.choice_id.as_deref(), &mut option);
-                Said::Pick(option)
-            }
-        }
-    }
-
-    fn speaker(self, name: &str, line: &Line) -> Option<String> {
-        let by_name = |name: &str| self.show(&Key::speaker(name), &line.args, Styling::Plain);
-        let Some(template) = line.speaker_template().map(Template::parse) else {
-            return by_name(name);
-        };
-        match template.bare_value() {
-            Some(variable) => self.word(variable, name),
-            None => by_name(name).or_else(|| by_name(&template.with_names())),
-        }
-    }
-
-    fn word(self, variable: &str, word: &str) -> Option<String> {
-        // With no values of its own, it cannot lead to another word.
-        self.translation.with(&[]).show(
-            &Key::word(variable, word),
-            &Args::default(),
-            Styling::Plain,
-        )
-    }
-
-    fn option(self, choice_id: Option<&str>, option: &mut ChoiceOption) {
-        let key = Key::option(choice_id, &option.key, &option.text);
-        self.replace(&key, &option.args, &mut option.text);
-    }
-
-    fn replace(self, key: &Key, args: &Args, text: &mut String) {
-        // It may have been translated before it had an id, unless a value has a part in its words.
-        let Translation { file, elsewhere, .. } = self.translation;
-        let is_lacking = !file.parts.contains_key(key) && !elsewhere.contains_key(key);
-        let by_wording =
-            (is_lacking && args.iter().next().is_none()).then(|| Key::text(None, text));
-        if let Some(translated) =
-            self.show(by_wording.as_ref().unwrap_or(key), args, Styling::Markup)
-        {
-            *text = translated;
-        }
-    }
-
-    fn show(self, key: &Key, args: &Args, styling: Styling) -> Option<String> {
-        let translation = self.translation;
-        let own = Whereabouts { key: key.clone(), moved: Vec::new() };
-        let whereabouts = translation.elsewhere.get(key).unwrap_or(&own);
-        let part = translation.file.parts.get(&whereabouts.key)?;
-        let filled = translation.fill(part, &InPlay { with: self, args, whereabouts }, styling);
-        let tell = |why| {
-            let mut troubles = translation.troubles();
-            if troubles.told.insert(whereabouts.key.clone()) {
-                troubles
-                    .untaken
-                    .push(Problem::of(&whereabouts.key, Kind::Broken, why).at(part.line));
-            }
-        };
-        filled.map_err(tell).ok()
-    }
-}
-
-struct InPlay<'a> {
-    with: WithVariables<'a>,
-    args: &'a Args,
-    whereabouts: &'a Whereabouts,
-}
-
-impl InPlay<'_> {
-    fn name_now<'a>(&'a self, name: &'a str) -> Option<&'a str> {
-        self.whereabouts.value_now(name, &self.with.translation.renamed_variables)
-    }
-}
-
-impl Values for InPlay<'_> {
-    fn get(&self, name: &str) -> Option<Value> {
-        // A line that was saved before its variable was renamed still has the earlier name.
-        let now = self.name_now(name)?;
-        let is_moved = self.whereabouts.moved.iter().any(|(old, _)| old == name);
-        let is_it = |(it, _): &(&str, &Value)| {
-            [now, if is_moved { now } else { name }].contains(&&*identifier(it))
-        };
-        let own = self.args.iter().filter(is_it).last();
-        own.or_else(|| self.with.variables.iter().copied().find(is_it))
-            .map(|(_, value)| value.clone())
-    }
-
-    fn word(&self, name: &str, text: &str) -> Option<String> {
-        self.with.word(self.name_now(name)?, text)
     }
 }
 
 impl fmt::Debug for Translation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Translation").field("language", &self.language).finish_non_exhaustive()
-    }
-}
-
-impl fmt::Debug for WithVariables<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("WithVariables").field(self.translation).field(&self.variables).finish()
     }
 }

@@ -33,9 +33,11 @@ mod source;
 mod strings;
 mod template;
 mod update;
+mod wording;
 
-pub use self::bundle::{Translation, WithVariables};
+pub use self::bundle::Translation;
 pub use self::problem::Problem;
 pub use self::sheet::Row;
 pub use self::strings::{Context, Strings};
 pub use self::update::Update;
+pub use self::wording::WithVariables;
