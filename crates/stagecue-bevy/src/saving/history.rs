@@ -12,8 +12,12 @@ use crate::backstage::{self, Backstage, Continuity, lend};
 use crate::request::shown;
 use crate::{Director, SceneResult};
 
+/// The world's snapshot, if the app has one, or why it could not be taken.
+pub(super) type Captured = SceneResult<Option<Snapshot>>;
+pub(super) type Points = stagecue::History<Captured>;
+
 /// What [`rewind`](crate::StagecueCommands::rewind) can go back to. Read it as `NonSend<History>`.
-pub struct History(pub(crate) stagecue::History<SceneResult<Option<Snapshot>>>);
+pub struct History(pub(crate) Points);
 
 impl History {
     pub(crate) fn new(director: &mut Director, stage: &Stage, capacity: usize) -> Self {
@@ -52,12 +56,12 @@ pub(crate) fn record(world: &mut World) {
 }
 
 pub(crate) fn rewind(world: &mut World, count: usize) {
+    let lacking = || Error::failed("to rewind, add `StagecuePlugin::default().with_rewind(…)`");
     let present = Present::of(world);
-    let rewound = lend(world, |director, world| match world.get_non_send_mut::<History>() {
-        Some(mut history) => history.0.rewind(director, count),
-        None => Err(Error::failed("to rewind, add `StagecuePlugin::default().with_rewind(…)`")),
+    let rewound = present.give_way(world, Continuity::EarlierMoment, |director, _, points| {
+        points.ok_or_else(lacking)?.rewind(director, count)
     });
-    let Some(rewound) = rewound.transpose() else { return };
-    let done = rewound.and_then(|it| present.give_way_to(world, it, Continuity::EarlierMoment));
-    report_load(world, "the earlier line", done.map(|()| Vec::new()));
+    if !matches!(rewound, Ok(false)) {
+        report_load(world, "the earlier line", rewound.map(|_| Vec::new()));
+    }
 }

@@ -11,9 +11,10 @@ use bevy_ecs::prelude::*;
 use stagecue::{Error, Misfit, OnMismatch, Save};
 use tracing::{error, warn};
 
+use self::history::{Captured, History, Points};
 use self::snapshot::Snapshot;
-use crate::SceneResult;
 use crate::backstage::{self, Backstage, Continuity, lend, listening};
+use crate::{Director, SceneResult};
 
 /// A save has been written, or the system that was given it has succeeded.
 #[derive(Event, Clone, Debug)]
@@ -70,11 +71,11 @@ pub(crate) fn load(
     on_mismatch: OnMismatch,
 ) -> SceneResult<Vec<Misfit>> {
     let present = Present::of(world);
-    let (misfits, snapshot) = lend(world, |director, world| {
-        let misfits = director.load_with(save, on_mismatch);
-        misfits.map(|misfits| (misfits, snapshot::swap(director, world, None)))
+    let mut misfits = Vec::new();
+    present.give_way(world, Continuity::AnotherGame, |director, world, _| {
+        misfits = director.load_with(save, on_mismatch)?;
+        Ok(Some(Ok(snapshot::swap(director, world, None))))
     })?;
-    present.give_way_to(world, Ok(snapshot), Continuity::AnotherGame)?;
     misfits.iter().for_each(|misfit| warn!("{}", misfit.error));
     Ok(misfits)
 }
@@ -96,21 +97,35 @@ impl Present {
     }
 
     /// The world comes first, as the save's requests and runs will look for their actors.
-    fn give_way_to(
+    /// `load` gives the snapshot of what it has loaded, if anything, and this whether it had any.
+    fn give_way(
         self,
         world: &mut World,
-        snapshot: SceneResult<Option<Snapshot>>,
         continuity: Continuity,
-    ) -> SceneResult {
-        let restored = snapshot.and_then(|snapshot| snapshot::restore(world, snapshot));
-        if restored.is_ok() {
-            go_on(world, continuity);
-        } else {
-            self.come_back(world)
-                .unwrap_or_else(|error| error!("nor was the load undone: {error}"));
-            go_on(world, Continuity::SameMoment);
-        }
-        restored
+        load: impl FnOnce(
+            &mut Director,
+            &mut World,
+            Option<&mut Points>,
+        ) -> SceneResult<Option<Captured>>,
+    ) -> SceneResult<bool> {
+        let (mut history, mut reached) = (world.remove_non_send::<History>(), None);
+        let attempt = |points: Option<&mut Points>| {
+            let loaded = lend(world, |director, world| load(director, world, points))?;
+            let Some(snapshot) = loaded else { return Ok(()) };
+            let restored = snapshot.and_then(|snapshot| snapshot::restore(world, snapshot));
+            reached = Some(if restored.is_ok() { continuity } else { Continuity::SameMoment });
+            restored.inspect_err(|_| {
+                self.come_back(world)
+                    .unwrap_or_else(|error| error!("nor was the load undone: {error}"));
+            })
+        };
+        let done = match &mut history {
+            Some(History(points)) => points.attempt(|points| attempt(Some(points))),
+            None => attempt(None),
+        };
+        history.into_iter().for_each(|history| world.insert_non_send(history));
+        reached.into_iter().for_each(|continuity| go_on(world, continuity));
+        done.map(|()| reached.is_some())
     }
 
     fn come_back(self, world: &mut World) -> SceneResult {

@@ -165,7 +165,7 @@ fn a_load_whose_restore_fails_halfway_is_taken_back() {
     old.spawn_actor("rat", 0.0);
     old.play("stroll");
 
-    let mut app = app();
+    let mut app = app_with(StagecuePlugin::default().with_rewind(Stage::main(), 8));
     app.spawn_actor("hero", 0.0);
     let run = app
         .add_scene("stroll", stroll)
@@ -184,6 +184,16 @@ fn a_load_whose_restore_fails_halfway_is_taken_back() {
     app.answer::<Line>(());
     app.frames(10);
     assert_eq!((x(&mut app), app.lines()), (20.0, vec!["Three.".to_owned()]));
+
+    let hero = app.all::<Actor>()[0];
+    app.world_mut().entity_mut(hero).insert(Actor::new("ghost"));
+    app.order(|commands| commands.rewind(1));
+    assert_eq!((failures.lock().unwrap().len(), app.lines()), (2, vec!["Three.".to_owned()]));
+    app.world_mut().entity_mut(hero).insert(Actor::new("hero"));
+    for line in ["Two.", "One."] {
+        app.order(|commands| commands.rewind(1));
+        assert_eq!(app.lines(), [line]);
+    }
 }
 
 #[test]

@@ -77,6 +77,7 @@ fn subscription() -> Subscription<Seen> {
         .observe(Seen::Event)
 }
 
+#[derive(Clone)]
 struct Point<W> {
     moment: Moment,
     save: Save,
@@ -213,6 +214,27 @@ impl<W> History<W> {
         self.seen = seen;
         self.outlast_load(past);
         Ok(())
+    }
+
+    /// Runs a load or a rewind that the game may yet refuse, as when a snapshot does not fit its
+    /// world. If `attempt` fails, it must leave the director at the moment that it was at, by a
+    /// second load if need be. The history is then as it was.
+    ///
+    /// # Errors
+    ///
+    /// That of `attempt`.
+    pub fn attempt<T, E>(&mut self, attempt: impl FnOnce(&mut Self) -> Result<T, E>) -> Result<T, E>
+    where
+        W: Clone,
+    {
+        self.catch_up();
+        let (points, showing) = (self.points.clone(), self.showing());
+        attempt(self).inspect_err(|_| {
+            self.catch_up();
+            self.points = points;
+            // A cue that has been restored makes its point anew.
+            self.points.truncate(self.points.len() + self.showing() - showing);
+        })
     }
 
     fn outlast_load(&mut self, past: usize) {
