@@ -7,7 +7,7 @@ use stagecue_story::wording::quoted;
 use stagecue_story::{Source, Type};
 
 use super::identity::Identities;
-use crate::catalog::{Kind, Pure};
+use crate::catalog::Kind;
 use crate::document::problem::Problem;
 use crate::document::{BlockId, Cell, Content, Script, Variable};
 
@@ -50,13 +50,6 @@ impl Graph {
         self.node(id)
             .or_else(|| self.node_since(id))
             .ok_or_else(|| Problem::unknown(quoted(&self.path), "node", id, self.node_ids()))
-    }
-
-    /// The ids that `visits` is asked about.
-    pub(crate) fn counted_nodes(&self) -> impl Iterator<Item = &str> {
-        let counts =
-            self.script.blocks.iter().filter(|it| matches!(it.kind(), Kind::Pure(Pure::Visits)));
-        counts.filter_map(|block| block.get("of").word())
     }
 
     pub(crate) fn node_ids(&self) -> impl Iterator<Item = &str> {

@@ -224,6 +224,23 @@ fn a_renamed_node_keeps_its_visits_and_the_time_left_on_its_wait() {
     assert_eq!(new.frames, 4);
 }
 
+#[test]
+fn visits_that_may_belong_to_a_renamed_node_are_refused_and_not_dropped() {
+    let counting = |id: &str, shown: &str| {
+        let graph = json!({ "nodes": [
+            { "id": id, "type": "event" },
+            { "id": "nap", "type": "wait", "seconds": 3 },
+            { "type": "say", "text": shown },
+        ] });
+        files([("g.json", &graph)])
+    };
+    let mut old = counting("door", "{visits('door')}");
+    old.tick();
+    let refusal = counting("gate", "{visits('gate')}").load(&old.save()).unwrap_err();
+    assert_says(refusal, &["`door`", "`gate`", "was"]);
+    counting("gate", "{visits('nap')}").load(&old.save()).unwrap();
+}
+
 fn hub(id: Json, options: Json) -> Json {
     json!({ "nodes": [
         { "id": "top", "type": "event" },

@@ -116,7 +116,7 @@ fn a_graph_s_patch_is_told_what_it_would_refuse_or_lose() {
                 damaged,
                 "A gift?",
             ),
-            ("mark", "spot", damaged, "visits to node `mark`"),
+            ("mark", "spot", refused, "the visited node `mark`"),
         ],
     );
 }

@@ -11,6 +11,8 @@ mod source;
 mod table;
 
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 
@@ -19,7 +21,7 @@ use self::table::Table;
 use super::graph::Graph;
 use super::problem::{Cause, Problem};
 use super::{BlockId, Record};
-use crate::catalog::Kind;
+use crate::catalog::{Kind, Pure};
 
 pub(crate) use self::fingerprint::Fingerprint;
 pub(crate) use self::given_ids::mark_in;
@@ -36,6 +38,7 @@ pub(crate) struct Identities {
     by_content: OnceCell<Table>,
     /// The same, but nothing is a name.
     anonymous: OnceCell<Table>,
+    counted: OnceCell<BTreeSet<Arc<str>>>,
     marked: OnceCell<given_ids::Marked>,
     of_path: OnceCell<Fingerprint>,
     sources: OnceCell<source::Sources>,
@@ -89,6 +92,17 @@ impl Graph {
             let content = self.option_identity(row);
             (content, *twins.entry(content).and_modify(|it| *it += 1).or_insert(0))
         })
+    }
+
+    /// The ids of the nodes that `visits` is asked about.
+    pub(crate) fn counted_nodes(&self) -> impl Iterator<Item = &str> {
+        let gather = || {
+            let blocks = self.script.blocks.iter();
+            let counts = blocks.filter(|it| matches!(it.kind(), Kind::Pure(Pure::Visits)));
+            let nodes = counts.filter_map(|block| self.node(block.get("of").word()?));
+            nodes.filter_map(|node| self.script[node].name.clone()).collect()
+        };
+        self.identities.counted.get_or_init(gather).iter().map(|id| &**id)
     }
 
     /// The nodes, in order.

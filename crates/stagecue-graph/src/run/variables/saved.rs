@@ -49,6 +49,9 @@ pub(super) struct SavedGraph {
     pub vars: Values,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub visits: BTreeMap<String, u64>,
+    /// The nodes whose visits the graph asks for, if any of them has one.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub counted: Vec<String>,
     /// The content of each block in `visits` that has only a number.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub blocks: BTreeMap<String, Likeness>,
@@ -222,6 +225,9 @@ impl SavedGraph {
         self.blocks.extend(numbered.filter_map(|(node, _)| {
             Some((graph.script[node].name.as_deref()?.to_owned(), graph.likeness(node)))
         }));
+        if graph.counted_nodes().any(|id| self.visits.contains_key(id)) {
+            self.counted = graph.counted_nodes().map(str::to_owned).collect();
+        }
         if !tally.spent.is_empty() {
             let options = program.once_options();
             self.traces

@@ -191,29 +191,12 @@ impl Forecast<'_> {
     }
 
     fn visits(&mut self, id: GraphId, heir: GraphId, memory: &SavedGraph) {
-        let (old, new, mut tally) = (&self.old[id].graph, &self.new[heir].graph, Tally::default());
-        if let Err(why) = visits::count(memory, new, &mut tally) {
-            return self.faults[id.0]
-                .add(refused(Span::default(), format!("a save would be refused: {why}")));
-        }
-        let Some(fresh) =
-            new.counted_nodes().find(|it| new.node(it).is_some_and(|node| tally.visits(node) == 0))
-        else {
-            return;
-        };
-        let counted =
-            BTreeSet::from_iter(old.counted_nodes().filter(|it| new.node_since(it).is_none()));
-        for (name, node) in counted.into_iter().filter_map(|name| Some((name, old.node(name)?))) {
-            let fault = damaged(
-                old.script[node].span,
-                format!("a save would lose its visits to node {}", quoted(name)),
-            );
-            self.faults[id.0].add(
-                fault.help(format!(
-                    "if it is now {}, give that `\"was\": [{name:?}]`",
-                    quoted(fresh)
-                )),
-            );
+        let (old, new) = (&self.old[id].graph, &self.new[heir].graph);
+        if let Err(why) = visits::count(memory, new, &mut Tally::default()) {
+            let gone = old.counted_nodes().find(|it| new.node_since(it).is_none());
+            let span = gone.and_then(|it| old.node(it)).map(|node| old.script[node].span);
+            self.faults[id.0]
+                .add(refused(span.unwrap_or_default(), format!("a save would be refused: {why}")));
         }
     }
 
