@@ -20,26 +20,26 @@ use crate::story::Compiled;
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct SavedMemory {
     /// The digest of the story, by which a renamed one is known.
-    story: String,
+    pub(super) story: String,
     /// Some of its lines, for when it has been edited too.
     #[serde(skip_serializing_if = "String::is_empty")]
-    sample: String,
+    pub(super) sample: String,
     /// Those that have been set.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    variables: BTreeMap<String, SavedValue>,
+    pub(super) variables: BTreeMap<String, SavedValue>,
     #[serde(skip_serializing_if = "String::is_empty")]
-    roster: String,
+    pub(super) roster: String,
     #[serde(skip_serializing_if = "String::is_empty")]
-    passages: String,
+    pub(super) passages: String,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    visits: BTreeMap<String, Visits>,
+    pub(super) visits: BTreeMap<String, Visits>,
     #[serde(skip_serializing_if = "Bookmarks::is_empty")]
-    uses: Bookmarks<Use>,
+    pub(super) uses: Bookmarks<Use>,
 }
 
 /// A count, with the digest and a sample of its node, by which a renamed one is known.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-struct Visits(u32, String, #[serde(default)] String);
+pub(super) struct Visits(u32, String, #[serde(default)] pub(super) String);
 
 fn sketch_of(story: &Compiled, title: TitleId) -> Option<&Sketch> {
     story.program.titles[title].nodes.first().map(|node| story.sketch(*node))
@@ -99,7 +99,8 @@ impl SavedMemory {
     pub(crate) fn open(&self, story: &Compiled) -> Result<Memory> {
         let mut memory = Memory::new(&story.program);
         self.open_variables(story, &mut memory)?;
-        self.open_visits(story, &mut memory);
+        let visits = self.visits_in(story).into_iter();
+        memory.visits.extend(visits.filter_map(|(title, count)| Some((title?, count))));
         let found = self.uses.find(story, Proof::Wording)?;
         let known = found.iter().filter_map(|(used, pc)| Some((*pc.as_ref().ok()?, **used)));
         memory.uses.extend(known);
@@ -117,7 +118,7 @@ impl SavedMemory {
         Ok(memory)
     }
 
-    fn open_variables(&self, story: &Compiled, memory: &mut Memory) -> Result {
+    pub(super) fn open_variables(&self, story: &Compiled, memory: &mut Memory) -> Result {
         let program = &story.program;
         let is_gone = |name: &String| program.variable_ids.get(name).is_none();
         let heirs = self.variables.keys().any(is_gone);
@@ -152,7 +153,8 @@ impl SavedMemory {
         Ok(())
     }
 
-    fn open_visits(&self, story: &Compiled, memory: &mut Memory) {
+    /// Each count, with the title that it now belongs to.
+    pub(super) fn visits_in(&self, story: &Compiled) -> Vec<(Option<TitleId>, u32)> {
         let titles = &story.program.titles;
         let is_unvisited = |title: &TitleId| {
             titles[*title].visits_told_apart > 0 && !self.visits.contains_key(&*titles[*title].name)
@@ -161,11 +163,12 @@ impl SavedMemory {
             let unvisited = (0..titles.len()).map(TitleId::at).filter(is_unvisited);
             sole_owners(unvisited.filter_map(|it| Some((it, &*sketch_of(story, it)?.digest))))
         });
-        for (name, Visits(count, digest, sample)) in &self.visits {
+        let find = |(name, Visits(count, digest, sample)): (&String, &Visits)| {
             let title = (story.title_now(name))
                 .or_else(|| *by_digest.get(&**digest)?)
                 .or_else(|| holder(story, name, sample).filter(is_unvisited));
-            memory.visits.extend(title.map(|title| (title, *count)));
-        }
+            (title, *count)
+        };
+        self.visits.iter().map(find).collect()
     }
 }

@@ -6,6 +6,7 @@
 mod align;
 mod bookmarks;
 mod memory;
+mod moved;
 mod position;
 mod roster;
 mod sample;
@@ -14,6 +15,7 @@ mod value;
 
 pub(crate) use bookmarks::is_undisturbed;
 pub(crate) use memory::SavedMemory;
+pub(crate) use moved::Newness;
 pub(crate) use position::{Awaited, Found, SavedPosition};
 pub(crate) use roster::former_names;
 pub(crate) use sketch::Sketches;

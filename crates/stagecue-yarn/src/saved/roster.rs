@@ -100,6 +100,28 @@ impl Roster {
         }
         Self { entries, written, passages }
     }
+
+    /// Its variables that stand beside the same line as their namesakes in a save did.
+    pub(super) fn shared_with(&self, saved: &str, passages: &str) -> Result<Vec<VariableId>> {
+        let old = read(saved, passages)?;
+        let is_shared = |now: &Entry| {
+            old.get(&now.name).is_some_and(|then| then.passage == now.passage && now.passage != 0)
+        };
+        Ok(self.entries.iter().filter(|(_, entry)| is_shared(entry)).map(|(id, _)| *id).collect())
+    }
+}
+
+/// The entries of a save, by their names.
+fn read(saved: &str, passages: &str) -> Result<HashMap<u32, Entry>> {
+    let number = |digits: &[u8]| u64::from_str_radix(str::from_utf8(digits).ok()?, 16).ok();
+    let mut passages = passages.as_bytes().chunks(PASSAGE_LENGTH);
+    let read = |digits: &[u8]| {
+        let (bits, passage) = (number(digits)?, passages.next().map_or(Some(0), number)? as u16);
+        let (name, home, uses) = ((bits >> 32) as u32, (bits >> 16) as u16, bits as u16);
+        Some((name, Entry { name, home, uses, passage }))
+    };
+    let old: Option<_> = saved.as_bytes().chunks(ENTRY_LENGTH).map(read).collect();
+    old.ok_or_else(|| corrupt("the list of variables is damaged"))
 }
 
 /// The names after `// was:` on the line of a variable's declaration.
@@ -130,16 +152,7 @@ impl<'a> Heirs<'a> {
         saved: &str,
         passages: &str,
     ) -> Result<Self> {
-        let number = |digits: &[u8]| u64::from_str_radix(str::from_utf8(digits).ok()?, 16).ok();
-        let mut passages = passages.as_bytes().chunks(PASSAGE_LENGTH);
-        let read = |digits: &[u8]| {
-            let (bits, passage) =
-                (number(digits)?, passages.next().map_or(Some(0), number)? as u16);
-            let (name, home, uses) = ((bits >> 32) as u32, (bits >> 16) as u16, bits as u16);
-            Some((name, Entry { name, home, uses, passage }))
-        };
-        let old: Option<HashMap<_, _>> = saved.as_bytes().chunks(ENTRY_LENGTH).map(read).collect();
-        let old = old.ok_or_else(|| corrupt("the list of variables is damaged"))?;
+        let old = read(saved, passages)?;
         let (told, gone, alike, near, beside) = Default::default();
         let mut heirs = Self { program, told, old, gone, alike, near, beside };
         let mut kept: HashSet<_> = now.entries.iter().map(|(_, entry)| entry.name).collect();

@@ -55,6 +55,10 @@ impl Forecast<'_> {
     fn statement(&mut self, at: Pc) {
         let program = &self.old.program;
         let statement = &program.statements[at];
+        // A statement that is refused takes a search of its whole node.
+        if self.faults.is_full(statement.span) {
+            return;
+        }
         let awaited = match statement.op {
             Op::Say(_) | Op::Item { kind: GroupKind::Lines, .. } => Some(Awaited::Line),
             Op::Group { kind: GroupKind::Options, .. } => Some(Awaited::Choice),

@@ -82,11 +82,20 @@ impl Faults {
         span: Span,
         word: impl FnOnce(stagecue_story::Span) -> Option<stagecue_story::Fault>,
     ) {
-        let file = self.files.partition_point(|(start, _)| *start <= span.start()) - 1;
+        let file = self.file_of(span);
         let (start, faults) = &mut self.files[file];
         word((span.start() - *start..span.end() - *start).into())
             .into_iter()
             .for_each(|it| faults.add(it));
+    }
+
+    /// Whether a further error at this place would not be listed.
+    pub(crate) fn is_full(&self, span: Span) -> bool {
+        self.files[self.file_of(span)].1.is_full()
+    }
+
+    fn file_of(&self, span: Span) -> usize {
+        self.files.partition_point(|(start, _)| *start <= span.start()) - 1
     }
 
     /// The other name that `name` is most likely a slip for.

@@ -326,6 +326,58 @@ fn stories_that_are_joined_keep_their_variables_or_are_refused() {
 }
 
 #[test]
+fn a_story_that_is_split_gives_each_part_its_variables() {
+    let mut whole = Director::new();
+    register(&mut whole, "all", &["ale", "bed", "toll"]);
+    for (variable, value) in [("ale", 2), ("toll", 3), ("n", 4)] {
+        whole.states_mut().get_mut::<Variables>().unwrap().set(variable, value).unwrap();
+    }
+    for (name, nodes) in [("all", &["ale", "bed"][..]), ("inn", &["ale", "bed"]), ("inn", &["ale"])]
+    {
+        let mut split = Director::new();
+        register(&mut split, name, nodes);
+        register(&mut split, "gate", &["toll"]);
+        register(&mut split, "mill", &["flour"]);
+        split.load(&whole.save().unwrap()).unwrap();
+        let asked = [(name, "ale"), (name, "n"), ("gate", "toll"), ("gate", "n"), ("mill", "n")];
+        assert_eq!(asked.map(|it| value(&split, it)), [2, 4, 3, 4, 0].map(Into::into), "{nodes:?}");
+    }
+}
+
+#[test]
+fn a_node_that_moves_to_another_story_takes_along_its_variables_visits_and_once() {
+    let toll = "title: Start\n---\n<<once>>\nFirst time?\n<<set $paid = 5>>\n<<endonce>>\n\
+                {$paid} {visited_count(\"Start\")} {$n}\n===\n";
+    let game = |moved_to: &str| {
+        let mut director = Director::<()>::new();
+        for name in ["gate", "inn"] {
+            let own = format!("title: Own\n---\n<<declare $n = 0>>\nAt the {name}.\n===\n");
+            let files =
+                Files::embedded([("a.yarn", own + if name == moved_to { toll } else { "" })]);
+            let story = Story::load(name, files, &["a.yarn"], Library::new()).unwrap();
+            story.register(&mut director).unwrap();
+        }
+        director
+    };
+    let play = |director: &mut Director, name: &str| {
+        let lines = director.listen::<stagecue::Line>().unwrap();
+        director.play(stagecue_yarn::Start::story(name)).unwrap();
+        Vec::from_iter(std::iter::from_fn(|| {
+            director.settle(&mut ());
+            let line = lines.try_next()?;
+            let text = line.text.clone();
+            line.respond(());
+            Some(text)
+        }))
+    };
+    let (mut before, mut after) = (game("gate"), game("inn"));
+    before.states_mut().get_mut::<Variables>().unwrap().set(("gate", "n"), 7).unwrap();
+    assert_eq!(play(&mut before, "gate"), ["First time?", "5 0 7"]);
+    after.load(&before.save().unwrap()).unwrap();
+    assert_eq!(play(&mut after, "inn"), ["5 1 0"]);
+}
+
+#[test]
 fn a_copy_of_a_story_keeps_its_own_variables_until_it_is_registered() {
     let mut director = Director::new();
     register(&mut director, "inn", &["ale"]);

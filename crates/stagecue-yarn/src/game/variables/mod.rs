@@ -1,5 +1,7 @@
 //! What stories remember between runs, and how the game reads and changes it.
 
+mod loading;
+
 use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -144,22 +146,6 @@ impl Variables {
         }
     }
 
-    /// The saved stories that are no longer registered, and whose text is now in `story`. Copies of
-    /// one text are left alone, as the game may yet register them.
-    fn former_names(&self, name: &str, story: &Compiled, registered: &Self) -> Vec<String> {
-        let has_joined = |former: &str, saved: &SavedMemory| {
-            registered.kept(former).is_none() && saved.is_of(story)
-        };
-        let rivals =
-            self.unclaimed.iter().filter(|(it, saved)| *it == name || has_joined(it, saved));
-        let rivals = Vec::from_iter(rivals);
-        let is_sole = |(former, saved): &&(&String, &SavedMemory)| {
-            *former != name
-                && rivals.iter().all(|(it, rival)| it == former || !saved.is_like(rival))
-        };
-        rivals.iter().filter(is_sole).map(|(former, _)| (*former).clone()).collect()
-    }
-
     pub(crate) fn kept(&self, story: &str) -> Option<&Kept> {
         self.kept.iter().find(|kept| *kept.name == *story)
     }
@@ -184,26 +170,6 @@ impl Variables {
 }
 
 impl Kept {
-    /// Adds the memory of a story that has become this one, or a part of it.
-    fn take_in(&mut self, former: &str, saved: &SavedMemory) -> Result {
-        let other = saved.open(&self.story)?;
-        for (at, value) in other.values().iter().enumerate().filter(|(_, it)| it.is_some()) {
-            let id = program::VariableId::at(at);
-            let own = &self.memory.values()[at];
-            if own.is_some() && own != value {
-                let (name, former) =
-                    (quoted(&self.story.program.variables[id].name), quoted(former));
-                let reason =
-                    format!("{name} had another value in {former}, which has joined this story");
-                return Err(ErrorKind::Mismatch { reason }.into());
-            }
-            self.memory.store(id, value.clone()).map_err(refused)?;
-        }
-        self.memory.visits.extend(other.visits);
-        self.memory.uses.extend(other.uses);
-        Ok(())
-    }
-
     pub(crate) fn get(&self, id: program::VariableId) -> Result<Value> {
         let (program, mut host) = (&self.story.program, NoGame);
         let mut machine = Machine::new(program, &self.memory, &mut host, limits::DEFAULT_STEPS);
@@ -274,16 +240,7 @@ impl State for Variables {
     const NAME: &'static str = "stagecue.yarn";
 
     fn loaded(&mut self, previous: &Self) -> Result {
-        for Kept { name, current, .. } in &previous.kept {
-            let formers = self.former_names(name, &current.borrow(), previous);
-            self.attach(name, current)?;
-            for former in formers {
-                let saved = self.unclaimed.remove(&former).unwrap_or_default();
-                self.kept_mut(name)?.take_in(&former, &saved)?;
-                self.renamed.insert(former, name.clone());
-            }
-        }
-        Ok(())
+        self.hand_out(previous)
     }
 
     fn scene_now(&self, saved: &str) -> Option<&str> {
