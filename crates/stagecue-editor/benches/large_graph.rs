@@ -155,18 +155,20 @@ fn run(name: &str, text: &str) -> Result<Vec<Row>, Box<dyn Error>> {
     let words = "And a word or two more, so that it wraps.";
     let typing = words.chars().map(|it| window.act(vec![Event::Text(it.into())])).collect();
     let adding = (0..5).map(|_| window.press(Modifiers::NONE, Key::Enter)).collect();
+    let removing = (0..2).map(|_| window.press(Modifiers::NONE, Key::Backspace)).collect();
     let undoing = (0..3).map(|_| window.press(Modifiers::COMMAND, Key::Z)).collect();
 
     window.press(Modifiers::COMMAND, Key::S);
     let saved = std::fs::read_to_string(&file)?;
     assert!(saved.contains(words));
-    assert_eq!(saved.matches("\"say_").count(), 2);
+    assert_eq!(saved.matches("\"say_").count(), 4);
     Ok(vec![
         ("opening", vec![opening]),
         ("a new zoom", zooming),
         ("panning", panning),
         ("a typed key", typing),
         ("a new line", adding),
+        ("a removal", removing),
         ("an undo", undoing),
     ])
 }

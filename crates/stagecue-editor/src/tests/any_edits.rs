@@ -131,6 +131,7 @@ fn assert_is_as_if_just_opened(desk: &mut Desk) {
                 doc,
                 remarks,
                 is_stop,
+                digest: _,
             } = it;
             format!(
                 "{:?}",
@@ -151,7 +152,9 @@ fn assert_is_as_if_just_opened(desk: &mut Desk) {
                 )
             )
         });
-        Vec::from_iter(nodes.chain(cards).chain([format!("{:?}", (wires, variables, comments))]))
+        let strands = document.board().strands.iter().map(|it| (it.output.port, it.to, it.input));
+        let rest = format!("{:?}", (wires, variables, comments, Vec::from_iter(strands)));
+        Vec::from_iter(nodes.chain(cards).chain([rest]))
     };
     assert_eq!(shown(desk.editor.document().unwrap()), shown(&fresh), "{}", desk.text());
 }

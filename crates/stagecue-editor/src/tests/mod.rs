@@ -2,6 +2,7 @@
 
 mod any_edits;
 mod desk;
+mod driver;
 mod files;
 mod graphs;
 mod playing;

@@ -147,3 +147,14 @@ fn the_games_own_blocks_come_from_the_project_file() {
     assert_eq!((desk.sheet().after(0), desk.faults()), (Some(new[0]), vec![]));
     assert!(desk.sheet().nodes[new[0]].slot(None, "full").is_some());
 }
+
+#[test]
+fn a_block_that_goes_in_between_keeps_the_order_of_an_event_s_links() {
+    let mut desk = knock();
+    let from = Port { node: 0, slot: desk.sheet().nodes[0].next() };
+    desk.edit(Edit::Connect { from, to: Port::entrance(6), keeps_others: true });
+    desk.edit(Edit::Add { kind: "Say".into(), at: pos2(0.0, 0.0), beside: Some(from) });
+    let sheet = desk.sheet();
+    let reached = sheet.wires_from(0).iter().map(|wire| &sheet.nodes[wire.to.node].kind.name);
+    assert_eq!(Vec::from_iter(reached), ["Say", "End"]);
+}

@@ -11,7 +11,8 @@ use stagecue_story::wording::shorten;
 
 use super::style::style;
 use super::{
-    Card, CardKey, Content, Edge, GIST_CHARS, HEADER, LINE, Look, PAD, Part, Ruler, Tone, WIDTH,
+    Card, CardKey, Content, Edge, GIST_CHARS, HEADER, LINE, Look, PAD, Part, Ruler, Socket, Tone,
+    WIDTH,
 };
 use crate::model::graph::ids::hash;
 use crate::model::graph::kinds::title;
@@ -31,24 +32,22 @@ pub(super) struct Builder<'a> {
     pub ruler: &'a mut dyn Ruler,
 }
 
-/// For each run, a hash of all that its card reads. Nodes count from the first, as an edit above
-/// renumbers them.
-pub(super) fn digests(sheet: &Sheet, pinned: Option<Port>, runs: &[Vec<usize>]) -> Vec<u64> {
+/// Hashes all that a card reads. Nodes count from its first, as an edit above renumbers them.
+pub(super) fn digester(sheet: &Sheet, pinned: Option<Port>) -> impl Fn(&[usize]) -> u64 {
     let mut wiring = vec![0_u64; sheet.nodes.len()];
-    for Port { node, slot } in sheet.wires.iter().flat_map(|wire| [wire.from, wire.to]) {
-        wiring[node] = wiring[node].wrapping_add(hash(slot));
+    for Port { node, slot } in sheet.wires.iter().flat_map(|wire| [&wire.from, &wire.to]) {
+        wiring[*node] = wiring[*node].wrapping_add(hash(slot));
     }
-    let digest = |nodes: &Vec<usize>| {
+    move |nodes| {
         let mut hasher = FixedState::default().build_hasher();
         for &node in nodes {
-            let Node { kind, name, head, rows, doc, remarks, .. } = &sheet.nodes[node];
+            let Node { digest, doc, remarks, .. } = &sheet.nodes[node];
             let pinned = pinned.filter(|it| it.node == node).map(|it| it.slot);
-            (node.wrapping_sub(nodes[0]), wiring[node], pinned).hash(&mut hasher);
-            (&kind.name, name, head, rows, doc, remarks).hash(&mut hasher);
+            (node.wrapping_sub(nodes[0]), wiring[node], pinned, digest, doc, remarks)
+                .hash(&mut hasher);
         }
         hasher.finish()
-    };
-    runs.iter().map(digest).collect()
+    }
 }
 
 impl Builder<'_> {
@@ -89,6 +88,7 @@ impl Builder<'_> {
             ["text", "prompt", "name", "var", "graph"].iter().find_map(|it| first.get(None, it));
         let gist = gist.or(first.get(Some(0), "text")).or(first.get(Some(0), "if"));
         card.gist = shorten(gist.unwrap_or(&card.title), GIST_CHARS);
+        card.sockets.sort_by_key(Socket::rank);
         Card { nodes, ..card }
     }
 

@@ -1,14 +1,14 @@
 //! The cards of a graph.
 
-use foldhash::{HashMap, HashMapExt, HashSet};
+use foldhash::{HashMap, HashSet};
 use stagecue_graph::Files;
 use stagecue_story::wording::shorten;
 
-use super::content::{Builder, digests};
+use super::content::{Builder, digester};
 use super::{
     Board, Card, CardKey, Content, Door, GIST_CHARS, LINE, Look, NodeKey, PAD, Ruler, Strand, Tone,
 };
-use crate::model::graph::sheet::{Node, Port, Sheet};
+use crate::model::graph::sheet::{Node, Port, Sheet, Wire};
 
 const COMMENT_WIDTH: f32 = 240.0;
 
@@ -22,30 +22,30 @@ pub(crate) fn board(
     earlier: Vec<Card>,
     ruler: &mut dyn Ruler,
 ) -> Board {
-    let (runs, start) = (runs(sheet), sheet.start());
-    let cards = Vec::with_capacity(runs.len() + sheet.comments.len());
-    let mut board =
-        Board { cards, card_of_node: vec![None; sheet.nodes.len()], strands: Vec::new() };
-    let places = HashMap::from_iter(earlier.iter().enumerate().map(|(at, card)| (card.key, at)));
+    let (runs, start) = (Runs::of(sheet), sheet.start());
+    let cards = Vec::with_capacity(runs.ends.len() + sheet.comments.len());
+    let strands = Vec::with_capacity(sheet.wires.len());
+    let mut board = Board { cards, card_of_node: vec![None; sheet.nodes.len()], strands };
+    let places = earlier.iter().enumerate().map(|(at, card)| ((card.key, card.digest), at));
+    let places = HashMap::from_iter(places);
     let mut earlier = Vec::from_iter(earlier.into_iter().map(Some));
-    let (digests, key_of) = (digests(sheet, pinned, &runs), |first| CardKey::Node(keys[first]));
-    let (mut kept, mut is_changed) = (Vec::with_capacity(runs.len()), vec![false; keys.len()]);
-    for (run, &digest) in runs.iter().zip(&digests) {
-        let place = places.get(&key_of(run[0])).copied();
-        let place = place.filter(|&at| earlier[at].as_ref().is_some_and(|it| it.digest == digest));
+    let digest = digester(sheet, pinned);
+    let (mut kept, mut is_changed) = (Vec::with_capacity(runs.ends.len()), vec![false; keys.len()]);
+    for run in runs.iter() {
+        let (key, digest) = (CardKey::Node(keys[run[0]]), digest(run));
+        let place = places.get(&(key, digest)).copied();
         run.iter().for_each(|&node| is_changed[node] = place.is_none());
-        kept.push(place);
+        kept.push((key, digest, place));
     }
-    let ends = sheet.wires.iter().flat_map(|wire| [wire.from, wire.to]);
-    let wired = ends.filter(|port| is_changed[port.node]).collect();
-    let mut builder = Builder { sheet, wired, pinned, ruler };
-    for ((run, digest), kept) in runs.into_iter().zip(digests).zip(kept) {
+    let mut builder =
+        Builder { sheet, wired: wired(sheet, |node| is_changed[node]), pinned, ruler };
+    for (run, (key, digest, place)) in runs.iter().zip(kept) {
         run.iter().for_each(|&node| board.card_of_node[node] = Some(board.cards.len()));
-        let (first, key) = (run[0], key_of(run[0]));
-        let mut card = kept.and_then(|at| earlier[at].take()).unwrap_or_else(|| Card {
+        let first = run[0];
+        let mut card = place.and_then(|at| earlier[at].take()).unwrap_or_else(|| Card {
             digest,
             door: door(path, &sheet.nodes[first]),
-            ..builder.card(key, run)
+            ..builder.card(key, run.to_vec())
         });
         card.renumber(first);
         card.is_start = Some(first) == start;
@@ -61,50 +61,73 @@ pub(crate) fn board(
         card.place(comment.position);
         board.cards.push(card);
     }
-    let cards = board.cards.iter().enumerate();
-    let sockets =
-        cards.flat_map(|(index, card)| card.sockets.iter().map(move |it| (it.port, (index, it))));
-    let wired = sockets.filter(|(port, (_, it))| it.is_wired && port.slot.is_some());
-    let mut sockets = HashMap::with_capacity(2 * sheet.wires.len());
-    sockets.extend(wired);
-    let strands = sheet.wires.iter().filter_map(|wire| {
-        let (from, output) = *sockets.get(&wire.from)?;
-        let input = sockets.get(&wire.to).map(|(_, socket)| **socket);
-        let strand = Strand::new(from, board.card_of_node[wire.to.node]?, *output);
+    let Board { cards, card_of_node, strands } = &mut board;
+    strands.extend(sheet.wires.iter().filter_map(|wire| {
+        let (from, to) = (card_of_node[wire.from.node]?, card_of_node[wire.to.node]?);
+        let input = wire.to.slot.and_then(|_| cards[to].socket_of(wire.to));
+        let strand = Strand::new(from, to, cards[from].socket_of(wire.from)?);
         Some(Strand { input, is_dashed: wire.is_implied, ..strand })
-    });
-    board.strands = strands.collect();
+    }));
     board
+}
+
+/// The card that one node would have by itself.
+pub(crate) fn lone_card(sheet: &Sheet, node: usize, key: NodeKey, ruler: &mut dyn Ruler) -> Card {
+    let wired = wired(sheet, |it| it == node);
+    Builder { sheet, wired, pinned: None, ruler }.card(CardKey::Node(key), vec![node])
+}
+
+/// The ports with a wire, of some nodes.
+fn wired(sheet: &Sheet, is_wanted: impl Fn(usize) -> bool) -> HashSet<Port> {
+    let ends = sheet.wires.iter().flat_map(|wire| [&wire.from, &wire.to]);
+    ends.filter(|port| is_wanted(port.node)).copied().collect()
 }
 
 /// The nodes of each card. A line joins the one before it if that is the only way to it, and it
 /// has no place of its own.
-fn runs(sheet: &Sheet) -> Vec<Vec<usize>> {
-    let mut ways_in = vec![0; sheet.nodes.len()];
-    let entrances = sheet.wires.iter().filter(|it| it.to.slot.is_none()).map(|it| it.to.node);
-    entrances.chain(sheet.start()).for_each(|node| ways_in[node] += 1);
-    let jumps = sheet.nodes.iter().filter(|node| node.is("Jump"));
-    let jumped_to = HashSet::<&str>::from_iter(jumps.filter_map(|jump| jump.get(None, "to")));
-    let follower = |node: usize| {
-        let next =
-            Some(node).filter(|&it| sheet.nodes[it].is("Say")).and_then(|it| sheet.after(it));
-        let next = next.filter(|_| sheet.wires_from(node).len() == 1)?;
-        let line = &sheet.nodes[next];
-        let is_entered =
-            ways_in[next] > 1 || line.name.as_deref().is_some_and(|it| jumped_to.contains(it));
-        (line.is("Say") && !is_entered && line.position.is_none()).then_some(next)
-    };
-    let shown = (0..sheet.nodes.len()).filter(|&node| !sheet.nodes[node].is_stop);
-    let followers = Vec::from_iter((0..sheet.nodes.len()).map(follower));
-    let follows = HashSet::from_iter(followers.iter().flatten().copied());
-    let mut is_taken = vec![false; sheet.nodes.len()];
-    // Lines that go round in a ring all follow one, and come last.
-    let firsts = shown.clone().filter(|node| !follows.contains(node)).chain(shown);
-    let run_from = |first| {
-        let run = std::iter::successors(Some(first), |&node: &usize| followers[node]);
-        Vec::from_iter(run.take_while(|&node| !std::mem::replace(&mut is_taken[node], true)))
-    };
-    firsts.map(run_from).filter(|run| !run.is_empty()).collect()
+struct Runs {
+    nodes: Vec<usize>,
+    /// Where in those each run ends.
+    ends: Vec<usize>,
+}
+
+impl Runs {
+    fn of(sheet: &Sheet) -> Self {
+        let count = sheet.nodes.len();
+        let mut ways_in = vec![0; count];
+        let entrances = sheet.wires.iter().filter(|it| it.to.slot.is_none()).map(|it| it.to.node);
+        entrances.chain(sheet.start()).for_each(|node| ways_in[node] += 1);
+        let jumps = sheet.nodes.iter().filter(|node| node.is("Jump"));
+        let jumped_to = HashSet::<&str>::from_iter(jumps.filter_map(|jump| jump.get(None, "to")));
+        let (mut followers, mut follows) = (vec![None; count], vec![false; count]);
+        for wires in sheet.wires.chunk_by(|a, b| a.from.node == b.from.node) {
+            let [Wire { from, to, .. }] = wires else { continue };
+            let (above, line) = (&sheet.nodes[from.node], &sheet.nodes[to.node]);
+            let is_free = line.position.is_none() && ways_in[to.node] <= 1 && line.is("Say");
+            let is_jumped_to = || line.name.as_deref().is_some_and(|it| jumped_to.contains(it));
+            if is_free && above.is("Say") && from.slot == above.next() && !is_jumped_to() {
+                (followers[from.node], follows[to.node]) = (Some(to.node), true);
+            }
+        }
+        let mut is_taken = Vec::from_iter(sheet.nodes.iter().map(|node| node.is_stop));
+        let mut runs = Self { nodes: Vec::with_capacity(count), ends: Vec::with_capacity(count) };
+        // Lines that go round in a ring all follow one, and come last.
+        for first in (0..count).filter(|&node| !follows[node]).chain(0..count) {
+            if !is_taken[first] {
+                let run = std::iter::successors(Some(first), |&node: &usize| followers[node]);
+                runs.nodes
+                    .extend(run.take_while(|&it| !std::mem::replace(&mut is_taken[it], true)));
+                runs.ends.push(runs.nodes.len());
+            }
+        }
+        runs
+    }
+
+    fn iter(&self) -> impl Iterator<Item = &[usize]> {
+        self.ends
+            .iter()
+            .scan(0, |start, &end| Some(&self.nodes[std::mem::replace(start, end)..end]))
+    }
 }
 
 fn door(path: &str, node: &Node) -> Option<Door> {

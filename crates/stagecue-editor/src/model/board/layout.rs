@@ -22,7 +22,7 @@ const COLUMN: f32 = WIDTH + GUTTER;
 pub(crate) struct Memory(HashMap<CardKey, Pos2>);
 
 pub(crate) fn arrange(board: &mut Board, memory: &mut Memory) {
-    let mut taken = Taken::default();
+    let mut taken = Taken::for_cards(board.cards.len());
     board.cards.iter().filter(|card| card.is_placed).for_each(|card| taken.add(card.rect));
     let mut is_settled = Vec::from_iter(board.cards.iter().map(|card| card.is_placed));
     let mut wishes = Vec::from_iter(
@@ -119,7 +119,7 @@ fn settle(board: &mut Board, taken: &mut Taken, card: usize, at: Pos2) {
 
 /// The first place at or below `at` where a card of this size covers none of `board`.
 pub(crate) fn free_place(board: &Board, at: Pos2, size: Vec2) -> Pos2 {
-    let mut taken = Taken::default();
+    let mut taken = Taken::for_cards(board.cards.len());
     board.cards.iter().for_each(|card| taken.add(card.rect));
     taken.free(at, size)
 }
@@ -144,10 +144,14 @@ struct ByCard {
 
 impl ByCard {
     fn new(board: &Board, card: fn(&Strand) -> usize) -> Self {
-        let (mut strands, mut starts) = (board.strands.clone(), vec![0; board.cards.len() + 1]);
-        strands.sort_by_key(card);
-        strands.iter().for_each(|strand| starts[card(strand) + 1] += 1);
+        let mut starts = vec![0; board.cards.len() + 1];
+        board.strands.iter().for_each(|strand| starts[card(strand)] += 1);
         (1..starts.len()).for_each(|at| starts[at] += starts[at - 1]);
+        let mut strands = board.strands.clone();
+        for strand in board.strands.iter().rev() {
+            starts[card(strand)] -= 1;
+            strands[starts[card(strand)]] = *strand;
+        }
         Self { strands, starts }
     }
 }

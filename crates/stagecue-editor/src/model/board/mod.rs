@@ -200,6 +200,13 @@ impl Board {
     }
 }
 
+impl Socket {
+    /// Its order on the card of a graph, where the way on comes last.
+    fn rank(&self) -> (bool, Port) {
+        (self.edge == Edge::Bottom, self.port)
+    }
+}
+
 impl Strand {
     fn new(from: usize, to: usize, output: Socket) -> Self {
         Self { from, to, output, input: None, is_dashed: false, is_clear: false, lane: 0 }
@@ -233,6 +240,14 @@ impl Card {
     pub(crate) fn line(&self, node: usize) -> Option<Rect> {
         let is_it = |part: &&Part| matches!(part.content, Content::Line(it) if it == node);
         self.parts.iter().find(is_it).map(|part| part.rect)
+    }
+
+    fn socket_of(&self, port: Port) -> Option<Socket> {
+        let found = self.sockets.binary_search_by_key(&(false, port), Socket::rank);
+        self.sockets
+            .get(found.unwrap_or(self.sockets.len().wrapping_sub(1)))
+            .filter(|it| it.port == port)
+            .copied()
     }
 
     /// Counts its nodes from `first`.

@@ -1,5 +1,6 @@
 //! The way that a strand takes between its cards: along the gutters, where no card hides it.
 
+use arrayvec::ArrayVec;
 use emath::{Pos2, Rangef, Rect, pos2};
 
 use super::{Board, Edge, HEADER, Strand};
@@ -26,7 +27,8 @@ pub(super) fn share_gutters(board: &mut Board) {
         let stretch = Rangef::new(enters.y, leaves.y).as_positive();
         Some(Passage { gutter: leaves.x.round() as i64, to: strand.to, stretch, strand: index })
     };
-    let mut passages = Vec::from_iter(board.strands.iter().enumerate().filter_map(passage));
+    let mut passages = Vec::with_capacity(board.strands.len());
+    passages.extend(board.strands.iter().enumerate().filter_map(passage));
     passages.sort_unstable_by_key(|it| (it.gutter, it.to));
     for gutter in passages.chunk_by(|a, b| a.gutter == b.gutter) {
         let widened = |all: Rangef, it: &Passage| {
@@ -49,7 +51,7 @@ pub(super) fn share_gutters(board: &mut Board) {
 }
 
 /// The corners of a strand between cards that stand at `from` and `to`.
-pub(crate) fn corners(strand: &Strand, from: Rect, to: Rect) -> Vec<Pos2> {
+pub(crate) fn corners(strand: &Strand, from: Rect, to: Rect) -> ArrayVec<Pos2, 6> {
     let start = from.min + strand.output.at;
     let lane = STUB + LANE * f32::from(strand.lane);
     let level = to.top() + strand.input.map_or(HEADER / 2.0, |socket| socket.at.y);
@@ -61,7 +63,7 @@ pub(crate) fn corners(strand: &Strand, from: Rect, to: Rect) -> Vec<Pos2> {
         && (strand.is_clear || drop < 6.0 * STUB)
     {
         let (end, turn) = (to.center_top(), to.top() - (drop / 2.0).min(STUB + 4.0));
-        return vec![start, pos2(start.x, turn), pos2(end.x, turn), end];
+        return ArrayVec::from_iter([start, pos2(start.x, turn), pos2(end.x, turn), end]);
     }
     let is_ahead = to.left() > start.x + STUB;
     let is_behind = if leaves_below { to.right() < start.x - STUB } else { !is_ahead };
@@ -74,8 +76,7 @@ pub(crate) fn corners(strand: &Strand, from: Rect, to: Rect) -> Vec<Pos2> {
         false if leaves_below => (pos2(to.left(), level), to.left().min(from.left()) - lane),
         false => (pos2(to.left(), level), to.left() - lane),
     };
-    let mut corners = Vec::with_capacity(6);
-    corners.push(start);
+    let mut corners = ArrayVec::from_iter([start]);
     if leaves_below {
         corners.push(pos2(start.x, start.y + STUB));
     } else if gutter < start.x {

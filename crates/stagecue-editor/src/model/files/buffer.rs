@@ -91,9 +91,16 @@ impl Buffer {
         self.trail.last()?.end()
     }
 
-    pub(super) fn apply(&mut self, patch: Arc<Patch>) {
-        self.text = patch.apply(&self.text).into();
-        self.trail.push(patch);
+    pub(super) fn apply<'a>(&mut self, patches: impl IntoIterator<Item = &'a Arc<Patch>>) {
+        let mut text = None;
+        for patch in patches {
+            match &mut text {
+                Some(text) => patch.apply_in(text),
+                None => text = Some(patch.apply(&self.text)),
+            }
+            self.trail.push(patch.clone());
+        }
+        text.into_iter().for_each(|text| self.text = text.into());
     }
 
     pub(super) fn to_store(&self) -> Stored {

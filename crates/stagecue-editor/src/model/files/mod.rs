@@ -146,8 +146,8 @@ impl Workspace {
     }
 
     fn apply(&mut self, step: &Step) -> Option<Vec<Arc<str>>> {
-        for (path, patch) in &step.0 {
-            self.buffers.get_mut(path)?.apply(patch.clone());
+        for patches in step.0.chunk_by(|a, b| a.0 == b.0) {
+            self.buffers.get_mut(&patches[0].0)?.apply(patches.iter().map(|(_, patch)| patch));
             self.changes += 1;
         }
         (!step.0.is_empty()).then(|| step.0.iter().map(|(path, _)| path.clone()).collect())

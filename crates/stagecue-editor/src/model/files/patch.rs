@@ -99,12 +99,21 @@ impl Patch {
     }
 
     pub(crate) fn apply(&self, text: &str) -> String {
-        let (mut patched, mut at) = (String::with_capacity(text.len()), 0);
+        let added: usize = self.0.iter().map(|hunk| hunk.new.len()).sum();
+        let (mut patched, mut at) = (String::with_capacity(text.len() + added), 0);
         for hunk in &self.0 {
             patched.extend([&text[at..hunk.old_at], &hunk.new]);
             at = hunk.old_at + hunk.old.len();
         }
         patched + &text[at..]
+    }
+
+    /// The same in place. Most patches have one hunk, and then move only what follows that.
+    pub(crate) fn apply_in(&self, text: &mut String) {
+        match &self.0[..] {
+            [Hunk { old_at, old, new, .. }] => text.replace_range(*old_at..old_at + old.len(), new),
+            _ => *text = self.apply(text),
+        }
     }
 
     pub(crate) fn inverse(&self) -> Self {

@@ -10,6 +10,7 @@ mod json;
 pub(crate) mod kinds;
 mod pen;
 pub(crate) mod rename;
+mod renewal;
 pub(crate) mod sheet;
 pub(crate) mod speech;
 

@@ -7,6 +7,7 @@ use emath::Pos2;
 use stagecue_graph::editing::{BlockKind, Field, Role};
 use stagecue_graph::{Format, Value};
 
+use super::ids::hash;
 use super::kinds::is_passed_through;
 
 /// What a graph file holds.
@@ -50,13 +51,15 @@ pub(crate) struct Node {
     /// Whether it is a bare `end` that only keeps the node above from running on. JSON has no other
     /// way to say "nowhere", so it is shown as a port without a wire.
     pub is_stop: bool,
+    /// A hash of its kind, name and fields.
+    pub digest: u64,
 }
 
 /// The text of each field, in the order of its kind's.
 pub(crate) type Record = Vec<Option<String>>;
 
 /// One field of a node.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Slot {
     /// The row that it is in, if any.
     pub row: Option<usize>,
@@ -65,7 +68,7 @@ pub(crate) struct Slot {
 }
 
 /// Where a wire can end.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Port {
     /// The node.
     pub node: usize,
@@ -154,9 +157,15 @@ impl Port {
 
 impl Node {
     pub(super) fn new(kind: Arc<BlockKind>) -> Self {
-        let (range, name, was, number, head, rows, position, doc, remarks, is_stop) =
+        let (range, name, was, number, head, rows, position, doc, remarks, is_stop, digest) =
             Default::default();
-        Self { range, kind, name, was, number, head, rows, position, doc, remarks, is_stop }
+        Self { range, kind, name, was, number, head, rows, position, doc, remarks, is_stop, digest }
+    }
+
+    /// Completes one that has been read from these bytes.
+    pub(super) fn written_at(self, range: &Range<usize>) -> Self {
+        let digest = hash((&self.kind.name, &self.name, &self.head, &self.rows));
+        Self { range: range.clone(), digest, ..self }
     }
 
     /// Its id and its earlier ones.
@@ -246,19 +255,6 @@ impl Sheet {
     pub(super) fn new(format: Format) -> Self {
         let (nodes, wires, variables, comments) = Default::default();
         Self { format, nodes, wires, variables, comments }
-    }
-
-    /// Has a node for each of `written`. It keeps those that lay outside the bytes `stale`.
-    pub(super) fn replace_nodes<T>(
-        &mut self,
-        stale: Range<usize>,
-        written: &[T],
-        read: impl Fn(&T) -> Node,
-    ) {
-        let first = self.nodes.partition_point(|node| node.range.end <= stale.start);
-        let end = self.nodes.partition_point(|node| node.range.start < stale.end);
-        let new = &written[first..written.len() - (self.nodes.len() - end)];
-        self.nodes.splice(first..end, new.iter().map(read));
     }
 
     /// Whether a node of this kind can have an id here.

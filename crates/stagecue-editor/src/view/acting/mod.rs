@@ -11,6 +11,7 @@ use super::intent::Intent;
 use super::navigation::Sought;
 use super::palette::Palette;
 use super::{App, Mode, field};
+use crate::model::board::graph::lone_card;
 use crate::model::board::layout::free_place;
 use crate::model::board::{Content, Door, WIDTH};
 use crate::model::{CardKey, Edit, Editor, Joining, Look, Move, Slot};
@@ -20,7 +21,13 @@ const PAUSE: f64 = 1.5;
 
 impl App {
     pub(super) fn act(&mut self, ctx: &Context, intent: Intent) {
-        self.editor.arrange(&mut FontRuler(ctx, &mut self.measures));
+        // Those name nodes, and so need no cards. A large graph has time for one layout a frame.
+        if !matches!(
+            intent,
+            Intent::Edit(_) | Intent::Amend(_) | Intent::Type(..) | Intent::Enter(..)
+        ) {
+            self.editor.arrange(&mut FontRuler(ctx, &mut self.measures));
+        }
         match intent {
             Intent::Command(command) if command.is_possible(&self.editor) => {
                 self.command(ctx, command)
@@ -115,15 +122,13 @@ impl App {
 
     /// Puts the caret where the writer will want to type first, in a new node or a new row of it.
     fn enter_first_field(&mut self, ctx: &Context, node: usize, row: Option<usize>) {
-        self.editor.arrange(&mut FontRuler(ctx, &mut self.measures));
         let Some(document) = self.editor.document() else { return };
         let own = &document.sheet().nodes[node];
         self.sought = Some(Sought::Glanced(own.range.start));
-        let parts = document.board().card_of(node).into_iter().flat_map(|card| &card.parts);
-        let mut fields = parts.filter_map(|part| match part.content {
-            Content::Field { node: of, slot, look: Look::Prose | Look::Code, .. } if of == node => {
-                Some(slot)
-            }
+        let ruler = &mut FontRuler(ctx, &mut self.measures);
+        let card = lone_card(document.sheet(), node, document.key(node), ruler);
+        let mut fields = card.parts.iter().filter_map(|part| match part.content {
+            Content::Field { slot, look: Look::Prose | Look::Code, .. } => Some(slot),
             _ => None,
         });
         let first = fields.find(|slot| {

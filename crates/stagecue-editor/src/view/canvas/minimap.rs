@@ -35,6 +35,8 @@ pub(super) fn show(ui: &mut Ui, board: &Board, camera: &mut Camera, lit: Option<
     }
     let (painter, mut cards) = (ui.painter_at(frame), Mesh::default());
     painter.rect(frame, 8, colours.panel, Stroke::new(1.0, colours.border), StrokeKind::Inside);
+    cards.reserve_vertices(4 * board.cards.len());
+    cards.reserve_triangles(2 * board.cards.len());
     for (index, card) in board.cards.iter().enumerate() {
         let colour = if lit == Some(index) {
             colours.green

@@ -59,6 +59,16 @@ pub(super) fn draw(
             Stroke::new(1.5 * zoom, colour),
         ));
     }
+    let response = response.on_hover_ui(|ui| _ = ui.label(help(socket, name)));
+    if response.secondary_clicked() {
+        desk.edit(Edit::Disconnect(socket.port));
+    } else if response.clicked() {
+        desk.ask(Intent::Offer(place_beside(socket, at), Some(socket.port)));
+    }
+    response.drag_started_by(egui::PointerButton::Primary)
+}
+
+fn help(socket: &Socket, name: &str) -> String {
     let carries = match socket.role {
         Role::Input(ty) | Role::Output(ty) => format!("{name}: {ty}. "),
         Role::Text(_) => format!("{name}: text. "),
@@ -69,13 +79,7 @@ pub(super) fn draw(
     } else {
         "Drag to a node, or click to add one."
     };
-    let response = response.on_hover_text(carries + how);
-    if response.secondary_clicked() {
-        desk.edit(Edit::Disconnect(socket.port));
-    } else if response.clicked() {
-        desk.ask(Intent::Offer(place_beside(socket, at), Some(socket.port)));
-    }
-    response.drag_started_by(egui::PointerButton::Primary)
+    carries + how
 }
 
 /// Where a new node on a socket belongs.

@@ -33,6 +33,11 @@ pub(super) fn draw(painter: &Painter, scene: &Scene<'_>) {
         if !visible.intersects(from.union(to)) {
             continue;
         }
+        let mut points = corners(strand, from, to);
+        if !points.windows(2).any(|leg| visible.intersects(Rect::from_two_pos(leg[0], leg[1]))) {
+            continue;
+        }
+        points.iter_mut().for_each(|point| *point = camera.on_screen(*point));
         let is_lit = scene.is_selected[strand.from] || scene.is_selected[strand.to];
         let is_back = strand.input.is_none() && to.top() < from.top() && to.left() < from.right();
         let own = match (strand.output.role, strand.output.edge) {
@@ -47,8 +52,6 @@ pub(super) fn draw(painter: &Painter, scene: &Scene<'_>) {
             colour if is_back || strand.is_dashed => colour.gamma_multiply(0.6),
             colour => colour,
         };
-        let points =
-            Vec::from_iter(corners(strand, from, to).into_iter().map(|it| camera.on_screen(it)));
         if camera.detail() == Detail::Box {
             let legs = points.windows(2).map(|leg| Rect::from_two_pos(leg[0], leg[1]));
             legs.filter(|leg| leg.size().max_elem() > 1.0)

@@ -7,7 +7,7 @@ use stagecue_story::{Fault, Type, Value};
 
 use super::{TYPE_CODES, literal, read, xml};
 use crate::document::limits::Room;
-use crate::editing::difference::{Difference, Stretch, shift};
+use crate::editing::difference::{Difference, Stretch, reread, shift};
 
 /// An element, and where it stands.
 #[derive(Clone, Debug)]
@@ -35,8 +35,8 @@ pub struct Attribute {
     pub name: String,
     /// Its value, unescaped.
     pub value: String,
-    /// The bytes from its name to its closing quote.
-    pub range: Range<usize>,
+    /// From its element's start, so that an edit above has fewer places to move.
+    range: Range<usize>,
 }
 
 impl Element {
@@ -51,27 +51,23 @@ impl Element {
         Ok(Self::of(read::root(&document)?, &text))
     }
 
-    /// Takes up an edit of its text, and gives the bytes of `old` that it has had to read again.
+    /// Takes up an edit of its text, and gives the stretches that it has read again, in their turn.
     ///
     /// # Errors
     ///
     /// As for [`parse`](Self::parse). It is then as it was.
-    pub fn reread(&mut self, old: &str, new: &str) -> Result<Range<usize>, Fault> {
-        if let Some(stale) = self.reread_part(&Difference::between(old, new), new) {
-            return Ok(stale);
-        }
-        *self = Self::parse(new)?;
-        Ok(0..old.len())
+    pub fn reread(&mut self, old: &str, new: &str) -> Result<Vec<Difference>, Fault> {
+        reread(self, [old, new], Self::parse, Self::reread_part)
     }
 
     /// The part is some entries of one section.
-    fn reread_part(&mut self, difference: &Difference, text: &str) -> Option<Range<usize>> {
+    fn reread_part(&mut self, difference: &Difference, text: &str) -> Option<Difference> {
         const OPEN: &str = "<part>";
         let at = self.children.partition_point(|it| it.range.end <= difference.old.start);
         let (section, later) = self.children[at..].split_first_mut()?;
         let Stretch { bytes, children, .. } =
             difference.among(&section.children, section.inside.clone()?, |it| it.range.clone())?;
-        let alone = format!("{OPEN}{}</part>", &text[bytes.new.clone()]);
+        let alone = format!("{OPEN}{}</part>", text.get(bytes.new.clone())?);
         let mut part = Self::of(xml::parse(&alone, Room::WHOLE).ok()?.root_element(), &alone);
         if !part.text.is_empty() || !section.text.is_empty() {
             return None;
@@ -84,7 +80,7 @@ impl Element {
         section.children.splice(children, part.children);
         section.grow(bytes.growth());
         self.grow(bytes.growth());
-        Some(bytes.old)
+        Some(bytes)
     }
 
     fn grow(&mut self, by: isize) {
@@ -94,8 +90,7 @@ impl Element {
     }
 
     fn shift(&mut self, by: isize) {
-        let attributes = self.attributes.iter_mut().map(|it| &mut it.range);
-        attributes.chain(&mut self.inside).chain([&mut self.range]).for_each(|it| shift(it, by));
+        self.inside.iter_mut().chain([&mut self.range]).for_each(|it| shift(it, by));
         self.attributes_end = self.attributes_end.wrapping_add_signed(by);
         self.children.iter_mut().for_each(|child| child.shift(by));
     }
@@ -107,7 +102,8 @@ impl Element {
         let attributes = xml::attributes(node).map(|it| Attribute {
             name: it.name.text.to_owned(),
             value: it.value().text.to_owned(),
-            range: it.name.span.range().start..it.value().span.range().end + 1,
+            range: it.name.span.range().start - range.start
+                ..it.value().span.range().end + 1 - range.start,
         });
         let text: String =
             node.children().filter(Node::is_text).filter_map(|it| it.text()).collect();
@@ -127,6 +123,11 @@ impl Element {
     /// The value of an attribute.
     pub fn get(&self, name: &str) -> Option<&str> {
         self.attributes.iter().find(|it| it.name == name).map(|it| it.value.as_str())
+    }
+
+    /// The bytes of one of its attributes, from the name to the closing quote.
+    pub fn range_of(&self, attribute: &Attribute) -> Range<usize> {
+        self.range.start + attribute.range.start..self.range.start + attribute.range.end
     }
 
     /// An attribute that holds a block's id or a port's number.

@@ -7,7 +7,7 @@ use stagecue_story::{Fault, Faults, Value};
 use super::tokens::{Token, Tokens};
 use super::tree::{self, Tree};
 use crate::document::limits::Room;
-use crate::editing::difference::{Difference, Stretch, shift};
+use crate::editing::difference::{Difference, Stretch, reread, shift};
 
 /// A whole JSON file.
 #[derive(Clone, Debug)]
@@ -56,21 +56,17 @@ impl JsonFile {
         Ok(Self { root: Json::of(None, tree.root(), text), comments: comments.collect() })
     }
 
-    /// Takes up an edit of its text, and gives the bytes of `old` that it has had to read again.
+    /// Takes up an edit of its text, and gives the stretches that it has read again, in their turn.
     ///
     /// # Errors
     ///
     /// As for [`parse`](Self::parse). It is then as it was.
-    pub fn reread(&mut self, old: &str, new: &str) -> Result<Range<usize>, Fault> {
-        if let Some(stale) = self.reread_part(&Difference::between(old, new), new) {
-            return Ok(stale);
-        }
-        *self = Self::parse(new)?;
-        Ok(0..old.len())
+    pub fn reread(&mut self, old: &str, new: &str) -> Result<Vec<Difference>, Fault> {
+        reread(self, [old, new], Self::parse, Self::reread_part)
     }
 
     /// The part is some values of a list or an object that the root holds.
-    fn reread_part(&mut self, difference: &Difference, text: &str) -> Option<Range<usize>> {
+    fn reread_part(&mut self, difference: &Difference, text: &str) -> Option<Difference> {
         let members = self.root.children_mut()?;
         let at = members.partition_point(|it| it.range.end <= difference.old.start);
         let (parent, later) = members[at..].split_first_mut()?;
@@ -79,7 +75,7 @@ impl JsonFile {
         let siblings = parent.children_mut()?;
         let Stretch { bytes, children, ends_in_child } =
             difference.among(siblings, inside, Json::extent)?;
-        let alone = format!("{open}{}{close}", &text[bytes.new.clone()]);
+        let alone = format!("{open}{}{close}", text.get(bytes.new.clone())?);
         let mut part = Self::parse(&alone).ok().filter(|it| it.root.range.end == alone.len())?;
         let (origin, growth) = (bytes.new.start as isize - 1, bytes.growth());
         part.root.shift(origin);
@@ -99,7 +95,7 @@ impl JsonFile {
         part.comments.iter_mut().for_each(|(_, range)| shift(range, origin));
         self.comments[end..].iter_mut().for_each(|(_, range)| shift(range, growth));
         self.comments.splice(first..end, part.comments);
-        Some(bytes.old)
+        Some(bytes)
     }
 }
 

@@ -1,6 +1,6 @@
 //! The links of a script: which may be made, and keeping their port numbers right.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use stagecue_graph::editing::Role;
 use stagecue_graph::{Files, Severity, check};
@@ -16,9 +16,25 @@ use crate::model::refusal::Refusal;
 impl C11rPen {
     /// What takes away the links of the wires that `is_cut` picks.
     pub(super) fn cut(&self, is_cut: impl Fn(&Wire) -> bool) -> Vec<Splice> {
-        let links = self.entries("connections", "link").zip(&self.links);
-        let cut = links.filter(|(_, wire)| wire.as_ref().is_some_and(&is_cut));
-        cut.map(|(link, _)| splice::remove(&self.text, link)).collect()
+        let cut = self.index.links.iter().filter(|it| it.says.wire.as_ref().is_some_and(&is_cut));
+        cut.map(|link| splice::remove(&self.text, &link.range)).collect()
+    }
+
+    /// Gives each exit another first link, or takes that away. Its further links stay, in their order.
+    pub(super) fn relink(&mut self, exits: &[(Port, Option<usize>)]) -> Done {
+        let linked = exits.iter().filter_map(|&(from, to)| Some((from, Port::entrance(to?))));
+        let linked = linked.map(|(from, to)| Ok((from, self.link(from, to)?)));
+        let (mut new, mut splices) = (linked.collect::<Done<BTreeMap<_, _>>>()?, Vec::new());
+        for link in &self.index.links {
+            let text = link.says.wire.and_then(|wire| new.remove(&wire.from));
+            splices.extend(text.map(|text| Splice::replace(link.range.clone(), text)));
+        }
+        splices.extend(self.appending("connections", &Vec::from_iter(new.into_values())));
+        self.commit(splices)?;
+        let ended = exits.iter().filter(|(_, to)| to.is_none());
+        let ended = ended.filter_map(|(from, _)| Some((*from, self.sheet.wire_from(*from)?)));
+        let ended = BTreeMap::from_iter(ended);
+        self.commit(self.cut(|wire| ended.get(&wire.from) == Some(&wire)))
     }
 
     pub(super) fn link(&self, from: Port, to: Port) -> Done<String> {
@@ -82,7 +98,8 @@ impl C11rPen {
     ) -> Vec<Splice> {
         let own: &Node = &self.sheet().nodes[node];
         let mut splices = Vec::new();
-        for (link, wire) in self.entries("connections", "link").zip(&self.links) {
+        let wires = self.index.links.iter().map(|link| link.says.wire);
+        for (link, wire) in self.entries("connections", "link").zip(wires) {
             let ends =
                 wire.iter().flat_map(|wire| [(Side::Output, wire.from), (Side::Input, wire.to)]);
             for (side, port) in ends.filter(|(_, port)| port.node == node) {
@@ -98,7 +115,7 @@ impl C11rPen {
                             Some(&number),
                         ));
                     }
-                    None => splices.push(splice::remove(&self.text, link)),
+                    None => splices.push(splice::remove(&self.text, &link.range)),
                 }
             }
         }

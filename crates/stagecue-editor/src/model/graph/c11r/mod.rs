@@ -1,23 +1,26 @@
 //! Changing a `.c11r` script in place.
 
+mod index;
 mod links;
 mod paste;
 mod read;
 mod splice;
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use emath::Pos2;
+use foldhash::{HashMap, HashSet};
 use stagecue_graph::editing::{BlockKind, Element, Role, Setting};
 use stagecue_graph::{Format, Value};
 use stagecue_story::Fault;
 
+use self::index::Index;
 use super::edit::Done;
 use super::kinds::Kinds;
 use super::pen::{Fields, Named, NewNode, Pen};
-use super::sheet::{Comment, Port, Scope, Sheet, Variable, Wire};
-use super::{coordinate, fresh, words};
+use super::sheet::{Comment, Port, Scope, Sheet, Variable};
+use super::{coordinate, fresh, renewal, words};
 use crate::model::files::lines::lifted;
 use crate::model::files::patch::{Patch, Splice};
 use crate::model::refusal::Refusal;
@@ -27,8 +30,7 @@ pub(super) struct C11rPen {
     text: Arc<str>,
     root: Element,
     sheet: Sheet,
-    /// What each `<link>` joins, unless it names something that is absent.
-    links: Vec<Option<Wire>>,
+    index: Index,
     kinds: Arc<Kinds>,
     patches: Vec<Patch>,
 }
@@ -36,8 +38,9 @@ pub(super) struct C11rPen {
 impl C11rPen {
     pub(super) fn new(text: Arc<str>, kinds: Arc<Kinds>) -> Result<Self, Fault> {
         let (root, mut sheet) = (Element::parse(&text)?, Sheet::new(Format::C11r));
-        let links = read::refresh(&mut sheet, 0..0, &root, &kinds);
-        Ok(Self { text, root, sheet, links, kinds, patches: Vec::new() })
+        let mut index = Index::default();
+        index.refresh(&mut sheet, &renewal::whole(&text), &root, &kinds);
+        Ok(Self { text, root, sheet, index, kinds, patches: Vec::new() })
     }
 
     /// The element, and its attribute that holds the name.
@@ -61,7 +64,12 @@ impl C11rPen {
     }
 
     fn block(&self, node: usize) -> Done<&Element> {
-        self.entries("blocks", "block").nth(node).ok_or(Refusal::Gone)
+        let bytes = &self.sheet.nodes.get(node).ok_or(Refusal::Gone)?.range;
+        let mut sections = self.root.children.iter().map(|section| &section.children);
+        let found = sections.find_map(|entries| {
+            entries[renewal::starting_in(entries, bytes, |entry| entry.range.start)].first()
+        });
+        found.ok_or(Refusal::Gone)
     }
 
     fn row(&self, node: usize, row: usize) -> Done<&Element> {
@@ -76,16 +84,6 @@ impl C11rPen {
         self.sheet().nodes[node].number.ok_or(Refusal::Malformed)
     }
 
-    /// The numbers above that of every block, and of every link to one that is absent.
-    fn unused_numbers(&self) -> impl Iterator<Item = u64> + use<> {
-        let entries = self.root.children.iter().flat_map(|section| &section.children);
-        let numbers =
-            entries.flat_map(|it| ["id", "left_id", "right_id"].map(|name| it.decimal(name)));
-        let used = HashSet::<u64>::from_iter(numbers.flatten());
-        let first = used.iter().max().copied().filter(|&it| it < u64::MAX / 2).unwrap_or(0);
-        (first + 1..).filter(move |number| !used.contains(number))
-    }
-
     fn add_event(&mut self) -> Done<usize> {
         let event = self.kinds.find_or_unknown(Format::C11r, "Event");
         self.add(&[fresh::node(&event, self)], None)
@@ -93,15 +91,19 @@ impl C11rPen {
 
     /// Adds entries to a section, and that to the script if need be.
     fn append(&mut self, section: &str, entries: &[String]) -> Done {
+        self.commit(Vec::from_iter(self.appending(section, entries)))
+    }
+
+    fn appending(&self, section: &str, entries: &[String]) -> Option<Splice> {
         let root = &self.root;
         let new = || splice::element(section, &[], &splice::lines(entries));
         let named = |name: &str| root.children.iter().rfind(|it| it.name == name);
-        self.commit(vec![match (named(section), named("blocks")) {
-            _ if entries.is_empty() => return Ok(()),
+        Some(match (named(section), named("blocks")) {
+            _ if entries.is_empty() => return None,
             (Some(found), _) => splice::append(&self.text, found, entries),
             (None, Some(blocks)) if section == "vars" => splice::before(&self.text, blocks, &new()),
             (None, _) => splice::append(&self.text, root, &[new()]),
-        }])
+        })
     }
 }
 
@@ -157,31 +159,25 @@ impl Pen for C11rPen {
     }
 
     fn reread(&mut self, text: Arc<str>) -> Result<(), Fault> {
-        let stale = self.root.reread(&self.text, &text)?;
-        self.links = read::refresh(&mut self.sheet, stale, &self.root, &self.kinds);
+        let stretches = self.root.reread(&self.text, &text)?;
+        self.index.refresh(&mut self.sheet, &stretches, &self.root, &self.kinds);
         self.text = text;
         Ok(())
     }
 
     fn set(&mut self, fields: Fields) -> Done {
-        let (blocks, mut splices) = (Vec::from_iter(self.entries("blocks", "block")), Vec::new());
+        let mut splices = Vec::new();
         for (node, slot, text) in &fields {
             let own = &self.sheet().nodes[*node];
             let field = own.field(*slot).ok_or(Refusal::Gone)?;
-            let element =
-                slot.row.map_or(Some(blocks[*node]), |row| read::rows(blocks[*node], own).nth(row));
+            let element = slot.row.map_or(self.block(*node), |row| self.row(*node, row))?;
             let value = match field.role {
                 Role::Setting(Setting::Words) => {
                     one_or_list(&Vec::from_iter(words(text).map(str::to_owned)))
                 }
                 _ => Some(text.clone()).filter(|it| field.required || !it.is_empty()),
             };
-            splices.extend(splice::set(
-                &self.text,
-                element.ok_or(Refusal::Gone)?,
-                &field.name,
-                value.as_deref(),
-            ));
+            splices.extend(splice::set(&self.text, element, &field.name, value.as_deref()));
         }
         self.commit(splices)
     }
@@ -191,7 +187,9 @@ impl Pen for C11rPen {
         let new = splice::worded("doc", vec![("id", number.to_string())], text);
         let old = self.entries("metadata", "doc").find(|it| it.decimal("id") == Some(number));
         match old {
-            Some(old) if text.is_empty() => self.commit(vec![splice::remove(&self.text, old)]),
+            Some(old) if text.is_empty() => {
+                self.commit(vec![splice::remove(&self.text, &old.range)])
+            }
             Some(old) => self.commit(vec![Splice::replace(old.range.clone(), new)]),
             None if text.is_empty() => Ok(()),
             None => self.append("metadata", &[new]),
@@ -199,6 +197,9 @@ impl Pen for C11rPen {
     }
 
     fn place(&mut self, nodes: &[(usize, Pos2)]) -> Done {
+        if nodes.is_empty() {
+            return Ok(());
+        }
         let guis: HashMap<_, _> =
             self.entries("metadata", "gui").map(|it| (it.decimal("id"), it)).collect();
         let (mut splices, mut added) = (Vec::new(), Vec::new());
@@ -220,7 +221,8 @@ impl Pen for C11rPen {
     }
 
     fn add(&mut self, nodes: &[NewNode<'_>], after: Option<usize>) -> Done<usize> {
-        let blocks = Vec::from_iter(nodes.iter().zip(self.unused_numbers()).map(block_element));
+        let blocks =
+            Vec::from_iter(nodes.iter().zip(self.index.unused_numbers()).map(block_element));
         let first = after.map_or(self.sheet().nodes.len(), |after| after + 1);
         match after {
             Some(after) => {
@@ -234,41 +236,21 @@ impl Pen for C11rPen {
     }
 
     fn remove(&mut self, nodes: &[usize]) -> Done {
-        let (gone, sheet) = (HashSet::<usize>::from_iter(nodes.iter().copied()), self.sheet());
-        let numbers = |is_gone| {
-            let nodes =
-                sheet.nodes.iter().enumerate().filter(|(at, _)| gone.contains(at) == is_gone);
-            HashSet::<u64>::from_iter(nodes.filter_map(|(_, node)| node.number))
-        };
-        let numbers = &numbers(true) - &numbers(false);
-        let names_one = |entry: &&Element| {
-            let named = ["id", "left_id", "right_id"].map(|name| entry.decimal(name));
-            named.into_iter().flatten().any(|number| numbers.contains(&number))
-        };
-        let blocks =
-            self.entries("blocks", "block").enumerate().filter(|(at, _)| gone.contains(at));
-        let notes = self.entries("metadata", "gui").chain(self.entries("metadata", "doc"));
-        let others = notes.chain(self.entries("connections", "link")).filter(names_one);
-        let removed = blocks.map(|(_, block)| block).chain(others);
-        let mut splices =
-            Vec::from_iter(removed.map(|element| splice::remove(&self.text, element)));
+        let (gone, all) = (HashSet::from_iter(nodes.iter().copied()), &self.sheet.nodes);
+        let mut numbers = HashSet::from_iter(gone.iter().filter_map(|&node| all[node].number));
+        let kept = all.iter().enumerate().filter(|(at, _)| !gone.contains(at));
+        kept.filter_map(|(_, twin)| twin.number).for_each(|number| _ = numbers.remove(&number));
+        let removed = gone.iter().map(|&node| &all[node].range).chain(self.index.about(&numbers));
+        let mut splices = Vec::from_iter(removed.map(|range| splice::remove(&self.text, range)));
         // A comment stands on the canvas by itself, and so outlives its block.
+        let names_one = |it: &&Element| it.decimal("id").is_some_and(|id| numbers.contains(&id));
         let comments = self.entries("metadata", "comment").filter(names_one);
         splices.extend(comments.filter_map(|it| splice::set(&self.text, it, "id", None)));
         self.commit(splices)
     }
 
     fn lead(&mut self, exits: &[(Port, Option<usize>)]) -> Done {
-        let ports = HashSet::<Port>::from_iter(exits.iter().map(|exit| exit.0));
-        let linked =
-            exits.iter().filter_map(|&(from, to)| Some(self.link(from, Port::entrance(to?))));
-        let links = linked.collect::<Done<Vec<_>>>()?;
-        let first = |port| self.sheet().wire_from(port).copied();
-        // An exit's further links stay.
-        self.commit(
-            self.cut(|wire| ports.contains(&wire.from) && first(wire.from) == Some(*wire)),
-        )?;
-        self.append("connections", &links)
+        self.relink(exits)
     }
 
     fn connect(&mut self, from: Port, to: Port, keeps_others: bool) -> Done {
@@ -289,7 +271,7 @@ impl Pen for C11rPen {
         }
         let (first, event) = (self.block(start)?, self.block(node)?);
         let moved = splice::before(&self.text, first, &lifted(&self.text, &event.range));
-        self.commit(vec![moved, splice::remove(&self.text, event)])
+        self.commit(vec![moved, splice::remove(&self.text, &event.range)])
     }
 
     fn add_row(&mut self, node: usize, fields: &[(&str, String)]) -> Done {
@@ -300,7 +282,7 @@ impl Pen for C11rPen {
     fn remove_row(&mut self, node: usize, gone: usize) -> Done {
         let mut splices =
             self.renumber(node, |row| (row != gone).then(|| row - usize::from(row > gone)));
-        splices.push(splice::remove(&self.text, self.row(node, gone)?));
+        splices.push(splice::remove(&self.text, &self.row(node, gone)?.range));
         self.commit(splices)
     }
 
@@ -370,7 +352,7 @@ impl Pen for C11rPen {
     }
 
     fn undeclare(&mut self, variable: usize) -> Done {
-        self.commit(vec![splice::remove(&self.text, self.item(variable)?)])
+        self.commit(vec![splice::remove(&self.text, &self.item(variable)?.range)])
     }
 
     fn comment(&mut self, comments: &[(usize, Option<Comment>)]) -> Done {
@@ -393,7 +375,7 @@ impl Pen for C11rPen {
                         splice::worded("comment", attributes, &new.text),
                     ));
                 }
-                (Some(old), None) => splices.push(splice::remove(&self.text, old)),
+                (Some(old), None) => splices.push(splice::remove(&self.text, &old.range)),
                 (None, new) => {
                     added.extend(new.map(|it| splice::worded("comment", attributes, &it.text)))
                 }

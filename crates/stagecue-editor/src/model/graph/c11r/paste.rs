@@ -50,7 +50,7 @@ impl C11rPen {
             .filter_map(|(index, it)| Some((index, at + (it.position? - corner))));
         copy.place(&Vec::from_iter(placed))?;
 
-        let numbers = nodes.iter().filter_map(|node| node.number).zip(self.unused_numbers());
+        let numbers = nodes.iter().filter_map(|node| node.number).zip(self.index.unused_numbers());
         let numbers = HashMap::<u64, u64>::from_iter(numbers);
         let mut splices = Vec::new();
         for (section, entry, attributes) in PARTS {

@@ -1,15 +1,12 @@
-//! From the syntax of a `.c11r` script to its sheet.
-
-use std::ops::Range;
+//! What the elements of a `.c11r` script mean, one by one.
 
 use emath::Pos2;
-use foldhash::HashMap;
 use stagecue_graph::editing::{Element, Field, Role, Setting, read_literal, read_position};
 use stagecue_graph::{Format, Type, Value};
 
 use crate::model::graph::kinds::{Kinds, is_passed_through};
 use crate::model::graph::position;
-use crate::model::graph::sheet::{Comment, Node, Port, Record, Scope, Sheet, Slot, Variable, Wire};
+use crate::model::graph::sheet::{Node, Record, Scope, Slot, Variable};
 
 /// The side of a block that a port is on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,53 +62,7 @@ fn listed(text: &str) -> Vec<String> {
     serde_json::from_str(text).unwrap_or_else(|_| vec![text.to_owned()])
 }
 
-/// Brings a sheet up to its file, in which what were the bytes `stale` have been read again. It gives
-/// the ports that each `<link>` joins.
-pub(super) fn refresh(
-    sheet: &mut Sheet,
-    stale: Range<usize>,
-    root: &Element,
-    kinds: &Kinds,
-) -> Vec<Option<Wire>> {
-    let blocks = Vec::from_iter(entries(root, "blocks", "block"));
-    sheet.replace_nodes(stale, &blocks, |block| node(block, kinds));
-    let nodes = &mut sheet.nodes;
-    for (node, block) in nodes.iter_mut().zip(blocks) {
-        (node.range, node.position, node.doc) = (block.range.clone(), None, None);
-    }
-    let numbered = nodes.iter().enumerate().rev();
-    let by_number: HashMap<_, _> = numbered.filter_map(|(at, it)| Some((it.number?, at))).collect();
-    let block = |element: &Element, id| by_number.get(&element.decimal(id)?).copied();
-    for gui in entries(root, "metadata", "gui") {
-        block(gui, "id").into_iter().for_each(|node| nodes[node].position = place(gui));
-    }
-    for (node, doc) in
-        entries(root, "metadata", "doc").filter_map(|it| Some((block(it, "id")?, it)))
-    {
-        nodes[node].doc.get_or_insert_with(|| doc.text.clone());
-    }
-    let end = |link: &Element, side: Side| {
-        let (id, port) = side.attributes();
-        let node = block(link, id)?;
-        let slot = side.ports(&nodes[node]).nth(link.decimal(port)?.try_into().ok()?)?;
-        Some(Port { node, slot })
-    };
-    let links = Vec::from_iter(entries(root, "connections", "link").map(|link| {
-        Some(Wire {
-            from: end(link, Side::Output)?,
-            to: end(link, Side::Input)?,
-            is_implied: false,
-        })
-    }));
-    sheet.wires = links.iter().flatten().copied().collect();
-    sheet.wires.sort_by_key(|wire| wire.from.node);
-    let comment = |it: &Element| Comment { text: it.text.clone(), position: place(it) };
-    sheet.comments = entries(root, "metadata", "comment").map(comment).collect();
-    sheet.variables = entries(root, "vars", "item").map(variable).collect();
-    links
-}
-
-fn node(block: &Element, kinds: &Kinds) -> Node {
+pub(super) fn node(block: &Element, kinds: &Kinds) -> Node {
     let kind = kinds.find_or_unknown(Format::C11r, block.get("type").unwrap_or_default());
     let mut node = Node::new(kind.clone());
     node.number = block.decimal("id");
@@ -124,7 +75,7 @@ fn node(block: &Element, kinds: &Kinds) -> Node {
     node.head = record(block, &kind.fields);
     let fields = kind.rows.as_ref().map_or(&[][..], |rows| &rows.fields);
     node.rows = rows(block, &node).map(|row| record(row, fields)).collect();
-    node
+    node.written_at(&block.range)
 }
 
 fn record(element: &Element, fields: &[Field]) -> Record {
@@ -136,7 +87,7 @@ fn record(element: &Element, fields: &[Field]) -> Record {
     fields.iter().map(shown).collect()
 }
 
-fn variable(item: &Element) -> Variable {
+pub(super) fn variable(item: &Element) -> Variable {
     let constant = item.get("isconst").and_then(|it| read_literal(it, Type::Bool));
     Variable {
         name: item.get("name").unwrap_or_default().to_owned(),
@@ -147,6 +98,6 @@ fn variable(item: &Element) -> Variable {
     }
 }
 
-fn place(element: &Element) -> Option<Pos2> {
+pub(super) fn place(element: &Element) -> Option<Pos2> {
     read_position(element.get("pos")?).map(position)
 }

@@ -1,5 +1,7 @@
 //! Changing the attributes and the children of an element, in the layout that it has.
 
+use std::ops::Range;
+
 use stagecue_graph::editing::{Element, escape_xml};
 
 use crate::model::files::lines::{
@@ -45,9 +47,9 @@ pub(super) fn set(
     match (element.attributes.iter().find(|it| it.name == name), value) {
         (Some(old), Some(value)) if old.value == value => None,
         (Some(old), Some(value)) => {
-            Some(Splice::replace(old.range.clone(), attribute(name, value)))
+            Some(Splice::replace(element.range_of(old), attribute(name, value)))
         }
-        (Some(old), None) => Some(Splice::remove(with_its_space(text, old.range.clone()))),
+        (Some(old), None) => Some(Splice::remove(with_its_space(text, element.range_of(old)))),
         (None, Some(value)) => {
             Some(Splice::insert(element.attributes_end, format!(" {}", attribute(name, value))))
         }
@@ -55,8 +57,8 @@ pub(super) fn set(
     }
 }
 
-pub(super) fn remove(text: &str, element: &Element) -> Splice {
-    Splice::remove(with_its_space(text, element.range.clone()))
+pub(super) fn remove(text: &str, element: &Range<usize>) -> Splice {
+    Splice::remove(with_its_space(text, element.clone()))
 }
 
 fn gap_before(text: &str, element: &Element) -> String {

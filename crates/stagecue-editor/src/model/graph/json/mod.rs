@@ -18,6 +18,7 @@ use self::splice::{Change, amend, list, member, object, rearrange, string};
 use super::edit::Done;
 use super::kinds::Kinds;
 use super::pen::{Anchor, Fields, Named, NewNode, Pen};
+use super::renewal;
 use super::sheet::{Comment, Port, Scope, Sheet, Slot, Variable};
 use crate::model::files::lines::lifted;
 use crate::model::files::patch::{Patch, Splice};
@@ -38,7 +39,7 @@ impl JsonPen {
     pub(super) fn new(text: Arc<str>, kinds: Arc<Kinds>) -> Result<Self, Fault> {
         let (file, mut sheet) = (JsonFile::parse(&text)?, Sheet::new(Format::Json));
         let list = read::list(&file)?;
-        read::refresh(&mut sheet, 0..0, &text, &file, list, &kinds);
+        read::refresh(&mut sheet, &renewal::whole(&text), &text, &file, list, &kinds);
         Ok(Self { text, file, sheet, list, kinds, patches: Vec::new() })
     }
 
@@ -160,12 +161,12 @@ impl Pen for JsonPen {
     }
 
     fn reread(&mut self, text: Arc<str>) -> Result<(), Fault> {
-        let stale = self.file.reread(&self.text, &text)?;
+        let stretches = self.file.reread(&self.text, &text)?;
         match read::list(&self.file) {
             Ok(list) => self.list = list,
             Err(fault) => return self.file.reread(&text, &self.text).and(Err(fault)),
         }
-        read::refresh(&mut self.sheet, stale, &text, &self.file, self.list, &self.kinds);
+        read::refresh(&mut self.sheet, &stretches, &text, &self.file, self.list, &self.kinds);
         self.text = text;
         Ok(())
     }

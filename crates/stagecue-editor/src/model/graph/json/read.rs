@@ -1,10 +1,10 @@
 //! From the syntax of a JSON graph to its sheet.
 
-use std::ops::Range;
-
 use emath::Pos2;
 use foldhash::{HashMap, HashMapExt};
-use stagecue_graph::editing::{Field, Json, JsonFile, Layout, Role, Rows, Setting, read_position};
+use stagecue_graph::editing::{
+    Difference, Field, Json, JsonFile, Layout, Role, Rows, Setting, read_position,
+};
 use stagecue_graph::{Format, Value};
 use stagecue_story::Fault;
 
@@ -12,6 +12,7 @@ use super::spelling::is_bare;
 use crate::model::files::lines::line_end;
 use crate::model::graph::kinds::Kinds;
 use crate::model::graph::position;
+use crate::model::graph::renewal::{renew, starting_in};
 use crate::model::graph::sheet::{Comment, Node, Port, Record, Scope, Sheet, Variable, Wire};
 
 /// The position of `nodes` among the file's keys.
@@ -21,20 +22,23 @@ pub(super) fn list(file: &JsonFile) -> Result<usize, Fault> {
     found.ok_or_else(|| Fault::error(file.root.range.clone().into(), "it has no `nodes`"))
 }
 
-/// Brings a sheet up to its file, in which what were the bytes `stale` have been read again.
+/// Brings a sheet up to its file, in which these stretches have been read again.
 pub(super) fn refresh(
     sheet: &mut Sheet,
-    stale: Range<usize>,
+    stretches: &[Difference],
     text: &str,
     file: &JsonFile,
     list: usize,
     kinds: &Kinds,
 ) {
     let list = &file.root.children()[list];
-    sheet.replace_nodes(stale, list.children(), |json| node(text, json, kinds));
+    for stretch in stretches {
+        let written = list.children();
+        let new = &written[starting_in(written, &stretch.new, |json| json.range.start)];
+        renew(&mut sheet.nodes, stretch, new.iter().map(|json| node(text, json, kinds)));
+    }
     let (nodes, mut runs_on) = (&mut sheet.nodes, false);
     for (node, json) in nodes.iter_mut().zip(list.children()) {
-        node.range = json.range.clone();
         node.is_stop = runs_on && json.children().len() == 1 && node.is("End");
         node.remarks = one_or_more(json.get("comment")).iter().map(|it| comment(it).text).collect();
         runs_on = node.next().is_some_and(|next| node.text(next).is_none());
@@ -77,9 +81,9 @@ fn node(text: &str, json: &Json, kinds: &Kinds) -> Node {
         rows: rows.collect(),
         position: json.get("pos").and_then(place),
         doc: string("doc").map(str::to_owned),
-
         ..Node::new(kind.clone())
     }
+    .written_at(&json.range)
 }
 
 fn record(text: &str, json: &Json, fields: &[Field]) -> Record {
