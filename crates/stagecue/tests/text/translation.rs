@@ -161,6 +161,7 @@ fn the_backlog_keeps_the_variables_that_a_message_chose_by() -> Result {
     director.settle(&mut ());
 
     let save = director.save()?.to_json();
+    assert!(save.contains(r#""args":[["@variables",{"gender":"f"}]]"#), "{save}");
     director.load(&stagecue::Save::from_json(&save)?)?;
     let entries = director.states().get::<Backlog>()?.entries();
     let said = Vec::from_iter(entries.map(|entry| french.with(&now).said(entry)));
