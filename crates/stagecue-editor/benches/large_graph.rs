@@ -20,17 +20,22 @@ use stagecue_graph::{Catalog, Files, Format};
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const NODES: usize = 2000;
+/// So many of them convert to a script with as many blocks.
+const NODES_OF_A_SCRIPT: usize = 750;
 const FRAMES: usize = 30;
 const RUNS: usize = 3;
 const MIDDLE: Pos2 = pos2(900.0, 500.0);
 const CANVAS: Rect = Rect::from_min_max(pos2(260.0, 80.0), pos2(1590.0, 960.0));
 /// A line in the middle of the graph, and how wide its card is at a zoom of one.
-const LINE: (&str, f32) = ("left102", 280.0);
+const LINE: (&str, f32) = ("middle", 280.0);
 
 /// Scenes of ten nodes, with a choice whose ways meet again. Every line is different.
-fn graph(is_placed: bool) -> String {
+fn graph(nodes: usize, is_placed: bool) -> String {
+    // A column has five scenes.
+    let middle = ("left", nodes / 100 * 5 + 2);
     let scene = |n: usize| {
-        let id = |name: &str| format!("{name}{n}");
+        let id =
+            |name: &str| if (name, n) == middle { LINE.0.to_owned() } else { format!("{name}{n}") };
         let say = |name, next: &str| {
             // A script has the text of a line with an expression in a block of its own.
             let coins = if id(name) == LINE.0 { "three" } else { "{gold}" };
@@ -54,7 +59,7 @@ fn graph(is_placed: bool) -> String {
             json!({ "id": id("bell"), "type": "action", "name": "bell", "args": [n] }),
         ]
     };
-    let lines = (0..NODES / 10).flat_map(scene).enumerate().map(|(index, mut node)| {
+    let lines = (0..nodes / 10).flat_map(scene).enumerate().map(|(index, mut node)| {
         if is_placed {
             node["pos"] = json!([index / 50 * 340, index % 50 * 190]);
         }
@@ -174,15 +179,17 @@ fn run(name: &str, text: &str) -> Result<Vec<Row>, Box<dyn Error>> {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let placed = Files::embedded([("main.json", graph(true))]);
-    let script = stagecue_graph::convert(&placed, "main.json", Format::C11r, &Catalog::default())?;
-    let blocks = script.matches("<block ").count();
-    let converted = format!("converted to a script of {blocks} blocks");
-    let graphs = [
-        ("laid out by the editor", "main.json", graph(false)),
-        ("placed in a tight grid", "main.json", graph(true)),
-        (&converted, "main.c11r", script),
+    let mut graphs = vec![
+        (format!("{NODES} nodes, laid out by the editor"), "main.json", graph(NODES, false)),
+        (format!("{NODES} nodes, placed in a tight grid"), "main.json", graph(NODES, true)),
     ];
+    for nodes in [NODES_OF_A_SCRIPT, NODES] {
+        let (placed, catalog) =
+            (Files::embedded([("main.json", graph(nodes, true))]), Catalog::default());
+        let script = stagecue_graph::convert(&placed, "main.json", Format::C11r, &catalog)?;
+        let title = format!("A script of {} blocks", script.matches("<block ").count());
+        graphs.push((title, "main.c11r", script));
+    }
     for (title, name, text) in graphs {
         let mut rows = run(name, &text)?;
         for _ in 1..RUNS {
@@ -190,7 +197,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             let again = run(name, &text)?.into_iter().flat_map(|(_, times)| times);
             fastest.zip(again).for_each(|(fastest, time)| *fastest = time.min(*fastest));
         }
-        println!("{NODES} nodes, {title}");
+        println!("{title}");
         for (what, mut times) in rows {
             times.sort();
             let (median, slowest) = (times[times.len() / 2], times[times.len() - 1]);
