@@ -140,7 +140,7 @@ impl StagecueCommands for Commands<'_, '_> {
     #[cfg(feature = "stories")]
     fn save_file(&mut self, file: impl Into<PathBuf>) {
         let file = file.into();
-        order_save(self, move |_, save| saving::file::write(&file, &save));
+        order_save(self, move |world, save| saving::file::write(world, &file, &save));
     }
 
     fn load_with(&mut self, save: Save, on_mismatch: OnMismatch) {
@@ -153,11 +153,7 @@ impl StagecueCommands for Commands<'_, '_> {
     #[cfg(feature = "stories")]
     fn load_file(&mut self, file: impl Into<PathBuf>) {
         let file = file.into();
-        order(self, Kind::Other, move |world| {
-            let save = saving::file::read(&file);
-            let loaded = save.and_then(|save| saving::load(world, &save, OnMismatch::Refuse));
-            saving::report_load(world, file.display(), loaded);
-        });
+        order(self, Kind::Other, move |world| saving::file::load(world, &file));
     }
 
     fn rewind(&mut self, count: usize) {

@@ -22,7 +22,7 @@
 //! | Load and check files, whatever their format | [`Formats`] |
 //! | Find a story's root on disk | [`Project`] |
 //! | Read its cast, its actions and its blocks | [`ProjectFile`] |
-//! | Play, save, rewind and reload | [`Session`], [`SaveFile`] |
+//! | Play, save, rewind and reload | [`Session`], [`SaveFile`], [`SaveSlots`] |
 //! | Show a translation | [`Language`] |
 //! | Notice edits | [`Watcher`] |
 //! | Write a file whole or not at all | [`replace_file`], [`back_up`] |
@@ -44,3 +44,4 @@ pub use project::watch::Watcher;
 pub use session::Session;
 pub use session::progress::Game;
 pub use session::save_file::SaveFile;
+pub use session::save_slots::SaveSlots;

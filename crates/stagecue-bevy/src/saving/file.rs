@@ -1,23 +1,31 @@
 //! A save on disk.
 
-use std::fs;
 use std::path::Path;
 
-use stagecue::{Error, Save};
-use stagecue_host::{SaveFile, read_text, replace_file};
+use bevy_ecs::prelude::*;
+use stagecue::{Error, OnMismatch, Save};
+use stagecue_host::{SaveSlots, read_text};
+use tracing::warn;
 
 use crate::SceneResult;
 
 const MOST_BYTES: usize = 1 << 30;
 
-pub(crate) fn write(file: &Path, save: &Save) -> SceneResult {
-    file.parent().map_or(Ok(()), fs::create_dir_all).map_err(|why| {
-        Error::failed(format_args!("cannot make the folder of {}: {why}", file.display()))
-    })?;
-    let file = SaveFile::new(file).map_err(Error::failed)?;
-    replace_file(file.path(), save.to_json().as_bytes()).map_err(Error::failed)
+#[derive(Resource, Default)]
+struct Slots(SaveSlots);
+
+pub(crate) fn write(world: &mut World, file: &Path, save: &Save) -> SceneResult {
+    let written = world.get_resource_or_init::<Slots>().0.write(file, &save.to_json());
+    if let Some(copy) = written.map_err(Error::failed)? {
+        warn!("{} did not load, so it is kept as {}", file.display(), copy.display());
+    }
+    Ok(())
 }
 
-pub(crate) fn read(file: &Path) -> SceneResult<Save> {
-    Save::from_json(&read_text(file, MOST_BYTES).map_err(Error::failed)?)
+pub(crate) fn load(world: &mut World, file: &Path) {
+    let text = read_text(file, MOST_BYTES).map_err(Error::failed);
+    let save = text.and_then(|text| Save::from_json(&text));
+    let loaded = save.and_then(|save| super::load(world, &save, OnMismatch::Refuse));
+    world.get_resource_or_init::<Slots>().0.note_load(file, &loaded);
+    super::report_load(world, file.display(), loaded);
 }

@@ -260,3 +260,23 @@ fn a_save_goes_through_a_file_and_a_bad_file_is_refused() {
     assert_eq!((after.lines(), failures.lock().unwrap().len()), (vec!["One.".to_owned()], 2));
     assert_mentions(log.text(), &["lost.json was not loaded", "notes.txt was not loaded"]);
 }
+
+#[cfg(feature = "stories")]
+#[test]
+fn a_save_that_did_not_load_is_copied_before_the_game_saves_over_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let [slot, copy] = ["one.json", "one.json.bak"].map(|it| folder.path().join(it));
+    let (mut before, mut patched) = (game(), app());
+    before.play("stroll");
+    before.order(|commands| commands.save_file(&slot));
+    let progress = std::fs::read_to_string(&slot).unwrap();
+
+    patched.order(|commands| commands.load_file(&slot));
+    for _ in 0..2 {
+        patched.frames(1);
+        patched.order(|commands| commands.save_file(&slot));
+    }
+    assert_ne!(std::fs::read_to_string(&slot).unwrap(), progress);
+    assert_eq!(std::fs::read_to_string(copy).unwrap(), progress);
+    assert_eq!(folder.path().read_dir().unwrap().count(), 2);
+}

@@ -1,11 +1,9 @@
 //! Saves on disk.
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
-use std::path::PathBuf;
 
 use godot::classes::FileAccess;
-use stagecue_host::{SaveFile, back_up, replace_file};
+use stagecue_host::SaveSlots;
 use stagecue_story::Source;
 
 use super::conductor::Conductor;
@@ -16,9 +14,8 @@ use crate::engine::on_disk;
 const MOST_BYTES: usize = 1 << 30;
 
 thread_local! {
-    /// The saves that did not load. A later patch may load them, so an autosave must not destroy them.
-    /// The director that saves may be another level's.
-    static REFUSED: RefCell<BTreeSet<PathBuf>> = RefCell::default();
+    /// The director that saves may be another level's than the one that loaded.
+    static SLOTS: RefCell<SaveSlots> = RefCell::default();
 }
 
 impl Conductor {
@@ -29,16 +26,9 @@ impl Conductor {
             return Err(Error::misuse(format!("cannot save to `{file}`, as {why}")));
         }
         let save = self.save()?;
-        let made = path.parent().map_or(Ok(()), std::fs::create_dir_all);
-        made.map_err(|why| Error::misuse(format!("cannot make the folder of {file}: {why}")))?;
-        SaveFile::new(&path)?;
-        if REFUSED.with_borrow(|it| it.contains(&path))
-            && let Some(copy) = back_up(&path, save.as_bytes())?
-        {
+        if let Some(copy) = SLOTS.with_borrow_mut(|slots| slots.write(&path, &save))? {
             show_warning(format_args!("{file} did not load, so it is kept as {}", copy.display()));
         }
-        replace_file(&path, save.as_bytes())?;
-        REFUSED.with_borrow_mut(|it| it.remove(&path));
         Ok(())
     }
 
@@ -47,10 +37,7 @@ impl Conductor {
             return Err(Error::Missing { file: file.to_owned(), hint: String::new() });
         }
         let loaded = text_of(file).and_then(|text| self.load(&text));
-        REFUSED.with_borrow_mut(|refused| match loaded {
-            Ok(()) => refused.remove(&on_disk(file)),
-            Err(_) => refused.insert(on_disk(file)),
-        });
+        SLOTS.with_borrow_mut(|slots| slots.note_load(&on_disk(file), &loaded));
         loaded
     }
 }

@@ -3,6 +3,7 @@
 pub(crate) mod progress;
 mod runs;
 pub(crate) mod save_file;
+pub(crate) mod save_slots;
 mod variables;
 
 use std::fmt;
