@@ -97,7 +97,7 @@ impl Present {
     }
 
     /// The world comes first, as the save's requests and runs will look for their actors.
-    /// `load` gives the snapshot of what it has loaded, if anything, and this whether it had any.
+    /// `load` gives the snapshot of what it has loaded, if anything. This tells whether it did.
     fn give_way(
         self,
         world: &mut World,

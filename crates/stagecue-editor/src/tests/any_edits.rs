@@ -22,6 +22,14 @@ const FILES: [(&str, &str); 5] = [
 ];
 const TEXTS: [&str; 9] = ["", "1", "true", "n + 1", "x", "語 \"<&>\" \\", " a\n", "'1'", "// ]"];
 
+/// With a long comment in its middle, so that changes on either side are read apart.
+fn stretched(text: &str) -> String {
+    let words = String::from_iter((0..2500).map(|number| format!("{number} ")));
+    let xml = format!("<!-- {words}--><connections>");
+    let json = format!(r#"/* {words}*/ {{ "id": "held""#);
+    text.replace("<connections>", &xml).replace(r#"{ "id": "held""#, &json)
+}
+
 /// The edit that four numbers stand for in this graph, unless it has nothing for them to name.
 fn edit(desk: &mut Desk, [which, a, b, c]: [usize; 4]) -> Option<Edit> {
     desk.editor.arrange(&mut Typewriter);
@@ -169,9 +177,11 @@ proptest! {
     #[test]
     fn any_edits_undone_give_back_the_same_bytes(
         file in 0..FILES.len(),
+        is_stretched: bool,
         numbers in prop::collection::vec([0..27_usize, 0..64, 0..64, 0..64], 1..14),
     ) {
         let (path, original) = FILES[file];
+        let original = &*if is_stretched { stretched(original) } else { original.to_owned() };
         let mut desk = Desk::new(&[(path, original)]);
         let mut texts = vec![desk.text()];
         for numbers in numbers {

@@ -73,7 +73,7 @@ impl Difference {
         }
     }
 
-    /// Where the bytes of `range`, which lie after it, have moved to.
+    /// Moves a range that lies after it to where that is in the new text.
     pub fn shift(&self, range: &mut Range<usize>) {
         shift(range, self.growth());
     }
