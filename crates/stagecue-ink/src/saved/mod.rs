@@ -5,6 +5,7 @@
 mod marks;
 mod memory;
 mod restore;
+mod signs;
 mod stop;
 mod value;
 
@@ -14,6 +15,7 @@ use std::collections::HashMap;
 use self::marks::Marks;
 pub(crate) use self::memory::SavedMemory;
 pub(crate) use self::restore::Misfit;
+use self::signs::Signs;
 pub(crate) use self::stop::{Awaited, Stop};
 use crate::export::{NameId, Program, Refusal};
 use crate::machine::{self, Memory};
@@ -24,6 +26,7 @@ pub(crate) struct Script {
     /// The memory that the story begins with. A save holds only what differs.
     pub first: Memory,
     marks: Marks,
+    signs: OnceCell<Signs>,
     names: OnceCell<HashMap<Box<str>, NameId>>,
 }
 
@@ -31,7 +34,11 @@ impl Script {
     pub(crate) fn read(export: &str) -> Result<Self, Refusal> {
         let program = Program::read(export)?;
         let (first, marks) = (machine::first_memory(&program)?, Marks::new(&program));
-        Ok(Self { program, first, marks, names: OnceCell::new() })
+        Ok(Self { program, first, marks, signs: OnceCell::new(), names: OnceCell::new() })
+    }
+
+    fn signs(&self) -> &Signs {
+        self.signs.get_or_init(|| Signs::new(&self.program))
     }
 
     fn name(&self, name: &str) -> Option<NameId> {

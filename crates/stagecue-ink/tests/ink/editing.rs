@@ -1,6 +1,6 @@
 //! Saves of `editions/first.ink`, loaded into edits of it.
 
-use stagecue::{ErrorKind, Save};
+use stagecue::{Choice, ErrorKind, Line, Save};
 use stagecue_ink::Variables;
 
 use crate::player::Player;
@@ -126,4 +126,29 @@ fn an_option_that_was_left_out_stays_out_though_it_would_now_be_offered() {
     assert!(!shown.contains("Pay the fare"));
     set_gold(&mut player, 9);
     assert_eq!(loaded(&FERRY.replace("Sold.", "Gone."), &player.save()).next(), shown);
+}
+
+#[test]
+fn a_renamed_variable_and_knot_keep_their_value_and_what_was_used_up() {
+    let mut player = Player::start(&load(FERRY), top());
+    player.pick("Sell the rope");
+    player.pick("Walk home");
+    assert_eq!(player.next(), "end");
+    let save = player.save();
+    let afterwards = |export: &str| {
+        let story = load(export);
+        let mut director = crate::director(&story);
+        director.load(&Save::from_json(&save.to_json()).unwrap()).unwrap();
+        let coins = director.states().get::<Variables>().unwrap().get(&story, "coins");
+        let (_lines, choices) = (director.listen::<Line>().unwrap(), director.listen::<Choice>());
+        director.play(top().knot("pier")).unwrap();
+        director.settle(&mut crate::Game::default());
+        let choice = choices.unwrap().try_next().unwrap();
+        (coins.unwrap(), Vec::from_iter(choice.options.iter().map(|it| &*it.key)).join(" | "))
+    };
+    let renamed = FERRY.replace("dock", "pier").replace(r#""gold""#, r#""coins""#);
+    assert_eq!(afterwards(&renamed), (4.into(), "Look | Pay the fare".to_owned()));
+    // With other words, they are another variable and another knot.
+    let (coins, options) = afterwards(&renamed.replace("^Pay the fare", "^Pay"));
+    assert_eq!((coins, &*options), (3.into(), "Look | Pay | Sell the rope | Walk home"));
 }

@@ -59,6 +59,9 @@ pub(super) fn check(
     }
     let mut general = Faults::default();
     for lost in outline.variables.iter().filter(|it| !kept.contains(&it.name)) {
+        if sampler.has_heir(&lost.name)? {
+            continue;
+        }
         let message = format!(
             "a save would lose the value of {}, which the story no longer has",
             quoted(&lost.name)
@@ -123,6 +126,20 @@ impl Sampler {
             }
         }
         Ok(self.old.restart_with_seed(self.cues_left as u64)?)
+    }
+
+    /// Whether another value of a variable that is gone makes a difference to the patched story.
+    fn has_heir(&mut self, name: &str) -> Result<bool, Failure> {
+        let mut loaded = Vec::new();
+        for value in ["true", "false", "71", "72"] {
+            if self.old.set_variable(name, value).is_ok()
+                && self.new.load(&self.old.save()?).is_ok()
+            {
+                loaded.push(Vec::from_iter(self.new.variables().into_iter().map(|it| it.value)));
+            }
+        }
+        self.old.restart()?;
+        Ok(loaded.windows(2).any(|pair| pair[0] != pair[1]))
     }
 
     fn refusals(&self, files: &Files, outline: &Outline) -> Report {

@@ -152,6 +152,17 @@ fn a_patch_of_ink_is_tried_with_real_saves() {
 }
 
 #[test]
+fn an_ink_variable_that_a_save_follows_to_its_new_name_is_not_lost() {
+    let story = r#"{"inkVersion":21,"root":["^Paid.","\n","ev",1,"/ev",{"VAR=":"gold","re":true},"end",
+        {"global decl":["ev",3,{"VAR=":"gold"},0,{"VAR=":"unused"},"/ev","end",null]}],"listDefs":{}}"#;
+    assert_patches(
+        "s.json",
+        story,
+        &[("gold", "coins", &[], "no save"), ("unused", "spare", &["save-damaged"], "`unused`")],
+    );
+}
+
+#[test]
 fn the_released_story_is_found_for_each_project_and_is_no_part_of_the_new_one() {
     let lost = r#"{ "vars": { "gold": { "value": 1, "scope": "global" } }, "nodes": [] }"#;
     let kept = r#"{ "nodes": [{ "type": "end" }] }"#;

@@ -16,7 +16,7 @@ use super::Script;
 use crate::export::{ContainerId, Op, Pc, Program};
 
 /// Between a knot's name and a mark. No ink name has it.
-const MARK_SIGN: char = '#';
+pub(super) const MARK_SIGN: char = '#';
 
 pub(super) struct Marks(BTreeMap<ContainerId, Knot>);
 
