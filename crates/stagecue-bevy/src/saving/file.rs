@@ -4,12 +4,10 @@ use std::path::Path;
 
 use bevy_ecs::prelude::*;
 use stagecue::{Error, OnMismatch, Save};
-use stagecue_host::{SaveSlots, read_text};
+use stagecue_host::{SaveFile, SaveSlots, read_text};
 use tracing::warn;
 
 use crate::SceneResult;
-
-const MOST_BYTES: usize = 1 << 30;
 
 #[derive(Resource, Default)]
 struct Slots(SaveSlots);
@@ -23,7 +21,7 @@ pub(crate) fn write(world: &mut World, file: &Path, save: &Save) -> SceneResult 
 }
 
 pub(crate) fn load(world: &mut World, file: &Path) {
-    let text = read_text(file, MOST_BYTES).map_err(Error::failed);
+    let text = read_text(file, SaveFile::MOST_BYTES).map_err(Error::failed);
     let save = text.and_then(|text| Save::from_json(&text));
     let loaded = save.and_then(|save| super::load(world, &save, OnMismatch::Refuse));
     world.get_resource_or_init::<Slots>().0.note_load(file, &loaded);

@@ -3,15 +3,13 @@
 use std::cell::RefCell;
 
 use godot::classes::FileAccess;
-use stagecue_host::SaveSlots;
+use stagecue_host::{SaveFile, SaveSlots};
 use stagecue_story::Source;
 
 use super::conductor::Conductor;
 use crate::engine::error::{Error, Result, show_warning};
 use crate::engine::files::{Folder, read};
 use crate::engine::on_disk;
-
-const MOST_BYTES: usize = 1 << 30;
 
 thread_local! {
     /// The director that saves may be another level's than the one that loaded.
@@ -43,7 +41,7 @@ impl Conductor {
 }
 
 fn text_of(file: &str) -> Result<String> {
-    let bytes = read(file, MOST_BYTES)
+    let bytes = read(file, SaveFile::MOST_BYTES)
         .map_err(|why| Error::misuse(format!("cannot read {file}: {why}")))?;
     let source = Source::decode(file, &bytes);
     Ok(source.map_err(|report| Folder::NONE.faulty(report))?.into_text())

@@ -9,8 +9,6 @@ use super::progress::Game;
 use crate::error::Error;
 use crate::project::disk::{back_up, check_writable, read_text, replace_file};
 
-const MOST_BYTES: usize = 1 << 30;
-
 /// The file that a session saves to. It never overwrites anything but a save, and keeps a copy of
 /// any save that the session neither loaded nor wrote.
 #[derive(Debug)]
@@ -20,6 +18,9 @@ pub struct SaveFile {
 }
 
 impl SaveFile {
+    /// The largest save that is read from a file.
+    pub const MOST_BYTES: usize = 1 << 30;
+
     /// Makes sure, before any progress is at stake, that a save can go there.
     ///
     /// # Errors
@@ -28,7 +29,7 @@ impl SaveFile {
     pub fn new(path: impl Into<PathBuf>) -> Result<Self, Error> {
         let path = path.into();
 
-        if path.is_file() && !read_text(&path, MOST_BYTES).is_ok_and(|text| is_save(&text)) {
+        if path.is_file() && !read_text(&path, Self::MOST_BYTES).is_ok_and(|text| is_save(&text)) {
             return Err(Error::NotASave(path));
         }
         check_writable(&path).map(|()| Self { path, is_ours: false })
@@ -80,7 +81,7 @@ impl<G: Game> Session<G> {
     ///
     /// If it cannot be read or [loaded](Self::load). The session is then as it was.
     pub fn load_from(&mut self, file: &Path) -> Result<(), Error> {
-        let save = Save::from_json(&read_text(file, MOST_BYTES)?);
+        let save = Save::from_json(&read_text(file, SaveFile::MOST_BYTES)?);
         save.and_then(|save| self.load(&save))
             .map_err(|cause| Error::Load { file: file.into(), cause })
     }

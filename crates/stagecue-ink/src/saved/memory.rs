@@ -64,12 +64,14 @@ impl SavedMemory {
 
     /// The value of a variable that is gone, and that was used just as `global` now is.
     fn under_former_name(&self, script: &Script, global: NameId) -> Option<&Stored> {
+        if self.variables.get(&script.program.names[global]).is_some() {
+            return None;
+        }
         let at = script.signs().find_global(global, &self.signs)?;
         let mut sorted = Vec::from_iter(self.variables.iter());
         sorted.sort_by_key(|(name, _)| *name);
         let (name, value) = *sorted.get(at)?;
-        let is_new = self.variables.get(&script.program.names[global]).is_none();
-        (is_new && script.program.global(name).is_none()).then_some(value)
+        script.program.global(name).is_none().then_some(value)
     }
 
     /// The present name of each knot that is gone, and whose first words another now has.

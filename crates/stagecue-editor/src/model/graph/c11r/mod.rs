@@ -170,7 +170,7 @@ impl Pen for C11rPen {
         for (node, slot, text) in &fields {
             let own = &self.sheet().nodes[*node];
             let field = own.field(*slot).ok_or(Refusal::Gone)?;
-            let element = slot.row.map_or(self.block(*node), |row| self.row(*node, row))?;
+            let element = slot.row.map_or_else(|| self.block(*node), |row| self.row(*node, row))?;
             let value = match field.role {
                 Role::Setting(Setting::Words) => {
                     one_or_list(&Vec::from_iter(words(text).map(str::to_owned)))
